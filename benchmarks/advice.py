@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from judgecheck_core import Unavailable, build_report, fit_dawid_skene, load_panel
-from judgecheck_core.panel import Truth
-from judgecheck_core.sections.advice import advice
+from judgecheck_core.analysis.sections.advice import advice
+from judgecheck_core.model.panel import Truth
 from scripts.shared_data import SHARED
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from judgecheck_core.arrays import Ints, label_counts, ratio
+from judgecheck_core.model.arrays import Ints, label_counts, ratio
 from judgecheck_core.stats.agreement import Tallies, fleiss
 from judgecheck_core.stats.alpha import nominal_alpha
 from judgecheck_core.stats.cohen import Crosstab, overlaps

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from judgecheck_core import Interval, Report, build_report, simulate_panel
-from judgecheck_core.panel import Truth
+from judgecheck_core.model.panel import Truth
 from judgecheck_core.review import plan
 from judgecheck_core.review.progress import draw_strata
 

@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from judgecheck_core.analysis.sections.estimates import DawidSkeneFit
+    from judgecheck_core.analysis.sections.pairs import PairKappa
     from judgecheck_core.api import (
         cohens_kappa,
         fit_dawid_skene,
@@ -12,14 +14,12 @@ if TYPE_CHECKING:
         majority_vote,
         simulate_panel,
     )
-    from judgecheck_core.errors import InputError, JudgecheckError
-    from judgecheck_core.panel import Panel
-    from judgecheck_core.present.json_report import report_json
+    from judgecheck_core.model.errors import InputError, JudgecheckError
+    from judgecheck_core.model.panel import Panel
+    from judgecheck_core.model.results import Coefficient, Interval, Unavailable
+    from judgecheck_core.present.render.json_report import report_json
     from judgecheck_core.readers.load import load_panel
     from judgecheck_core.report import Report, build_report
-    from judgecheck_core.results import Coefficient, Interval, Unavailable
-    from judgecheck_core.sections.estimates import DawidSkeneFit
-    from judgecheck_core.sections.pairs import PairKappa
     from judgecheck_core.version import __version__
 
 __all__ = [
@@ -43,7 +43,7 @@ __all__ = [
     "report_json",
     "simulate_panel",
 ]
-_HOMES = ("version", "errors", "results", "report", "api", "present.json_report", "sections.pairs")
+_HOMES = ("version", "model.errors", "model.results", "report", "api", "present.render.json_report")
 
 
 def __getattr__(name: str) -> Any:

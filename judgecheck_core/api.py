@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from judgecheck_core import limits
-from judgecheck_core.errors import InputError
-from judgecheck_core.panel import Panel
+from judgecheck_core.analysis.sections.agreement import Coefficients
+from judgecheck_core.analysis.sections.consensus import majority_of
+from judgecheck_core.analysis.sections.estimates import DawidSkeneFit, fit_panel
+from judgecheck_core.analysis.sections.pairs import PairKappa, pair_kappa
+from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View
+from judgecheck_core.model import limits
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.results import Coefficient
 from judgecheck_core.readers.load import Data, load_panel
 from judgecheck_core.report import build_report
-from judgecheck_core.results import Coefficient
-from judgecheck_core.sections.agreement import Coefficients
-from judgecheck_core.sections.consensus import majority_of
-from judgecheck_core.sections.estimates import DawidSkeneFit, fit_panel
-from judgecheck_core.sections.pairs import PairKappa, pair_kappa
-from judgecheck_core.sections.view import NEEDS_THRESHOLD, View
 from judgecheck_core.stats.simulate import binary_confusion, simulate_votes
 
 Judge = Sequence[float] | Sequence[Sequence[float]]

@@ -10,11 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from judgecheck_core import gates, limits
-from judgecheck_core.errors import InputError
-from judgecheck_core.panel import Panel
-from judgecheck_core.results import Caution, Interval, Probe, Unavailable
-from judgecheck_core.sections import (
+from judgecheck_core.analysis import gates
+from judgecheck_core.analysis.sections import (
     advice,
     agreement,
     bias,
@@ -32,10 +29,14 @@ from judgecheck_core.sections import (
     triage,
     validity,
 )
-from judgecheck_core.sections.independence import CoincidentError
-from judgecheck_core.sections.validity import ValidityIntervals
-from judgecheck_core.sections.view import NEEDS_THRESHOLD, View, require_matches
-from judgecheck_core.settings import CONCLUDING, READING, Settings, flag
+from judgecheck_core.analysis.sections.independence import CoincidentError
+from judgecheck_core.analysis.sections.validity import ValidityIntervals
+from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View, require_matches
+from judgecheck_core.model import limits
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.results import Caution, Interval, Probe, Unavailable
+from judgecheck_core.model.settings import CONCLUDING, READING, Settings, flag
 
 T = TypeVar("T")
 NO_VALUE = "(none)"
@@ -52,7 +53,7 @@ def once(compute: Callable[[Report], T]) -> Callable[[Report], T]:
     return remembered
 
 
-def present(section: T | Unavailable) -> T | None:
+def available(section: T | Unavailable) -> T | None:
     return None if isinstance(section, Unavailable) else section
 
 
@@ -169,7 +170,7 @@ class Report:
             if view.votes is view.scores
             else pairs.all_pairs(view.votes)
         )
-        return triage.triage(view, own, present(self.validity) or {})
+        return triage.triage(view, own, available(self.validity) or {})
 
     @property
     @once
@@ -186,7 +187,7 @@ class Report:
     @property
     @once
     def _headline_intervals(self) -> intervals.Intervals:
-        return intervals.intervals(self._view, self._gated, present(self._errors))
+        return intervals.intervals(self._view, self._gated, available(self._errors))
 
     @property
     @once
@@ -197,7 +198,7 @@ class Report:
     @property
     @once
     def _rater_intervals(self) -> dict[str, ValidityIntervals] | None:
-        graded = present(self._view.graded)
+        graded = available(self._view.graded)
         return validity.validity_intervals(self._view, graded) if graded else None
 
     @property
@@ -276,8 +277,8 @@ class Report:
             return NEEDS_THRESHOLD
         if (advice.voters(view).grid >= 0).any(axis=0).sum() < 2:
             return Unavailable("labels from two or more judges to combine")
-        fit = present(self._estimates())
-        smaller = present(advice.sub_panels(view, present(self._errors)))
+        fit = available(self._estimates())
+        smaller = available(advice.sub_panels(view, available(self._errors)))
         return replace(advice.advice(view, fit), sub_panels=smaller, estimates=fit)
 
     @property
@@ -295,8 +296,10 @@ class Report:
     def warnings(self) -> tuple[Caution, ...]:
         found = list(cautions.of_receipt(self.panel.receipt))
         if not self.panel.criteria:
-            found[:0] = cautions.of_panel(self._view, self.agreement, present(self.validity) or {})
-            rates = present(self.pass_rates)
+            found[:0] = cautions.of_panel(
+                self._view, self.agreement, available(self.validity) or {}
+            )
+            rates = available(self.pass_rates)
             return (*found, *(rates.warnings if rates and not self._view.panel.crowd else ()))
         own = [
             Caution(each.code, f"{name}: {each.message}")

@@ -1,9 +1,9 @@
 import streamlit as st
 
+from judgecheck_core.analysis.sections import intervals, items
 from judgecheck_core.present import charts, figures, tables, wording
 from judgecheck_core.present.formats import count, number, percent
-from judgecheck_core.report import present
-from judgecheck_core.sections import intervals, items
+from judgecheck_core.report import available
 from judgecheck_core.ui import state, widgets
 
 st.title("Agreement", anchor=False)
@@ -54,7 +54,7 @@ if found.decided and found.decided.agreeing_pairs:
         f"{share} of the agreeing pairs of ratings are two abstentions, which is no agreement on "
         "the question."
     )
-if groups := present(report.groups):
+if groups := available(report.groups):
     st.subheader(
         "Within and between groups",
         anchor=False,

@@ -1,8 +1,8 @@
 import streamlit as st
 
+from judgecheck_core.analysis.sections import items
 from judgecheck_core.present import charts, figures, tables, wording
 from judgecheck_core.present.formats import count, number, p_value
-from judgecheck_core.sections import items
 from judgecheck_core.ui import state, widgets
 
 st.title("Independence", anchor=False)

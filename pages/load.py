@@ -1,8 +1,9 @@
 import streamlit as st
 
-from judgecheck_core.errors import JudgecheckError
-from judgecheck_core.panel import Panel
-from judgecheck_core.ui import catalogue, projects, reading, state, uploads, widgets
+from judgecheck_core.model.errors import JudgecheckError
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.ui import catalogue, state, widgets
+from judgecheck_core.ui.load import projects, reading, uploads
 
 st.title("Load a panel", anchor=False)
 uploads.controls()

@@ -3,7 +3,7 @@ import streamlit as st
 from judgecheck_core.present import tables, wording
 from judgecheck_core.present.formats import bounds, number, percent
 from judgecheck_core.present.verdict import next_steps, verdict
-from judgecheck_core.report import present
+from judgecheck_core.report import available
 from judgecheck_core.ui import catalogue, state, widgets
 
 st.title("Can this panel be trusted?", anchor=False)
@@ -21,7 +21,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         widgets.link("Load", "Load your own panel")
 widgets.verdict_box(found.tone, found.headline, found.findings)
 
-counts, independence = present(report.consensus_counts), present(report.independence)
+counts, independence = available(report.consensus_counts), available(report.independence)
 effective, items = intervals.effective_raters, len(report.panel.items)
 figures = [
     (
@@ -46,7 +46,7 @@ figures = [
         else "not measurable"
         if independence
         else "needs two judges"
-        if present(report.validity)
+        if available(report.validity)
         else "needs truth",
         "How many raters with unrelated errors would be worth as much as this panel.",
     ),

@@ -1,9 +1,9 @@
 import streamlit as st
 
+from judgecheck_core.analysis.sections import items
+from judgecheck_core.model.results import Unavailable
 from judgecheck_core.present import charts, figures, people_tables, wording
-from judgecheck_core.report import present
-from judgecheck_core.results import Unavailable
-from judgecheck_core.sections import items
+from judgecheck_core.report import available
 from judgecheck_core.ui import state, widgets
 
 st.title("People and bias", anchor=False)
@@ -52,7 +52,7 @@ else:
         )
     widgets.show(people_tables.matches_by_slice(report), "against-people-by-slice")
 
-if position := present(report.position):
+if position := available(report.position):
     st.subheader(
         "Position",
         anchor=False,
@@ -66,21 +66,21 @@ if position := present(report.position):
         )
     )
     widgets.show(people_tables.position(position), "position")
-if length := present(report.length):
+if length := available(report.length):
     st.subheader(
         "Length",
         anchor=False,
         help="How much more often than the truth, or the people, a judge picks the longer answer.",
     )
     widgets.show(people_tables.length(length), "length")
-if own := present(report.self_preference):
+if own := available(report.self_preference):
     st.subheader(
         "Self-preference",
         anchor=False,
         help="How much more than the other raters a judge favours its own model's answers.",
     )
     widgets.show(people_tables.self_preference(own), "self-preference")
-if retest := present(report.retest):
+if retest := available(report.retest):
     st.subheader("Retest", anchor=False, help="A rater against its own second pass.")
     widgets.show(people_tables.retest(retest), "retest")
     name = st.selectbox("Passes of", list(retest), width=360)
@@ -93,7 +93,7 @@ if retest := present(report.retest):
         )
     with right:
         widgets.show(people_tables.changed_labels({name: retest[name]}), "changed-labels", rows=7)
-if calibration := present(report.calibration):
+if calibration := available(report.calibration):
     st.subheader(
         "Calibration",
         anchor=False,
@@ -101,7 +101,7 @@ if calibration := present(report.calibration):
     )
     widgets.chart(figures.calibration(report))
     widgets.show(people_tables.calibration(calibration), "calibration")
-if probes := present(report.probes):
+if probes := available(report.probes):
     st.subheader(
         "Probes",
         anchor=False,

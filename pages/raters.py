@@ -1,17 +1,17 @@
 import streamlit as st
 
+from judgecheck_core.analysis.sections.triage import RECOMMENDATIONS
 from judgecheck_core.present import advice_tables, charts, figures, tables, wording
 from judgecheck_core.present.card import card
 from judgecheck_core.present.formats import literal
-from judgecheck_core.report import present
-from judgecheck_core.sections.triage import RECOMMENDATIONS
+from judgecheck_core.report import available
 from judgecheck_core.ui import state, widgets
 
 st.title("Raters", anchor=False)
 report = state.report()
 with st.spinner("Checking each rater", show_time=True):
     triage = widgets.require(report.triage, "code-review")
-    valid, bounds = present(report.validity), report._rater_intervals
+    valid, bounds = available(report.validity), report._rater_intervals
 widgets.lead(wording.raters(report))
 widgets.cautions(
     each
@@ -19,7 +19,7 @@ widgets.cautions(
     if each.code in ("truth-not-representative", "few-negatives", "low-coverage")
 )
 
-fit = None if valid else present(report._estimates())
+fit = None if valid else available(report._estimates())
 left, right = st.columns(2) if valid else (st.container(), st.container())
 with left:
     widgets.chart(report._remember("accuracy chart", lambda: figures.accuracy(report)))

@@ -3,15 +3,15 @@ from dataclasses import replace
 
 import streamlit as st
 
+from judgecheck_core.analysis.sections.comparison import compare
 from judgecheck_core.present import advice_tables, tables
-from judgecheck_core.present.config_file import config_toml
 from judgecheck_core.present.formats import count, csv_bytes
-from judgecheck_core.present.html import html_report
-from judgecheck_core.present.json_report import report_json
-from judgecheck_core.present.text import markdown_report
-from judgecheck_core.readers.sources import CONFIG_NAME, Source
+from judgecheck_core.present.render.config_file import config_toml
+from judgecheck_core.present.render.html import html_report
+from judgecheck_core.present.render.json_report import report_json
+from judgecheck_core.present.render.text import markdown_report
+from judgecheck_core.readers.formats.sources import CONFIG_NAME, Source
 from judgecheck_core.review.truth import truth_json
-from judgecheck_core.sections.comparison import compare
 from judgecheck_core.ui import catalogue, gating, state, widgets
 
 st.title("Report", anchor=False)

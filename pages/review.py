@@ -2,8 +2,9 @@ import streamlit as st
 
 from judgecheck_core.present import wording
 from judgecheck_core.present.formats import count, literal
-from judgecheck_core.review.store import ANNOTATOR
-from judgecheck_core.ui import labelling, reviewing, state, widgets
+from judgecheck_core.ui import state, widgets
+from judgecheck_core.ui.review import labelling, parts
+from judgecheck_core.workspace.store import ANNOTATOR
 
 visitor, project, whole = state.visitor(), state.opened().project, state.uploaded_panel()
 
@@ -11,28 +12,28 @@ if visitor.role == ANNOTATOR and project:
     st.title(literal(f"Review: {state.opened().name}"), anchor=False)
     planned = [name for name in whole.criteria if project.plan(name)]
     panel = whole.criteria[st.selectbox("Criterion", planned, width=360)] if planned else whole
-    progress = None if panel.criteria else reviewing.progress_of(project, panel)
+    progress = None if panel.criteria else parts.progress_of(project, panel)
     if progress is None:
         st.info("The owner has not planned a review yet.")
         st.stop()
     st.caption(literal(f"Labelling as {visitor.name}. Each answer is saved at once."))
     labelling.queue_view(project, progress, visitor.name)
     with st.expander("Prefer a spreadsheet?"):
-        reviewing.sheet(project, progress, visitor.name)
+        parts.sheet(project, progress, visitor.name)
     st.stop()
 
 st.title("Review", anchor=False)
 report = state.report(reviewed=False)
 counts = widgets.require(report.consensus_counts, "no-truth")
 panel = whole.criteria[report.panel.criterion or ""] if whole.criteria else whole
-view, progress = report._view, reviewing.progress_of(project, panel)
+view, progress = report._view, parts.progress_of(project, panel)
 
 if not (visitor.owns and project and progress):
     widgets.lead(wording.disputes(counts))
     if visitor.owns:
         with st.expander("Plan a review", expanded=panel.truth is None):
-            reviewing.plan_form(view, panel, None)
-    reviewing.item_table(view, panel, None, None)
+            parts.plan_form(view, panel, None)
+    parts.item_table(view, panel, None, None)
     st.stop()
 
 conflicts = f", and {len(progress.conflicts):,} in conflict" if progress.conflicts else ""
@@ -74,15 +75,15 @@ if part in ("Label", "Team"):
     if name and st.query_params.get("name") != name:
         st.query_params["name"] = st.session_state["annotator"] = name
     if part == "Team":
-        reviewing.sheet(project, progress, name)
+        parts.sheet(project, progress, name)
         st.subheader("Links", anchor=False)
-        reviewing.links(project)
+        parts.links(project)
     elif name:
         labelling.queue_view(project, progress, name)
         st.caption(literal(f"Labelling as {name}. Change the name under Team."))
 elif part == "Meeting mode":
-    reviewing.item_table(view, panel, project, progress)
+    parts.item_table(view, panel, project, progress)
 elif part == "Results":
-    reviewing.results(view, project, progress)
+    parts.results(view, project, progress)
 else:
-    reviewing.plan_form(view, panel, progress)
+    parts.plan_form(view, panel, progress)

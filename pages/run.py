@@ -10,7 +10,7 @@ from judgecheck_core.judging.replies import ReplyStore
 from judgecheck_core.judging.roster import read_roster
 from judgecheck_core.judging.runner import Caps, Runner, estimate
 from judgecheck_core.present.formats import count, literal
-from judgecheck_core.readers.sources import Source, read_file
+from judgecheck_core.readers.formats.sources import Source, read_file
 from judgecheck_core.ui import catalogue, options, state, widgets
 
 if not state.visitor().owns:

@@ -1,9 +1,9 @@
 import streamlit as st
 
+from judgecheck_core.analysis.sections import items
+from judgecheck_core.model.results import Interval
+from judgecheck_core.model.settings import CHOICES
 from judgecheck_core.present import charts, tables, wording
-from judgecheck_core.results import Interval
-from judgecheck_core.sections import items
-from judgecheck_core.settings import CHOICES
 from judgecheck_core.ui import gating, state, widgets
 
 st.title("Uncertainty", anchor=False)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from judgecheck_core.arrays import Floats
+from judgecheck_core.model.arrays import Floats
 from judgecheck_core.stats.simulate import binary_confusion, simulate_votes
 from scripts import sample_texts as texts
 

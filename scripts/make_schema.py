@@ -6,7 +6,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from judgecheck_core.present.json_report import Whole, written_fields
+from judgecheck_core.present.render.json_report import Whole, written_fields
 
 PATH = Path(__file__).parents[1] / "judgecheck_core" / "report.schema.json"
 _SIMPLE = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Error, expect
 
-from judgecheck_core.readers.sources import read_paths
+from judgecheck_core.readers.formats.sources import read_paths
 from judgecheck_core.review.progress import sample_of
-from judgecheck_core.review.store import ANNOTATOR, Workspace
 from judgecheck_core.ui.widgets import PAGES
+from judgecheck_core.workspace.store import ANNOTATOR, Workspace
 from scripts.browser import JUDGECHECK, chromium, dashboard, free_port, go_to, listening, settle
 from tests.conftest import skip_or_fail
 from tests.degenerate import DEGENERATE, MARKUP

@@ -18,7 +18,7 @@ from judgecheck_core import (
     load_panel,
     majority_vote,
 )
-from judgecheck_core.results import band
+from judgecheck_core.model.results import band
 from judgecheck_core.stats.icc import intraclass
 from tests.helpers import labels, random_grid, raters_of, report_of
 

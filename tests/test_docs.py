@@ -7,11 +7,12 @@ import shlex
 import pytest
 
 import judgecheck_core
-from judgecheck_core import limits, load_panel
+from judgecheck_core import load_panel
 from judgecheck_core.cli.options import READING, REPORTING
 from judgecheck_core.judging.roster import read_roster
-from judgecheck_core.readers.config import read_config
-from judgecheck_core.settings import Settings, flag
+from judgecheck_core.model import limits
+from judgecheck_core.model.settings import Settings, flag
+from judgecheck_core.readers.formats.config import read_config
 from tests.helpers import ROOT
 
 

@@ -19,8 +19,8 @@ from judgecheck_core import (
     load_panel,
     simulate_panel,
 )
-from judgecheck_core.arrays import label_counts
-from judgecheck_core.sections.comparison import compare
+from judgecheck_core.analysis.sections.comparison import compare
+from judgecheck_core.model.arrays import label_counts
 from judgecheck_core.stats import alt_test, calibration, pass_rate
 from judgecheck_core.stats.agreement import Tallies, fleiss
 from judgecheck_core.stats.cohen import Crosstab

@@ -3,10 +3,11 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from judgecheck_core.readers.sources import Source, read_paths
-from judgecheck_core.review.store import ANNOTATOR, VIEWER, Answer
-from judgecheck_core.settings import Settings
-from judgecheck_core.ui import access, catalogue, labelling, options, widgets
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.readers.formats.sources import Source, read_paths
+from judgecheck_core.ui import access, catalogue, options, widgets
+from judgecheck_core.ui.review import labelling
+from judgecheck_core.workspace.store import ANNOTATOR, VIEWER, Answer
 from tests.degenerate import DEGENERATE
 from tests.helpers import ROOT, SAMPLES
 from tests.test_review import planned

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from judgecheck_core.arrays import label_counts
+from judgecheck_core.model.arrays import label_counts
 from judgecheck_core.stats import dawid_skene, subpanel, voting
 from judgecheck_core.stats.agreement import Tallies
 from judgecheck_core.stats.alpha import continuous_alpha, nominal_alpha, ordered_alpha

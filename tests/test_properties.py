@@ -12,11 +12,11 @@ import pytest
 from pytest import approx
 
 from judgecheck_core import InputError, build_report, load_panel, report_json
-from judgecheck_core.present.html import html_report
-from judgecheck_core.present.text import markdown_report, text_report
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.present.render.html import html_report
+from judgecheck_core.present.render.text import markdown_report, text_report
+from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_panel
-from judgecheck_core.readers.sources import Source
-from judgecheck_core.settings import Settings
 from scripts.make_schema import PATH, schema
 from tests.degenerate import DEGENERATE
 from tests.helpers import SAMPLES, as_json, figures, random_grid, raters_of

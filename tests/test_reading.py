@@ -7,7 +7,8 @@ import zipfile
 import pandas as pd
 import pytest
 
-from judgecheck_core import InputError, build_report, limits, load_panel
+from judgecheck_core import InputError, build_report, load_panel
+from judgecheck_core.model import limits
 from tests.helpers import SAMPLES, as_json, codes, figures, ratings
 
 RATERS = {

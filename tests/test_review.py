@@ -15,19 +15,28 @@ import pytest
 from pytest import approx
 
 from judgecheck_core import InputError, build_report, load_panel
-from judgecheck_core.errors import StoreError
 from judgecheck_core.judging.replies import ReplyStore
+from judgecheck_core.model.errors import StoreError
+from judgecheck_core.model.settings import Settings
 from judgecheck_core.present.formats import csv_bytes
+from judgecheck_core.readers.formats.sources import Source, read_file, read_paths
 from judgecheck_core.readers.load import read_panel
-from judgecheck_core.readers.sources import Source, read_file, read_paths
 from judgecheck_core.review import plan
-from judgecheck_core.review.archive import export_project, import_project
 from judgecheck_core.review.blind import blind_fields
 from judgecheck_core.review.progress import Progress, draw_strata, sample_of
 from judgecheck_core.review.sheet import blind_sheet, read_sheet
-from judgecheck_core.review.store import LABEL, SETTLE, SKIP, UNDO, VIEWER, Answer, Plan, Workspace
 from judgecheck_core.review.truth import truth_json, truth_rows
-from judgecheck_core.settings import Settings
+from judgecheck_core.workspace.archive import export_project, import_project
+from judgecheck_core.workspace.store import (
+    LABEL,
+    SETTLE,
+    SKIP,
+    UNDO,
+    VIEWER,
+    Answer,
+    Plan,
+    Workspace,
+)
 from tests.helpers import ROOT, SAMPLES, as_json, codes
 
 STRATA = [

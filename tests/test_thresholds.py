@@ -3,7 +3,7 @@
 import pytest
 
 from judgecheck_core import build_report, load_panel
-from judgecheck_core.gates import Gate
+from judgecheck_core.analysis.gates import Gate
 from tests.helpers import SAMPLES, codes, report_of
 
 

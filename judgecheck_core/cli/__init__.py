@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-from judgecheck_core.errors import JudgecheckError
+from judgecheck_core.model.errors import JudgecheckError
 from judgecheck_core.version import __version__
 
 FAILURE = 2

@@ -10,8 +10,8 @@ import click
 
 from judgecheck_core.cli.options import FILE
 from judgecheck_core.cli.output import say
-from judgecheck_core.errors import InputError
 from judgecheck_core.judging.roster import read_roster
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.ui import options
 
 _SHORTEST_TOKEN = 24

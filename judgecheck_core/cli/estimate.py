@@ -7,18 +7,18 @@ from typing import Any
 
 import click
 
+from judgecheck_core.analysis.sections.estimates import DawidSkeneFit
 from judgecheck_core.api import fit_dawid_skene, majority_vote, simulate_panel
 from judgecheck_core.cli.options import FILE, PATHS, READING, flags, panel_of
 from judgecheck_core.cli.output import emit, say_receipt
-from judgecheck_core.errors import InputError
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.results import Caution
 from judgecheck_core.present import advice_tables, tables, wording
 from judgecheck_core.present.formats import count, csv_bytes, table
-from judgecheck_core.present.json_report import to_json
 from judgecheck_core.present.outline import Block
-from judgecheck_core.present.text import text_blocks
+from judgecheck_core.present.render.json_report import to_json
+from judgecheck_core.present.render.text import text_blocks
 from judgecheck_core.report import build_report
-from judgecheck_core.results import Caution
-from judgecheck_core.sections.estimates import DawidSkeneFit
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _SEED = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)

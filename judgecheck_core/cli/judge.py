@@ -12,7 +12,6 @@ import click
 
 from judgecheck_core.cli.options import FILE, F
 from judgecheck_core.cli.output import emit, say
-from judgecheck_core.errors import InputError
 from judgecheck_core.judging import bench as benching
 from judgecheck_core.judging.diffs import read_diffs
 from judgecheck_core.judging.items import read_items
@@ -22,10 +21,11 @@ from judgecheck_core.judging.quorum import Quorum, eval_files, eval_job
 from judgecheck_core.judging.replies import Call, ReplyStore
 from judgecheck_core.judging.roster import read_roster
 from judgecheck_core.judging.runner import Caps, Outcome, Runner, estimate
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.present import people_tables
 from judgecheck_core.present.outline import Block
-from judgecheck_core.present.text import text_blocks
-from judgecheck_core.readers.sources import CONFIG_NAME, decode, read_file
+from judgecheck_core.present.render.text import text_blocks
+from judgecheck_core.readers.formats.sources import CONFIG_NAME, decode, read_file
 
 
 def _finite(_: click.Context, option: click.Parameter, value: float | None) -> float | None:

@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 import click
 
-from judgecheck_core.panel import Panel
-from judgecheck_core.readers.config import read_config, read_json_object
-from judgecheck_core.readers.dispatch import FORMATS
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.settings import CHOICES, flag
+from judgecheck_core.readers.formats.config import read_config, read_json_object
+from judgecheck_core.readers.layouts.detect import FORMATS
 from judgecheck_core.readers.load import load_panel
-from judgecheck_core.settings import CHOICES, flag
 
 F = TypeVar("F", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)

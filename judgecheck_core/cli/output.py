@@ -4,8 +4,8 @@ import sys
 
 import click
 
+from judgecheck_core.model.results import Receipt
 from judgecheck_core.present.formats import printable
-from judgecheck_core.results import Receipt
 
 _MOST_NOTES = 20
 

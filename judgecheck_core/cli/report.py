@@ -6,16 +6,16 @@ from typing import Any
 
 import click
 
+from judgecheck_core.analysis.drift import Drift, drift, saved_options
 from judgecheck_core.cli.options import PATHS, READING, REPORTING, chosen, flags
 from judgecheck_core.cli.output import emit, say, say_receipt
-from judgecheck_core.drift import Drift, drift, saved_options
-from judgecheck_core.errors import InputError
-from judgecheck_core.present.json_report import SCHEMA_VERSION, report_json
-from judgecheck_core.present.text import markdown_report, text_report
-from judgecheck_core.readers.config import read_json_object
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.settings import Settings, flag
+from judgecheck_core.present.render.json_report import SCHEMA_VERSION, report_json
+from judgecheck_core.present.render.text import markdown_report, text_report
+from judgecheck_core.readers.formats.config import read_json_object
 from judgecheck_core.readers.load import load_panel
 from judgecheck_core.report import build_report
-from judgecheck_core.settings import Settings, flag
 
 _MOST_MOVED = 25
 
@@ -38,7 +38,7 @@ def report(paths: tuple[Path, ...], **given: Any) -> int:
     if markdown:
         markdown.write_text(markdown_report(result), encoding="utf-8")
     if html:
-        from judgecheck_core.present.html import html_report
+        from judgecheck_core.present.render.html import html_report
 
         html.write_text(html_report(result), encoding="utf-8")
     emit(content)

@@ -12,7 +12,6 @@ from typing import Any
 
 import pandas as pd
 
-from judgecheck_core.errors import InputError
 from judgecheck_core.judging.diffs import run_command
 from judgecheck_core.judging.panel_run import json_lines
 from judgecheck_core.judging.providers import OK
@@ -20,10 +19,11 @@ from judgecheck_core.judging.questions import Form, Question, json_objects
 from judgecheck_core.judging.replies import Call
 from judgecheck_core.judging.roster import Roster, Tool
 from judgecheck_core.judging.runner import Outcome
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.present.formats import csv_bytes
-from judgecheck_core.readers.sources import decode, read_file
+from judgecheck_core.readers.formats.sources import decode, read_file
+from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.spelling import number
-from judgecheck_core.readers.tables import text
 
 BENCH_VERSION = 1
 PRESETS = {

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from judgecheck_core.errors import InputError
-from judgecheck_core.readers.sources import decode, read_file
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.readers.formats.sources import decode, read_file
 
 _FETCH_SECONDS = 120
 

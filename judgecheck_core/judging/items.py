@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from judgecheck_core.errors import InputError
-from judgecheck_core.readers.columns import Columns
-from judgecheck_core.readers.dispatch import parse
-from judgecheck_core.readers.documents import tabulate
-from judgecheck_core.readers.layouts import require_item
-from judgecheck_core.readers.ledger import Ledger, some, where
-from judgecheck_core.readers.sources import Source
-from judgecheck_core.readers.tables import Table
-from judgecheck_core.settings import Settings
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.readers.formats.documents import tabulate
+from judgecheck_core.readers.formats.sources import Source
+from judgecheck_core.readers.formats.tables import Table
+from judgecheck_core.readers.layouts.columns import Columns
+from judgecheck_core.readers.layouts.detect import parse
+from judgecheck_core.readers.layouts.long import require_item
+from judgecheck_core.readers.log import ReadLog, some, where
 
 # A judge sees these and no others, so that no truth, author or earlier verdict reaches it.
 _CONTEXT = (
@@ -47,10 +47,10 @@ class Items:
 
 def read_items(source: Source, pairwise: bool = False, show: Sequence[str] = ()) -> Items:
     """Strictly, since a row that is lost here is never judged."""
-    ledger = Ledger(strict=True)
+    log = ReadLog(strict=True)
     parsed = [
-        each if isinstance(each, Table) else tabulate(each, None, ledger)
-        for each in parse(source, ledger)
+        each if isinstance(each, Table) else tabulate(each, None, log)
+        for each in parse(source, log)
     ]
     if len(parsed) != 1 or parsed[0] is None or parsed[0].frame.empty:
         raise InputError(f"{source.name} must hold one table, with a row for each item.")

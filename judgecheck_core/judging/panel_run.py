@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from judgecheck_core.errors import InputError
 from judgecheck_core.judging.items import Item, Items
 from judgecheck_core.judging.questions import PAIR_LABELS, Form, Question
 from judgecheck_core.judging.replies import Call
 from judgecheck_core.judging.roster import Judge
 from judgecheck_core.judging.runner import Outcome
-from judgecheck_core.present.config_file import config_toml
-from judgecheck_core.readers.sources import CONFIG_NAME
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.present.render.config_file import config_toml
+from judgecheck_core.readers.formats.sources import CONFIG_NAME
 from judgecheck_core.readers.spelling import NO_VERDICT, label_key
-from judgecheck_core.settings import Settings
 
 _SCORES = re.compile(r"(-?\d+(?:\.\d+)?)\s*(?:-|\.\.)\s*(\d+(?:\.\d+)?)")
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from judgecheck_core.arrays import Floats
 from judgecheck_core.judging.panel_run import Job, panel_files
 from judgecheck_core.judging.questions import Form, Question
 from judgecheck_core.judging.replies import Call
 from judgecheck_core.judging.roster import Judge
 from judgecheck_core.judging.runner import Outcome
-from judgecheck_core.present.json_report import to_json
-from judgecheck_core.readers.probes import PROBES_VERSION
-from judgecheck_core.results import Probe
+from judgecheck_core.model.arrays import Floats
+from judgecheck_core.model.results import Probe
+from judgecheck_core.present.render.json_report import to_json
+from judgecheck_core.readers.formats.probes import PROBES_VERSION
 from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.sums import mean, share
 

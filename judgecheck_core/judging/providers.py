@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, Protocol
 
-from judgecheck_core.errors import InputError
 from judgecheck_core.judging.questions import Question
 from judgecheck_core.judging.roster import Judge
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.spelling import number
-from judgecheck_core.readers.tables import text
 
 OK, REFUSED, CUT_OFF = "ok", "refused", "cut-off"
 _OPENAI_ENDINGS = {"length": CUT_OFF, "content_filter": REFUSED}

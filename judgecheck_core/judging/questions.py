@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.spelling import label_key, number
-from judgecheck_core.readers.tables import text
 
 PAIR_LABELS = ("1", "2", "tie")
 _MOST_OBJECTS = 200

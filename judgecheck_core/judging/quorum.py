@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from judgecheck_core.errors import InputError
 from judgecheck_core.judging.items import Item, Items
 from judgecheck_core.judging.panel_run import Job, json_lines
 from judgecheck_core.judging.questions import Form
 from judgecheck_core.judging.roster import Judge
 from judgecheck_core.judging.runner import Outcome
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.names import plain
 
 RESULTS_VERSION = 1

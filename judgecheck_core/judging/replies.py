@@ -6,10 +6,10 @@ from dataclasses import asdict, astuple, dataclass
 from functools import cached_property
 from pathlib import Path
 
-from judgecheck_core import database
 from judgecheck_core.judging.providers import Reply
 from judgecheck_core.judging.questions import Question
 from judgecheck_core.judging.roster import Judge
+from judgecheck_core.workspace import database
 
 REPLIES_VERSION = 1
 _TABLES = {

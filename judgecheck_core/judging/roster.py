@@ -6,9 +6,9 @@ from dataclasses import MISSING, dataclass, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
-from judgecheck_core.errors import InputError
-from judgecheck_core.readers.config import parse_toml
-from judgecheck_core.readers.sources import read_file
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.readers.formats.config import parse_toml
+from judgecheck_core.readers.formats.sources import read_file
 
 PROVIDERS = ("openai", "anthropic", "fake")
 T = TypeVar("T")

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 
-from judgecheck_core.errors import InputError
 from judgecheck_core.judging.fake import FakeProvider
 from judgecheck_core.judging.providers import (
     OK,
@@ -20,6 +19,7 @@ from judgecheck_core.judging.providers import (
 from judgecheck_core.judging.questions import Ruling, parse_ruling
 from judgecheck_core.judging.replies import Call, ReplyStore
 from judgecheck_core.judging.roster import Judge
+from judgecheck_core.model.errors import InputError
 
 _PROVIDERS: dict[str, Callable[[Judge], Provider]] = {
     "openai": OpenAIProvider,

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
+from judgecheck_core.analysis.sections.advice import Advice, SubPanels
+from judgecheck_core.analysis.sections.comparison import Comparison
+from judgecheck_core.analysis.sections.estimates import DawidSkeneFit
+from judgecheck_core.analysis.sections.pass_rate import PassRates
 from judgecheck_core.present.formats import span, table
 from judgecheck_core.present.wording import METHODS
-from judgecheck_core.sections.advice import Advice, SubPanels
-from judgecheck_core.sections.comparison import Comparison
-from judgecheck_core.sections.estimates import DawidSkeneFit
-from judgecheck_core.sections.pass_rate import PassRates
 
 
 def methods(advice: Advice) -> pd.DataFrame:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from judgecheck_core.model.results import Interval, Unavailable
 from judgecheck_core.present.formats import number, percent, span, table
 from judgecheck_core.present.people_tables import replaces
-from judgecheck_core.report import Report, present
-from judgecheck_core.results import Interval, Unavailable
+from judgecheck_core.report import Report, available
 
 Line = tuple[str, str, str]
 
@@ -54,7 +54,7 @@ def _kappa(name: str, interval: Interval) -> Line:
 
 def _with_others(report: Report, rater: str) -> Iterator[Line]:
     yield "Coverage", percent(report._view.coverage[rater]), ""
-    if triage := (present(report.triage) or {}).get(rater):
+    if triage := (available(report.triage) or {}).get(rater):
         yield "Mean kappa with the others", number(triage.mean_redundancy), ""
         if triage.max_redundancy_with:
             yield (
@@ -66,7 +66,7 @@ def _with_others(report: Report, rater: str) -> Iterator[Line]:
             yield "Abstains", percent(triage.abstention), ""
         if any(triage.split_votes.values()) and report.panel.positive is not None:
             yield "On SPLIT items", triage.split_leaning, ""
-    humans = present(report.humans)
+    humans = available(report.humans)
     if judge := humans.judges.get(rater) if humans else None:
         if judge.without_ties:
             yield _kappa("Kappa with people, ties left out", judge.without_ties.kappa_interval)
@@ -81,20 +81,20 @@ def _against_truth(report: Report, rater: str) -> Iterator[Line]:
         for name, interval in (("Recall", bounds.recall), ("Precision", bounds.precision)):
             if interval.point is not None:
                 yield _share(name, interval)
-    if calibration := (present(report.calibration) or {}).get(rater):
+    if calibration := (available(report.calibration) or {}).get(rater):
         yield "Calibration error", number(calibration.ece), ""
 
 
 def _biases(report: Report, rater: str) -> Iterator[Line]:
-    if position := (present(report.position) or {}).get(rater):
+    if position := (available(report.position) or {}).get(rater):
         yield _share("Changes with the order", position.interval)
-    if length := (present(report.length) or {}).get(rater):
+    if length := (available(report.length) or {}).get(rater):
         yield _share("Extra preference for the longer", length.excess)
-    if own := (present(report.self_preference) or {}).get(rater):
+    if own := (available(report.self_preference) or {}).get(rater):
         yield _share("Extra preference for its own model", own.excess)
-    if retest := (present(report.retest) or {}).get(rater):
+    if retest := (available(report.retest) or {}).get(rater):
         yield _kappa("Kappa with its own repeat", retest.interval)
-    for name, probe in (present(report.probes) or {}).get(rater, {}).items():
+    for name, probe in (available(report.probes) or {}).get(rater, {}).items():
         yield _share(
             f"Changed by the {name} probe" + " (bias found)" * bool(probe.found), probe.changed
         )

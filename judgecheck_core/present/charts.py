@@ -7,9 +7,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from judgecheck_core.arrays import Floats
-from judgecheck_core.results import Interval
-from judgecheck_core.sections.calibration import Calibration
+from judgecheck_core.analysis.sections.calibration import Calibration
+from judgecheck_core.model.arrays import Floats
+from judgecheck_core.model.results import Interval
 from judgecheck_core.stats.ordering import block_order
 
 # From Okabe and Ito's colour-blind-safe set. They read on light and on dark.

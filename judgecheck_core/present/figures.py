@@ -1,10 +1,10 @@
 """A report's charts, for the dashboard and the HTML file. None where there is no data."""
 
+from judgecheck_core.analysis.sections import items
+from judgecheck_core.model.results import Interval
 from judgecheck_core.present import charts
 from judgecheck_core.present.charts import Chart
-from judgecheck_core.report import Report, present
-from judgecheck_core.results import Interval
-from judgecheck_core.sections import items
+from judgecheck_core.report import Report, available
 
 
 def kappa_name(report: Report) -> str:
@@ -21,12 +21,12 @@ def kappa_heatmap(report: Report) -> Chart | None:
 
 
 def phi_cells(report: Report) -> list[charts.Cell]:
-    shared = present(report.coincident_error)
+    shared = available(report.coincident_error)
     return [(p.a, p.b, p.phi, p.n) for p in shared.pairs if p.phi is not None] if shared else []
 
 
 def phi_heatmap(report: Report) -> Chart | None:
-    cells, errors = phi_cells(report), present(report._errors)
+    cells, errors = phi_cells(report), available(report._errors)
     return (
         charts.heatmap(cells, errors.panel.rater_names, "Phi", warm=True)
         if cells and errors
@@ -35,7 +35,7 @@ def phi_heatmap(report: Report) -> Chart | None:
 
 
 def error_map(report: Report) -> Chart | None:
-    if (errors := present(report._errors)) is None:
+    if (errors := available(report._errors)) is None:
         return None
     order = charts.shown_raters(phi_cells(report), errors.panel.rater_names)
     return charts.error_map(items.error_map(errors, order), order)
@@ -49,7 +49,7 @@ def accuracy(report: Report) -> Chart | None:
 
 
 def against_people(report: Report) -> Chart | None:
-    humans = present(report.humans)
+    humans = available(report.humans)
     if humans is None or not humans.judges:
         return None
     rows: dict[str, Interval] = {}
@@ -72,7 +72,7 @@ def against_people(report: Report) -> Chart | None:
 
 
 def calibration(report: Report) -> Chart | None:
-    found = present(report.calibration)
+    found = available(report.calibration)
     return (
         charts.reliability(found) if found and any(each.bins for each in found.values()) else None
     )

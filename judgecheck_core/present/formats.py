@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from judgecheck_core.results import Interval
+from judgecheck_core.model.results import Interval
 
 UNDEFINED = "–"
 _JOINER = "\u2060"

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from judgecheck_core.gates import Gate
+from judgecheck_core.analysis.gates import Gate
+from judgecheck_core.model.results import Unavailable
+from judgecheck_core.model.settings import flag
 from judgecheck_core.present import advice_tables, people_tables, tables, wording
 from judgecheck_core.present.formats import count, listed, number, p_value, table
 from judgecheck_core.present.glossary import TERMS
 from judgecheck_core.present.verdict import verdict
-from judgecheck_core.report import Report, present
-from judgecheck_core.results import Unavailable
-from judgecheck_core.settings import flag
+from judgecheck_core.report import Report, available
 
 MOST_ROWS = 40
 
@@ -70,13 +70,13 @@ def _gate(gate: Gate) -> Block:
 
 def _agreement(report: Report, intervals: bool) -> Iterator[Block]:
     found, points = report.agreement, []
-    if counts := present(report.consensus_counts):
+    if counts := available(report.consensus_counts):
         points.append(
             "Items: " + ", ".join(f"{n:,} {name}" for name, n in counts.items() if n) + "."
         )
         if counts["SPLIT"] and not report.settings.no_items:
             split = [
-                i.finding_id for i in present(report.consensus) or () if i.consensus == "SPLIT"
+                i.finding_id for i in available(report.consensus) or () if i.consensus == "SPLIT"
             ]
             points.append(f"SPLIT, and so in need of a person: {listed(split, 5)}.")
     if found.decided:
@@ -88,7 +88,7 @@ def _agreement(report: Report, intervals: bool) -> Iterator[Block]:
         "": tables.coefficients(report, intervals),
         "Pairs": tables.pairs(found.pairwise_kappa),
     }
-    if groups := present(report.groups):
+    if groups := available(report.groups):
         frames["Groups"] = tables.groups(groups)
     if report.slices:
         frames[f"By {report.settings.by}"] = tables.side_by_side(report.slices, "Slice")
@@ -97,12 +97,12 @@ def _agreement(report: Report, intervals: bool) -> Iterator[Block]:
 
 def _truth(report: Report, intervals: bool) -> Iterator[Block]:
     frames = {"": tables.triage(report)}
-    if valid := present(report.validity):
+    if valid := available(report.validity):
         bounds = report._rater_intervals if intervals else None
         frames["Against the truth"] = tables.validity(valid, bounds)
     yield Block("Raters", wording.raters(report), tables=frames)
 
-    found, shared = present(report.independence), present(report.coincident_error)
+    found, shared = available(report.independence), available(report.coincident_error)
     frames, points = {}, []
     if found and shared and shared.worst_pair:
         interval = report._headline_intervals.effective_raters if intervals else None
@@ -118,7 +118,7 @@ def _truth(report: Report, intervals: bool) -> Iterator[Block]:
 
 
 def _people(report: Report) -> Iterator[Block]:
-    if humans := present(report.humans):
+    if humans := available(report.humans):
         frames = {
             "Against the people's plurality": people_tables.matches(humans),
             "The alternative annotator test": people_tables.alt_test(humans),
@@ -129,22 +129,22 @@ def _people(report: Report) -> Iterator[Block]:
             "suits a crowd, 0.15 skilled annotators and 0.2 experts."
         )
         yield Block("People", wording.people(humans), (allowance,), frames)
-    retests = present(report.retest) or {}
+    retests = available(report.retest) or {}
     frames = {
-        "Position": people_tables.position(present(report.position) or {}),
-        "Length": people_tables.length(present(report.length) or {}),
-        "Self-preference": people_tables.self_preference(present(report.self_preference) or {}),
+        "Position": people_tables.position(available(report.position) or {}),
+        "Length": people_tables.length(available(report.length) or {}),
+        "Self-preference": people_tables.self_preference(available(report.self_preference) or {}),
         "Retest": people_tables.retest(retests),
         "Changed labels": people_tables.changed_labels({} if report.settings.no_items else retests),
-        "Calibration": people_tables.calibration(present(report.calibration) or {}),
-        "Probes": people_tables.probes(present(report.probes) or {}),
+        "Calibration": people_tables.calibration(available(report.calibration) or {}),
+        "Probes": people_tables.probes(available(report.probes) or {}),
     }
     if any(map(len, frames.values())):
         yield Block("Bias and calibration", points=tuple(wording.biases(report)[:8]), tables=frames)
 
 
 def _advice(report: Report) -> Iterator[Block]:
-    rates = present(report.pass_rates)
+    rates = available(report.pass_rates)
     if rates and any(rate.n != rate.corrected.n for rate in rates.raters.values()):
         yield Block(
             "Pass rate", wording.pass_rate(rates), tables={"": advice_tables.pass_rates(rates)}

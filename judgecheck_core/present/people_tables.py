@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from judgecheck_core.analysis.sections.bias import Length, Position, SelfPreference
+from judgecheck_core.analysis.sections.calibration import Calibration
+from judgecheck_core.analysis.sections.humans import AltTest, Humans
+from judgecheck_core.analysis.sections.retest import Retest
+from judgecheck_core.model.results import Probe
 from judgecheck_core.present.formats import UNDEFINED, span, table
-from judgecheck_core.report import Report, present
-from judgecheck_core.results import Probe
-from judgecheck_core.sections.bias import Length, Position, SelfPreference
-from judgecheck_core.sections.calibration import Calibration
-from judgecheck_core.sections.humans import AltTest, Humans
-from judgecheck_core.sections.retest import Retest
+from judgecheck_core.report import Report, available
 
 
 def matches(humans: Humans) -> pd.DataFrame:
@@ -40,7 +40,7 @@ def matches(humans: Humans) -> pd.DataFrame:
 
 
 def matches_by_slice(report: Report) -> pd.DataFrame:
-    parts = [(name, present(part.humans)) for name, part in report.slices.items()]
+    parts = [(name, available(part.humans)) for name, part in report.slices.items()]
     frames = [matches(humans).assign(Slice=name) for name, humans in parts if humans]
     rows = [{"Slice": row["Slice"], **row} for frame in frames for row in frame.to_dict("records")]
     return table(rows, ["Same label"])  # type: ignore[arg-type]

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from judgecheck_core.analysis.sections.consensus import positive_share
+from judgecheck_core.analysis.sections.independence import CoincidentError, Independence
+from judgecheck_core.analysis.sections.pairs import Groups, PairKappa
+from judgecheck_core.analysis.sections.validity import Validity, ValidityIntervals
+from judgecheck_core.model.results import Coefficient, Interval, Receipt
 from judgecheck_core.present.formats import UNDEFINED, number, span, table
-from judgecheck_core.report import Report, present
-from judgecheck_core.results import Coefficient, Interval, Receipt
-from judgecheck_core.sections.consensus import positive_share
-from judgecheck_core.sections.independence import CoincidentError, Independence
-from judgecheck_core.sections.pairs import Groups, PairKappa
-from judgecheck_core.sections.validity import Validity, ValidityIntervals
+from judgecheck_core.report import Report, available
 
 
 def coefficients(report: Report, intervals: bool) -> pd.DataFrame:
@@ -106,7 +106,7 @@ def side_by_side(parts: Mapping[str, Report], heading: str) -> pd.DataFrame:
     positives = {part._view.votes.positive for part in parts.values() if part._view.votes} - {None}
     passing = f"Majority says {positives.pop()}" if len(positives) == 1 else "Majority is positive"
     for name, part in parts.items():
-        counts = present(part.consensus_counts)
+        counts = available(part.consensus_counts)
         gated, alpha = part._gated, part._alpha_interval
         rows.append(
             {
@@ -123,7 +123,7 @@ def side_by_side(parts: Mapping[str, Report], heading: str) -> pd.DataFrame:
 
 
 def triage(report: Report) -> pd.DataFrame:
-    valid = present(report.validity) or {}
+    valid = available(report.validity) or {}
     rows = [
         {
             "Rater": name,
@@ -135,7 +135,7 @@ def triage(report: Report) -> pd.DataFrame:
             "Coverage": each.coverage,
             "Leaning": "" if each.split_leaning == "balanced" else each.split_leaning.split()[0],
         }
-        for name, each in (present(report.triage) or {}).items()
+        for name, each in (available(report.triage) or {}).items()
     ]
     return table(rows, ["Accuracy", "Coverage"])
 
@@ -214,7 +214,7 @@ def consensus(report: Report) -> pd.DataFrame:
             for rater, label in each.labels.items()
             if not report.panel.crowd
         }
-        for each in present(report.consensus) or ()
+        for each in available(report.consensus) or ()
     ]
     return pd.DataFrame(rows)
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from judgecheck_core.analysis.sections.triage import DROP
+from judgecheck_core.model.results import Unavailable
 from judgecheck_core.present import wording
 from judgecheck_core.present.formats import count, listed, number
-from judgecheck_core.report import Report, present
-from judgecheck_core.results import Unavailable
-from judgecheck_core.sections.triage import DROP
+from judgecheck_core.report import Report, available
 
 # Reading aids, in line with the bands of kappa. No gate uses them.
 _GOOD_FROM, _POOR_BELOW = 0.6, 0.4
@@ -29,13 +29,13 @@ class Step:
 
 def verdict(report: Report) -> Verdict:
     findings = [wording.agreement(report)]
-    if humans := present(report.humans):
+    if humans := available(report.humans):
         findings.insert(0 if len(humans.judges) == 1 else 1, wording.people(humans))
     if right := wording.accuracy(report):
         findings.append(right)
-    if present(report.independence):
+    if available(report.independence):
         findings.append(wording.independence(report))
-    if present(report.triage) and not report._view.panel.crowd:
+    if available(report.triage) and not report._view.panel.crowd:
         findings.append(wording.raters(report))
     findings += wording.biases(report)[: max(1, 5 - len(findings))]
     return Verdict(*_headline(report), tuple(findings))
@@ -43,7 +43,7 @@ def verdict(report: Report) -> Verdict:
 
 def _headline(report: Report) -> tuple[str, str]:
     alpha = report._headline_intervals.krippendorff_alpha
-    humans = present(report.humans)
+    humans = available(report.humans)
     unsound = alpha.n < 5 or any(w.code in _UNSOUND for w in report.warnings)
     # On a scale, an exact match is too harsh a test.
     exact = not report.settings.ordered or report.settings.threshold is not None
@@ -69,12 +69,12 @@ def _headline(report: Report) -> tuple[str, str]:
         )
     if alpha.point < _POOR_BELOW:
         return "bad", "Do not rely on this panel yet: its raters disagree too often."
-    triage = present(report.triage) or {}
-    valid = present(report.validity) if report._view.representative else None
+    triage = available(report.triage) or {}
+    valid = available(report.validity) if report._view.representative else None
     if valid and all(any("LOW ACC" in flag for flag in t.flags) for t in triage.values()):
         return "bad", "Do not rely on this panel: its raters agree, but not with the truth."
-    found = present(report.independence)
-    split = (present(report.consensus_counts) or {}).get("SPLIT", 0)
+    found = available(report.independence)
+    split = (available(report.consensus_counts) or {}).get("SPLIT", 0)
     concerns = (
         (right and (right.point or 0) < _ACCURATE_FROM, "its majority is often wrong"),
         (alpha.point < _GOOD_FROM, "its raters agree only moderately"),
@@ -102,7 +102,7 @@ def next_steps(report: Report) -> list[Step]:
     codes = {warning.code for warning in report.warnings}
     if codes & {*_UNSOUND, "rows-left-out", "numbers-as-names", "unmarked-people"}:
         steps.append(Step("Load", "Check how the files were read; the warnings say what to fix."))
-    counts, triage = present(report.consensus_counts), present(report.triage) or {}
+    counts, triage = available(report.consensus_counts), available(report.triage) or {}
     if counts is None:
         steps.append(Step("Load", "Set a pass mark, to turn the scores into votes."))
     elif not view.representative:
@@ -115,13 +115,13 @@ def next_steps(report: Report) -> list[Step]:
     own = view.judges or view.people
     if flagged := [n for n, t in triage.items() if t.flags and n in own]:
         steps.append(Step("Raters", f"Decide what to do about {listed(flagged, 3)}."))
-    shared = present(report.coincident_error)
+    shared = available(report.coincident_error)
     if shared and shared.worst_pair and (shared.permutation_p or 1) <= 0.05:
         pair = f"{shared.worst_pair.a} and {shared.worst_pair.b}"
         steps.append(Step("Independence", f"Read the items that {pair} both get wrong."))
     if wording.biases(report):
         steps.append(Step("People and bias", "See the size of each judge's biases."))
-    if present(report.validity) and view.representative:
+    if available(report.validity) and view.representative:
         steps.append(
             Step("Advice", "Find the best way to vote, and the judges you can do without.")
         )

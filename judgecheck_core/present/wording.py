@@ -1,12 +1,12 @@
 """The plain sentence that answers each question."""
 
+from judgecheck_core.analysis.sections.advice import Advice, SubPanels
+from judgecheck_core.analysis.sections.humans import Humans
+from judgecheck_core.analysis.sections.pass_rate import PassRates
+from judgecheck_core.analysis.sections.triage import DROP, REVIEW
+from judgecheck_core.model.results import Coefficient, Interval, Unavailable
 from judgecheck_core.present.formats import count, listed, number, percent, span
-from judgecheck_core.report import Report, present
-from judgecheck_core.results import Coefficient, Interval, Unavailable
-from judgecheck_core.sections.advice import Advice, SubPanels
-from judgecheck_core.sections.humans import Humans
-from judgecheck_core.sections.pass_rate import PassRates
-from judgecheck_core.sections.triage import DROP, REVIEW
+from judgecheck_core.report import Report, available
 from judgecheck_core.stats.planning import items_to_settle
 
 METHODS = {
@@ -53,7 +53,7 @@ def agreement(report: Report) -> str:
 def accuracy(report: Report) -> str | None:
     if (found := report.majority_accuracy) is None:
         return None
-    graded = list(present(report.validity) or ())
+    graded = list(available(report.validity) or ())
     who = graded[0] if len(graded) == 1 else "The majority vote"
     exactly = " exactly" if report.settings.ordered and report.settings.threshold is None else ""
     return (
@@ -176,22 +176,22 @@ def biases(report: Report) -> list[str]:
     found = [
         f"{name} changes {percent(each.inconsistency)} of its verdicts when the answers swap "
         "places."
-        for name, each in (present(report.position) or {}).items()
+        for name, each in (available(report.position) or {}).items()
         if (each.interval.low or 0) > 0.1
     ]
     found += [
         f"{name} prefers the longer answer more often than {reference}."
-        for name, each in (present(report.length) or {}).items()
+        for name, each in (available(report.length) or {}).items()
         if (each.excess.low or 0) > 0
     ]
     found += [
         f"{name} favours answers by {each.system}, its own model."
-        for name, each in (present(report.self_preference) or {}).items()
+        for name, each in (available(report.self_preference) or {}).items()
         if (each.excess.low or 0) > 0
     ]
     return found + [
         f"{name} is moved by the {probe} probe."
-        for name, probes in (present(report.probes) or {}).items()
+        for name, probes in (available(report.probes) or {}).items()
         for probe, each in probes.items()
         if each.found
     ]

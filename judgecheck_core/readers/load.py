@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from judgecheck_core import limits
-from judgecheck_core.errors import InputError
-from judgecheck_core.panel import Panel
-from judgecheck_core.readers.assemble import assemble, merged_names
-from judgecheck_core.readers.dispatch import Parsed, gather, parse
-from judgecheck_core.readers.documents import tabulate
-from judgecheck_core.readers.fields import item_fields
-from judgecheck_core.readers.harvest import Harvest, stacked
-from judgecheck_core.readers.ledger import Ledger, some
+from judgecheck_core.model import limits
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.readers.assembly.assemble import assemble, merged_names
+from judgecheck_core.readers.assembly.fields import item_fields
+from judgecheck_core.readers.formats.documents import tabulate
+from judgecheck_core.readers.formats.sources import Source, read_paths, select
+from judgecheck_core.readers.formats.tables import Table, from_frame, text_frame
+from judgecheck_core.readers.gathered import Gathered, stacked
+from judgecheck_core.readers.layouts.detect import Parsed, gather, parse
+from judgecheck_core.readers.log import ReadLog, some
 from judgecheck_core.readers.names import NAMES, plain
-from judgecheck_core.readers.sources import Source, read_paths, select
-from judgecheck_core.readers.tables import Table, from_frame, text_frame
-from judgecheck_core.settings import Settings
 
 _MOST_PREVIEWS = 50
 Location = str | os.PathLike[str]
@@ -79,29 +79,29 @@ def _in_memory(name: str, data: Any, role: str | None) -> Table:
 def read_panel(
     sources: Sequence[Source], settings: Settings, tables: Sequence[Parsed] = ()
 ) -> Panel:
-    ledger = Ledger(settings.strict)
+    log = ReadLog(settings.strict)
     name = "panel"
     if not tables or any(source.role is None for source in sources):
-        name, sources = select(sources, ledger)
-    harvest = Harvest(settings, ledger)
-    gather([(each, s.role) for s in sources for each in parse(s, ledger)] + list(tables), harvest)
-    if not any(map(len, harvest.ratings)):
-        said = " ".join(f"{note.file}: {note.message}" for note in ledger.notes[:5])
+        name, sources = select(sources, log)
+    gathered = Gathered(settings, log)
+    gather([(each, s.role) for s in sources for each in parse(s, log)] + list(tables), gathered)
+    if not any(map(len, gathered.ratings)):
+        said = " ".join(f"{note.file}: {note.message}" for note in log.notes[:5])
         raise InputError(f"No file holds ratings. {said} --label-key names a column of labels.")
 
-    fields = item_fields(harvest)
-    rows, truth = _ratings_and_truth(harvest)
+    fields = item_fields(gathered)
+    rows, truth = _ratings_and_truth(gathered)
     panels = {}
-    for criterion, (own, own_truth) in _by_criterion(rows, truth, harvest).items():
+    for criterion, (own, own_truth) in _by_criterion(rows, truth, gathered).items():
         try:
-            panels[criterion] = assemble(name, own, own_truth, fields, harvest)
+            panels[criterion] = assemble(name, own, own_truth, fields, gathered)
         except InputError as error:
             if len(own) == len(rows):
                 raise
             message = f"Criterion {criterion!r}: {error} --criterion reads one criterion alone."
             raise InputError(message) from error
-    _require_meaning(list(panels.values()), harvest)
-    receipt = ledger.receipt()
+    _require_meaning(list(panels.values()), gathered)
+    receipt = log.receipt()
     panels = {key: replace(panel, receipt=receipt) for key, panel in panels.items()}
     if len(panels) == 1:
         criterion, panel = next(iter(panels.items()))
@@ -111,20 +111,20 @@ def read_panel(
 
 def preview(sources: Sequence[Source], rows: int = 5) -> dict[str, pd.DataFrame]:
     """The first rows of each file, before any column is given a part."""
-    ledger, heads = Ledger(), {}
-    for source in select(sources, ledger)[1][:_MOST_PREVIEWS]:
-        for content in parse(source, ledger):
-            found = content if isinstance(content, Table) else tabulate(content, "wide", ledger)
+    log, heads = ReadLog(), {}
+    for source in select(sources, log)[1][:_MOST_PREVIEWS]:
+        for content in parse(source, log):
+            found = content if isinstance(content, Table) else tabulate(content, "wide", log)
             if found is not None:
                 heads[found.file] = found.frame.head(rows).map(lambda cell: cell[:200])
     return heads
 
 
-def _ratings_and_truth(harvest: Harvest) -> tuple[pd.DataFrame, pd.DataFrame]:
-    rows = stacked(harvest.ratings, ())
-    harvest.ratings.clear()
+def _ratings_and_truth(gathered: Gathered) -> tuple[pd.DataFrame, pd.DataFrame]:
+    rows = stacked(gathered.ratings, ())
+    gathered.ratings.clear()
     for role in ("item", "rater"):
-        rows = harvest.leave_out(rows, rows[role] == "", "malformed", f"No {role}.", fault=True)
+        rows = gathered.leave_out(rows, rows[role] == "", "malformed", f"No {role}.", fault=True)
     if rows.empty:
         raise InputError("No row names both an item and a rater. See --item-key and --judge-key.")
     gold = pd.Series(False, rows.index)
@@ -134,17 +134,17 @@ def _ratings_and_truth(harvest: Harvest) -> tuple[pd.DataFrame, pd.DataFrame]:
         ):
             gold |= rows[role].isin(names)
     if gold.any() and not gold.all():
-        harvest.truth.append(rows[gold].filter(["item", "label", "criterion", "line", "source"]))
-        rows = harvest.leave_out(rows, gold, "truth", "Read as truth, which is not a rater.")
-    truth = stacked(harvest.truth, ("item", "label"))
-    return rows, harvest.leave_out(truth, truth["item"] == "", "malformed", "No item.", fault=True)
+        gathered.truth.append(rows[gold].filter(["item", "label", "criterion", "line", "source"]))
+        rows = gathered.leave_out(rows, gold, "truth", "Read as truth, which is not a rater.")
+    truth = stacked(gathered.truth, ("item", "label"))
+    return rows, gathered.leave_out(truth, truth["item"] == "", "malformed", "No item.", fault=True)
 
 
 def _by_criterion(
-    rows: pd.DataFrame, truth: pd.DataFrame, harvest: Harvest
+    rows: pd.DataFrame, truth: pd.DataFrame, gathered: Gathered
 ) -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
-    wanted = harvest.settings.criterion
-    if "criterion" not in rows or harvest.settings.criterion_key == "none":
+    wanted = gathered.settings.criterion
+    if "criterion" not in rows or gathered.settings.criterion_key == "none":
         if wanted:
             raise InputError("--criterion: these ratings have no criteria. See --criterion-key.")
         return {"": (rows, truth)}
@@ -162,14 +162,14 @@ def _by_criterion(
         raise InputError(f"--criterion must be one of {listed}, not {wanted!r}.")
     for side, of in ((rows, own), (truth, true)):
         if len(chosen) > 1 and (of == blank).any():
-            file = harvest.files[side.loc[of == blank, "source"].iloc[0]]
+            file = gathered.files[side.loc[of == blank, "source"].iloc[0]]
             raise InputError(
                 f"{file} has labels without a criterion, and the others are on {listed}. Add a "
                 "criterion column to it, or say which one it is about with --criterion."
             )
     message = "On a criterion that is not being read."
-    harvest.leave_out(rows, ~np.isin(own, [*chosen, blank]), "other-criterion", message)
-    harvest.leave_out(truth, ~np.isin(true, [*chosen, blank]), "other-criterion", message)
+    gathered.leave_out(rows, ~np.isin(own, [*chosen, blank]), "other-criterion", message)
+    gathered.leave_out(truth, ~np.isin(true, [*chosen, blank]), "other-criterion", message)
     return {
         names[code]: (rows[np.isin(own, [code, blank])], truth[np.isin(true, [code, blank])])
         for code in chosen
@@ -181,16 +181,16 @@ def _never_differs(panel: Panel) -> bool:
     return bool(same.all() and (panel.ratings_per_item > 1).any())
 
 
-def _require_meaning(panels: list[Panel], harvest: Harvest) -> None:
-    settings = harvest.settings
+def _require_meaning(panels: list[Panel], gathered: Gathered) -> None:
+    settings = gathered.settings
     if not any((panel.grid >= 0).any() for panel in panels):
-        notes = [note for note in harvest.ledger.notes if note.lines]
+        notes = [note for note in gathered.log.notes if note.lines]
         said = " ".join(f"{note.file}: {note.message}" for note in notes[:3])
         raise InputError(f"No row holds a usable label. {said}")
-    if harvest.rivals and not settings.label_key and all(map(_never_differs, panels)):
+    if gathered.rivals and not settings.label_key and all(map(_never_differs, panels)):
         raise InputError(
             "The raters never differ in the column read as labels, but do in "
-            f"{some(harvest.rivals)}. "
+            f"{some(gathered.rivals)}. "
             "Name the column of ratings with --label-key, and any truth with --truth-key."
         )
     labels = some(dict.fromkeys(label for panel in panels for label in panel.labels), 12)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from judgecheck_core.arrays import Floats, Ints
+from judgecheck_core.model.arrays import Floats, Ints
 
 NO_VERDICT = frozenset(
     ("", "null", "nan", "na", "n/a", "<na>", "error", "#n/a", "#div/0!", "#value!", "#ref!")

@@ -2,9 +2,9 @@
 
 import re
 
-from judgecheck_core.panel import Panel
+from judgecheck_core.analysis.sections.items import fields_of
+from judgecheck_core.model.panel import Panel
 from judgecheck_core.readers.names import NAMES, RATER_LIKE, plain
-from judgecheck_core.sections.items import fields_of
 
 _TELLING = re.compile(
     r"label|verdict|vote|score|majority|consensus|agree|confidence|reasoning|rationale"

@@ -1,25 +1,15 @@
 """Which items to review, and how much each one then weighs."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from zlib import crc32
 
 import numpy as np
 
+from judgecheck_core.workspace.store import Stratum
+
 # Of the audit, an item with a dissenter is the likelier to hide an error.
 _INTEREST = {"SPLIT": 2.0, "MAJORITY": 2.0, "UNANIMOUS": 1.0, "UNSCORED": 1.0}
 _FEWEST_FROM_A_CLASS = 2
-
-
-@dataclass(frozen=True)
-class Stratum:
-    """The items of one consensus class when the plan was drawn, in random order."""
-
-    consensus: str
-    items: tuple[str, ...]
-
-    def among(self, wanted: Collection[str]) -> "Stratum":
-        return Stratum(self.consensus, tuple(item for item in self.items if item in wanted))
 
 
 def draw(classes: Mapping[str, str], rng: np.random.Generator) -> list[Stratum]:

@@ -8,16 +8,25 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from judgecheck_core.panel import THRESHOLD_LABELS, Panel
+from judgecheck_core.analysis.view import View
+from judgecheck_core.model.panel import THRESHOLD_LABELS, Panel
+from judgecheck_core.model.results import Interval
 from judgecheck_core.readers.spelling import label_key, number
-from judgecheck_core.results import Interval
 from judgecheck_core.review import plan as planning
-from judgecheck_core.review.store import LABEL, SETTLE, SKIP, UNDO, Answer, Plan, Project
-from judgecheck_core.sections.view import View
 from judgecheck_core.stats.consensus import CLASSES
 from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.sums import mean
 from judgecheck_core.stats.voting import credit
+from judgecheck_core.workspace.store import (
+    LABEL,
+    SETTLE,
+    SKIP,
+    UNDO,
+    Answer,
+    Plan,
+    Project,
+    Stratum,
+)
 
 
 def open_items(panel: Panel) -> set[str]:
@@ -25,9 +34,7 @@ def open_items(panel: Panel) -> set[str]:
     return set(panel.items if panel.truth is None else panel.items[panel.truth.codes < 0])
 
 
-def draw_strata(
-    view: View, known: Iterable[planning.Stratum], seed: int | None = None
-) -> list[planning.Stratum]:
+def draw_strata(view: View, known: Iterable[Stratum], seed: int | None = None) -> list[Stratum]:
     """For the items that are in no stratum yet. Earlier strata stay frozen."""
     placed = {item for stratum in known for item in stratum.items}
     classes = zip(view.panel.items, view.consensus[0].tolist(), strict=True)
@@ -41,14 +48,14 @@ class Sample:
 
     panel: Panel
     plan: Plan
-    drawn: list[planning.Stratum]
+    drawn: list[Stratum]
 
     @cached_property
     def open(self) -> set[str]:
         return open_items(self.panel)
 
     @cached_property
-    def strata(self) -> list[planning.Stratum]:
+    def strata(self) -> list[Stratum]:
         strata = [stratum.among(self.open) for stratum in self.drawn]
         return [stratum for stratum in strata if stratum.items]
 

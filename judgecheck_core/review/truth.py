@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from judgecheck_core.panel import Panel
-from judgecheck_core.readers.documents import TRUTH_VERSION
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.readers.formats.documents import TRUTH_VERSION
 from judgecheck_core.readers.spelling import label_key
 from judgecheck_core.review.progress import Progress, sample_of
-from judgecheck_core.review.store import Project
+from judgecheck_core.workspace.store import Project
 
 
 def truth_rows(project: Project, panel: Panel) -> list[dict[str, Any]]:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from judgecheck_core.arrays import MISSING, Floats, Ints, distinct_rows, ratio, translate
+from judgecheck_core.model.arrays import MISSING, Floats, Ints, distinct_rows, ratio, translate
 from judgecheck_core.stats.sums import Formula, Statistic, table_totals
 
 # Imagined items behind a calibrated interval, tuned by benchmarks/coverage.py.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from judgecheck_core.arrays import MISSING, Floats, Ints, ratio
+from judgecheck_core.model.arrays import MISSING, Floats, Ints, ratio
 from judgecheck_core.stats.agreement import DIVIDED_PSEUDO_ITEMS, UNANIMOUS_PSEUDO_ITEMS, Tallies
 from judgecheck_core.stats.sums import Statistic, table_totals
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from judgecheck_core.arrays import Bools, Floats, Ints
+from judgecheck_core.model.arrays import Bools, Floats, Ints
 
 FEWEST_ITEMS = 30
 FALSE_DISCOVERY_RATE = 0.05

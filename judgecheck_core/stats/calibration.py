@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from judgecheck_core.arrays import Bools, Floats, ratio
+from judgecheck_core.model.arrays import Bools, Floats, ratio
 
 BINS = 10
 

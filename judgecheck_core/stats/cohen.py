@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from judgecheck_core.arrays import Floats, Ints, compress, ratio
+from judgecheck_core.model.arrays import Floats, Ints, compress, ratio
 from judgecheck_core.stats.sums import Formula, Statistic, table_totals
 
 # Imagined items behind a calibrated interval, tuned by benchmarks/coverage.py.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from judgecheck_core.arrays import MISSING, Ints
+from judgecheck_core.model.arrays import MISSING, Ints
 
 CLASSES = ("UNANIMOUS", "MAJORITY", "SPLIT", "UNSCORED")
 UNANIMOUS, MAJORITY, SPLIT, UNSCORED = range(4)

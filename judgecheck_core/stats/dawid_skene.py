@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from judgecheck_core.arrays import Bools, Floats, Ints, distinct_rows, ratio
+from judgecheck_core.model.arrays import Bools, Floats, Ints, distinct_rows, ratio
 
 _DENSE_CELLS = 5_000_000
 _CELLS_AT_ONCE = 4_000_000

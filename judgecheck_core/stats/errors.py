@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judgecheck_core.arrays import MISSING, Floats, Ints, defined_mean, distinct_rows, ratio
+from judgecheck_core.model.arrays import MISSING, Floats, Ints, defined_mean, distinct_rows, ratio
 from judgecheck_core.stats.sums import Statistic
 
 FEWEST_SHARED = 3

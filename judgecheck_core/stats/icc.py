@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from judgecheck_core.arrays import Floats, ratio
+from judgecheck_core.model.arrays import Floats, ratio
 
 FORMS = ("ICC(1,1)", "ICC(2,1)", "ICC(3,1)", "ICC(1,k)", "ICC(2,k)", "ICC(3,k)")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judgecheck_core.arrays import ROUNDING, Floats, ratio
+from judgecheck_core.model.arrays import ROUNDING, Floats, ratio
 from judgecheck_core.stats.errors import FEWEST_SHARED, ErrorPairs, excess
 
 NULL_DRAWS = 500

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from judgecheck_core.arrays import Floats
+from judgecheck_core.model.arrays import Floats
 
 
 def block_order(similarity: Floats) -> list[int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judgecheck_core.arrays import Floats
+from judgecheck_core.model.arrays import Floats
 from judgecheck_core.stats.sampling import effective_size
 
 Z = 1.959963984540054

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judgecheck_core.arrays import Floats, label_counts
-from judgecheck_core.results import Interval
+from judgecheck_core.model.arrays import Floats, label_counts
+from judgecheck_core.model.results import Interval
 from judgecheck_core.stats.agreement import Tallies, fleiss
 from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.simulate import simulate_votes

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judgecheck_core.arrays import Floats, Ints, compress, figure
-from judgecheck_core.results import Interval
+from judgecheck_core.model.arrays import Floats, Ints, compress, figure
+from judgecheck_core.model.results import Interval
 from judgecheck_core.stats.sums import Statistic
 
 CONFIDENCE = 0.95

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from judgecheck_core.arrays import Bools, Floats, Ints
+from judgecheck_core.model.arrays import Bools, Floats, Ints
 
 # Two-sided p of about 0.001, so that a random sample is hardly ever accused.
 CLEARLY = 3.3

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from judgecheck_core.arrays import MISSING, Floats, Ints
+from judgecheck_core.model.arrays import MISSING, Floats, Ints
 
 
 def binary_confusion(sensitivity: float, specificity: float) -> Floats:

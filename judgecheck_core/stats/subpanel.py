@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from judgecheck_core.arrays import Floats
+from judgecheck_core.model.arrays import Floats
 from judgecheck_core.stats.voting import WEIGHTED, Gold, accuracies, credit, scored, tally
 
 LARGEST = 9

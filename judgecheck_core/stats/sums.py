@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from judgecheck_core.arrays import MISSING, Bools, Floats, Ints, ratio
+from judgecheck_core.model.arrays import MISSING, Bools, Floats, Ints, ratio
 
 # (patterns, their weights, their groups, number of groups) -> groups × terms
 Totals = Callable[[Ints, Floats, Ints, int], Floats]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judgecheck_core.arrays import MISSING, Bools, Floats, Ints, ratio
+from judgecheck_core.model.arrays import MISSING, Bools, Floats, Ints, ratio
 
 FOLDS = 5
 MAJORITY, BEST_JUDGE, WEIGHTED, DAWID_SKENE = (

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from judgecheck_core.review.store import Project
 from judgecheck_core.ui import options
+from judgecheck_core.workspace.store import Project
 
 OWNER, DEMO = "owner", "demo"
 _PROXY_HEADERS = (

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from judgecheck_core.errors import InputError
+from judgecheck_core.analysis.sections.consensus import majority_of
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.results import Unavailable
+from judgecheck_core.model.settings import CHOICES
 from judgecheck_core.present import advice_tables, charts, wording
 from judgecheck_core.present.formats import csv_bytes, listed, percent, table
 from judgecheck_core.report import Report
-from judgecheck_core.results import Unavailable
-from judgecheck_core.sections.consensus import majority_of
-from judgecheck_core.settings import CHOICES
 from judgecheck_core.stats.planning import outlook
 from judgecheck_core.stats.simulate import binary_confusion
 from judgecheck_core.ui import state, widgets

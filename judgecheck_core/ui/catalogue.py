@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from judgecheck_core.errors import StoreError
-from judgecheck_core.readers.config import PATH_SETTINGS, parse_toml
-from judgecheck_core.readers.sources import CONFIG_NAME, Source, read_paths, unzipped
-from judgecheck_core.review.store import Project
-from judgecheck_core.settings import Settings
+from judgecheck_core.model.errors import StoreError
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.readers.formats.config import PATH_SETTINGS, parse_toml
+from judgecheck_core.readers.formats.sources import CONFIG_NAME, Source, read_paths, unzipped
 from judgecheck_core.ui import options
 from judgecheck_core.ui.access import Visitor
+from judgecheck_core.workspace.store import Project
 
 SAMPLE, PATH, PROJECT, UPLOAD = "sample", "path", "project", "upload"
 FIRST_SAMPLE = f"{SAMPLE}:code-review"

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from judgecheck_core.model.settings import CHOICES
 from judgecheck_core.report import Report
-from judgecheck_core.settings import CHOICES
 from judgecheck_core.ui import widgets
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from judgecheck_core.errors import JudgecheckError
-from judgecheck_core.review.store import ANNOTATOR, VIEWER
+from judgecheck_core.model.errors import JudgecheckError
 from judgecheck_core.ui import access, catalogue, state, widgets
 from judgecheck_core.ui.access import DEMO, Visitor
+from judgecheck_core.workspace.store import ANNOTATOR, VIEWER
 
 _CLOSED_TO = {VIEWER: ("Load", "Run"), DEMO: ("Run",)}
 

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from judgecheck_core.panel import Panel
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.settings import CONCLUDING, READING, Settings
+from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_panel
-from judgecheck_core.readers.sources import Source
 from judgecheck_core.report import Report, build_report
 from judgecheck_core.review.truth import truth_json, truth_rows
-from judgecheck_core.settings import CONCLUDING, READING, Settings
 from judgecheck_core.ui.access import Visitor
 from judgecheck_core.ui.catalogue import UPLOAD, Opened, from_project
 

@@ -9,13 +9,13 @@ from typing import Any, Literal, TypeVar
 import pandas as pd
 import streamlit as st
 
-from judgecheck_core.errors import JudgecheckError
+from judgecheck_core.analysis.sections.items import Listing
+from judgecheck_core.model.errors import JudgecheckError
+from judgecheck_core.model.results import Caution, Unavailable
 from judgecheck_core.present import wording
 from judgecheck_core.present.charts import PICK, Chart
 from judgecheck_core.present.formats import UNDEFINED, count, csv_bytes, literal
 from judgecheck_core.present.glossary import TERMS
-from judgecheck_core.results import Caution, Unavailable
-from judgecheck_core.sections.items import Listing
 from judgecheck_core.ui import catalogue, options, state
 
 T = TypeVar("T")

@@ -2,8 +2,7 @@
 
 from typing import Any, Protocol
 
-from judgecheck_core.errors import InputError
-from judgecheck_core.readers.documents import Document
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.exports import (
     argilla,
     deepeval,
@@ -16,9 +15,10 @@ from judgecheck_core.readers.exports import (
     promptfoo,
 )
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
-from judgecheck_core.readers.harvest import Harvest
+from judgecheck_core.readers.formats.documents import Document
+from judgecheck_core.readers.formats.tables import Table, stem, text_frame
+from judgecheck_core.readers.gathered import Gathered
 from judgecheck_core.readers.names import NAMES, plain
-from judgecheck_core.readers.tables import Table, stem, text_frame
 
 
 class Adapter(Protocol):
@@ -56,13 +56,13 @@ def recognised(content: Table | Document) -> str | None:
     )
 
 
-def read_export(content: Table | Document, harvest: Harvest) -> bool:
+def read_export(content: Table | Document, gathered: Gathered) -> bool:
     """False where the file is no tool's export."""
-    settings, file = harvest.settings, content.file
+    settings, file = gathered.settings, content.file
     name = settings.format or recognised(content)
     if name not in EXPORTS:
         return False
-    rows = Rows(stem(file) if harvest.tables > 1 else None, settings.label_key)
+    rows = Rows(stem(file) if gathered.tables > 1 else None, settings.label_key)
     try:
         EXPORTS[name].read(_records(content), rows)
     except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
@@ -71,14 +71,14 @@ def read_export(content: Table | Document, harvest: Harvest) -> bool:
             f"{error}). Export it again, or read it as a plain table with --format long."
         ) from error
     for reason, lines in rows.skipped.items():
-        harvest.ledger.rows_read += len(lines)
-        harvest.ledger.rows_left_out += len(lines)
-        harvest.ledger.note("not-a-rating", file, reason, dict.fromkeys(lines), len(lines))
-    if harvest.tables == 1 and _is_one_page(content):
+        gathered.log.rows_read += len(lines)
+        gathered.log.rows_left_out += len(lines)
+        gathered.log.note("not-a-rating", file, reason, dict.fromkeys(lines), len(lines))
+    if gathered.tables == 1 and _is_one_page(content):
         rows.cautions.append("This is one page of a longer answer. Give all of the pages.")
     for caution in dict.fromkeys(rows.cautions):
-        harvest.ledger.note("export-limit", file, caution)
-    harvest.describe(file, name, _add(rows, file, harvest))
+        gathered.log.note("export-limit", file, caution)
+    gathered.describe(file, name, _add(rows, file, gathered))
     return True
 
 
@@ -116,13 +116,13 @@ def _is_one_page(content: Table | Document) -> bool:
     )
 
 
-def _add(rows: Rows, file: str, harvest: Harvest) -> dict[str, str]:
+def _add(rows: Rows, file: str, gathered: Gathered) -> dict[str, str]:
     """Hand the rows over. The user's keys may name any of the items' fields."""
     ratings, truth, fields = (
         text_frame([row for _, row in each], [line for line, _ in each])
         for each in (rows.ratings, rows.truth, rows.fields)
     )
-    settings, parts = harvest.settings, {f"label {n}": key for n, key in enumerate(rows.wanted)}
+    settings, parts = gathered.settings, {f"label {n}": key for n, key in enumerate(rows.wanted)}
     if len(fields):
         ids = fields.pop("\0item")
         by_name = {plain(name): name for name in fields.columns}
@@ -136,11 +136,11 @@ def _add(rows: Rows, file: str, harvest: Harvest) -> dict[str, str]:
         names = [plain(settings.truth_key)] if settings.truth_key else NAMES["truth"]
         if key := next((by_name[name] for name in names if name in by_name), None):
             known = fields.pop(key).to_frame("label").assign(item=ids)
-            harvest.add_truth(file, known[known["label"] != ""])
+            gathered.add_truth(file, known[known["label"] != ""])
             parts["truth"] = key
-        harvest.add_fields(file, ids, fields)
+        gathered.add_fields(file, ids, fields)
     if len(ratings):
-        harvest.add_ratings(file, ratings)
+        gathered.add_ratings(file, ratings)
     if len(truth):
-        harvest.add_truth(file, truth)
+        gathered.add_truth(file, truth)
     return parts

@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from judgecheck_core.readers.columns import is_free_text
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows, nested
+from judgecheck_core.readers.formats.tables import text
+from judgecheck_core.readers.layouts.columns import is_free_text
 from judgecheck_core.readers.names import NAMES, plain
-from judgecheck_core.readers.tables import text
 
 _BOOKKEEPING = ("id", "status", "_server_id")
 

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
-from judgecheck_core.readers.tables import text
+from judgecheck_core.readers.formats.tables import text
 
 # These all ask whether the answer matches the target, unless they are given another prompt.
 _CORRECTNESS = ("model_graded_qa", "model_graded_fact", "match", "includes", "exact", "choice")

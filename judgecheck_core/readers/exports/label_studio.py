@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
-from judgecheck_core.readers.columns import is_free_text
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows, nested
-from judgecheck_core.readers.ledger import some
+from judgecheck_core.readers.formats.tables import text, text_frame
+from judgecheck_core.readers.layouts.columns import is_free_text
+from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import NAMES, plain
-from judgecheck_core.readers.tables import text, text_frame
 
 _BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")
 _BOOKKEEPING_AT_TIMES = ("agreement", "history")

@@ -3,8 +3,8 @@
 import re
 
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
+from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.names import RATER_LIKE
-from judgecheck_core.readers.tables import text
 
 _JUDGE_SUFFIX = re.compile(rf"[\W_]+({RATER_LIKE.pattern}).*$", re.IGNORECASE)
 

@@ -1,7 +1,7 @@
 """MLflow's `search_traces` table, or its traces as dicts."""
 
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows, nested
-from judgecheck_core.readers.tables import text
+from judgecheck_core.readers.formats.tables import text
 
 
 def recognises(record: Record) -> bool:

@@ -1,7 +1,7 @@
 """Prodigy's `db-out`. A task's `label` is the question, and `answer` the reply."""
 
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
-from judgecheck_core.readers.tables import text
+from judgecheck_core.readers.formats.tables import text
 
 
 def recognises(record: Record) -> bool:

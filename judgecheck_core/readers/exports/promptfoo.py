@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
-from judgecheck_core.readers.tables import text
+from judgecheck_core.readers.formats.tables import text
 
 _GRADED = re.compile(
     r".+-rubric|.+-relevance|model-graded-.+|context-.+|g-eval|factuality|select-best"

@@ -6,9 +6,9 @@ import re
 from datetime import UTC, datetime
 from typing import Any
 
-from judgecheck_core.readers.documents import flatten
+from judgecheck_core.readers.formats.documents import flatten
+from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.spelling import number
-from judgecheck_core.readers.tables import text
 
 Record = dict[str, Any]
 Numbered = list[tuple[int, Record]]

@@ -1,0 +1,1 @@
+"""A panel and its settings in; figures out, each computed once."""

@@ -1,0 +1,131 @@
+"""Pass or fail, for CI."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from judgecheck_core.analysis.sections.intervals import Intervals
+from judgecheck_core.analysis.view import View
+from judgecheck_core.model.arrays import ROUNDING
+from judgecheck_core.model.results import Interval
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.stats.planning import items_to_settle
+
+FEWEST_ITEMS = 5
+
+
+@dataclass(frozen=True)
+class Gate:
+    """The figures are point estimates, whichever end `gate_on` reads."""
+
+    threshold: float | None
+    fleiss_kappa: float | None
+    krippendorff_alpha: float | None
+    min_effective_raters: float | None
+    effective_raters: float | None
+    min_coverage: float | None
+    gate_on: str
+    passed: bool
+    failures: tuple[str, ...]
+    notes: tuple[str, ...]
+    reason: str | None = None
+
+
+def gate(view: View, intervals: Intervals, settings: Settings) -> Gate:
+    failures: list[str] = []
+    notes: list[str] = []
+
+    def check(name: str, interval: Interval, threshold: float) -> None:
+        failures.extend(_shortfall(name, interval, threshold, settings.gate_on))
+        if interval.holds(threshold):
+            notes.append(_unresolved(name, interval, threshold))
+
+    if settings.fail_under is not None:
+        if settings.ordered:
+            notes.append(f"On the {settings.scale} scale, the gate reads alpha alone.")
+        else:
+            check("Fleiss' kappa", intervals.fleiss_kappa, settings.fail_under)
+        check("Krippendorff's alpha", intervals.krippendorff_alpha, settings.fail_under)
+        if view.panel.pairwise:
+            notes.append("For pairwise verdicts, the gate reads the name-free coefficients.")
+    effective = intervals.effective_raters
+    if settings.min_effective is not None:
+        if effective is None:
+            failures.append(f"Effective judges is undefined: {intervals.reason}")
+        elif not view.representative:
+            failures.append("Effective judges rests on truth that is not representative")
+        else:
+            check("Effective judges", effective, settings.min_effective)
+    if settings.min_coverage is not None:
+        failures += _thin_coverage(view, settings.min_coverage)
+    figures = (
+        intervals.fleiss_kappa.point,
+        intervals.krippendorff_alpha.point,
+        effective.point if effective else None,
+    )
+    reason = "a null threshold is not set; a null figure is explained in its own section"
+    return _gate(settings, figures, failures, notes, reason)
+
+
+def of_criteria(gates: Mapping[str, Gate], settings: Settings) -> Gate:
+    failures = [f"{name}: {text}" for name, each in gates.items() for text in each.failures]
+    notes = [f"{name}: {text}" for name, each in gates.items() for text in each.notes]
+    return _gate(
+        settings, (None, None, None), failures, notes, "each criterion has its own figures"
+    )
+
+
+def _gate(
+    settings: Settings,
+    figures: tuple[float | None, float | None, float | None],
+    failures: list[str],
+    notes: list[str],
+    reason: str,
+) -> Gate:
+    fleiss, alpha, effective = figures
+    thresholds = (settings.fail_under, settings.min_effective, settings.min_coverage)
+    return Gate(
+        settings.fail_under,
+        fleiss,
+        alpha,
+        settings.min_effective,
+        effective,
+        settings.min_coverage,
+        settings.gate_on,
+        not failures,
+        tuple(failures),
+        tuple(notes),
+        reason if None in (*figures, *thresholds) else None,
+    )
+
+
+def _shortfall(name: str, interval: Interval, threshold: float, gate_on: str) -> list[str]:
+    value = interval.low if gate_on == "lower" else interval.point
+    if interval.n < FEWEST_ITEMS:
+        return [f"{name} rests on too few items: {interval.n}, and a gate needs {FEWEST_ITEMS}"]
+    if value is None:
+        return [f"{name} is undefined"]
+    if value >= threshold - ROUNDING:
+        return []
+    digits = next((d for d in range(3, 12) if round(value, d) != round(threshold, d)), 12)
+    bound = " (lower bound)" if gate_on == "lower" else ""
+    return [f"{name}{bound} {value:.{digits}f} < {threshold:.{digits}f}"]
+
+
+def _unresolved(name: str, interval: Interval, threshold: float) -> str:
+    more = items_to_settle(interval, threshold)
+    remedy = f"About {more:,} more items would settle it." if more else "It sits on the threshold."
+    return (
+        f"{name}: {threshold:g} lies inside the interval, {interval.low:.3f} to "
+        f"{interval.high:.3f}, so this panel cannot resolve it. {remedy}"
+    )
+
+
+def _thin_coverage(view: View, least: float) -> list[str]:
+    items = len(view.panel.items)
+    if items < FEWEST_ITEMS or not view.panel.rater_names:
+        return [f"Coverage rests on too few items: {items}, and a gate needs {FEWEST_ITEMS}"]
+    return [
+        f"Coverage of {name} {view.coverage[name]:.3f} < {least:.3f}"
+        for name in view.judges or view.people
+        if view.coverage[name] < least - ROUNDING
+    ]

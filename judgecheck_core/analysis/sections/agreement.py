@@ -1,0 +1,196 @@
+"""The panel's agreement coefficients."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from judgecheck_core.analysis.sections.pairs import (
+    FEWEST_IN_COMMON,
+    PairKappa,
+    all_pairs,
+    by_rater,
+    mean_or_none,
+)
+from judgecheck_core.analysis.view import View, mirror
+from judgecheck_core.model.arrays import Ints, figure, label_counts
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.results import Coefficient, band
+from judgecheck_core.stats import alpha
+from judgecheck_core.stats.agreement import Tallies, fleiss, gwet_ac1, raw_agreement
+from judgecheck_core.stats.icc import FORMS, intraclass
+from judgecheck_core.stats.sums import Statistic
+
+_MOST_TABULATED_CELLS = 5_000_000
+
+
+@dataclass(frozen=True)
+class Icc:
+    n: int
+    forms: dict[str, float | None]
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Headline:
+    fleiss_kappa: Coefficient
+    krippendorff_alpha: Coefficient
+
+
+@dataclass(frozen=True)
+class Convention(Headline):
+    """The figures under one way of counting abstentions."""
+
+    pairwise_kappa: tuple[PairKappa, ...]
+    mean_pairwise_kappa: dict[str, float | None]
+    agreeing_pairs: int
+    both_abstained: int
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Agreement(Headline):
+    covers: str
+    raw_agreement: Coefficient
+    gwet_ac1: Coefficient
+    label_shares: dict[str, float]
+    pairwise_kappa: tuple[PairKappa, ...]
+    mean_pairwise_kappa: dict[str, float | None]
+    omitted_pairs: int
+    icc: Icc | None = None
+    name_free: Headline | None = None
+    decided: Convention | None = None
+    abstentions_as_category: Convention | None = None
+    reason: str | None = None
+
+
+class Coefficients:
+    """The statistics of one grid. With `opposites`, items count in both orientations."""
+
+    def __init__(self, panel: Panel, level: str = "nominal", opposites: Ints | None = None) -> None:
+        self.panel, self.opposites = panel, opposites
+        self.level = "nominal" if panel.values is None else level
+
+    @cached_property
+    def tallies(self) -> Tallies:
+        return Tallies(label_counts(self.panel.grid, len(self.panel.labels)), self.opposites)
+
+    @cached_property
+    def fleiss(self) -> Statistic | None:
+        return None if self.panel.continuous else fleiss(self.tallies)
+
+    @cached_property
+    def alpha(self) -> Statistic:
+        if self.panel.values is None or self.level == "nominal":
+            return alpha.nominal_alpha(self.tallies)
+        values = np.nan_to_num(self.panel.values)
+        if (
+            self.panel.continuous
+            or len(values) ** 2 * max(len(self.tallies.distinct), 1000) > _MOST_TABULATED_CELLS
+        ):
+            return alpha.continuous_alpha(self.panel.grid, values, self.level)
+        return alpha.ordered_alpha(self.tallies, values, self.level)
+
+    @cached_property
+    def paired_items(self) -> int:
+        return int(np.count_nonzero(self.panel.ratings_per_item >= 2))
+
+    def coefficient(
+        self, statistic: Statistic | None, banded: bool = True, level: str | None = None
+    ) -> Coefficient:
+        n, raters = self.paired_items, len(self.panel.rater_names)
+        value = figure(statistic.estimate()) if statistic and n else None
+        reason = None
+        if value is None:
+            reason = "every rating is the same label" if n else "no item has two ratings"
+            reason = reason if statistic else "the scores are continuous"
+        return Coefficient(value, n, raters, band(value) if banded else None, level, reason)
+
+    def headline(self) -> Headline:
+        return Headline(
+            self.coefficient(self.fleiss), self.coefficient(self.alpha, level=self.level)
+        )
+
+
+def gated_coefficients(view: View) -> Coefficients:
+    """What the gates and the intervals read: name-free for pairwise verdicts."""
+    return Coefficients(view.scores, view.settings.scale, mirror(view.scores))
+
+
+def agreement(view: View, gated: Coefficients) -> Agreement:
+    panel = view.scores
+    own = gated if gated.opposites is None else Coefficients(panel)
+    pairs, headline = all_pairs(panel), own.headline()
+    means = _means(panel, pairs, view.drops_abstentions)
+    raw = ac1 = None
+    shares: dict[str, float] = {}
+    if not panel.continuous:
+        totals = np.bincount(panel.grid[panel.grid >= 0], minlength=len(panel.labels))
+        declared = len(panel.labels) - view.drops_abstentions if panel.settings.labels else 0
+        raw = raw_agreement(own.tallies)
+        ac1 = gwet_ac1(own.tallies, declared or int(np.count_nonzero(totals)))
+        shares = dict(zip(panel.labels, (totals / max(totals.sum(), 1)).tolist(), strict=True))
+    decided = as_category = None
+    if panel.abstention is not None and not panel.continuous:
+        decided = _convention(view, True, headline, pairs)
+        if view.drops_abstentions and panel.values is None:
+            as_category = _convention(view, False, headline, pairs)
+    k = len(panel.rater_names)
+    return Agreement(
+        headline.fleiss_kappa,
+        headline.krippendorff_alpha,
+        covers=view.covers,
+        raw_agreement=own.coefficient(raw, banded=False),
+        gwet_ac1=own.coefficient(ac1, banded=False),
+        label_shares=shares,
+        pairwise_kappa=pairs,
+        mean_pairwise_kappa=means,
+        omitted_pairs=k * (k - 1) // 2 - len(pairs),
+        icc=None if panel.values is None else _icc(panel),
+        name_free=None if own is gated else gated.headline(),
+        decided=decided,
+        abstentions_as_category=as_category,
+        reason=_why_no_mean(means),
+    )
+
+
+def _means(panel: Panel, pairs: tuple[PairKappa, ...], decided: bool) -> dict[str, float | None]:
+    partners = by_rater(pairs, FEWEST_IN_COMMON if decided else 1)
+    return {
+        name: mean_or_none(pair.kappa for _, pair in partners[name]) for name in panel.rater_names
+    }
+
+
+def _why_no_mean(means: dict[str, float | None]) -> str | None:
+    undefined = None in means.values()
+    return "a rater without a usable pair has no mean pairwise kappa" if undefined else None
+
+
+def _convention(
+    view: View, decided: bool, headline: Headline, pairs: tuple[PairKappa, ...]
+) -> Convention:
+    """`headline` and `pairs` are the report's own, and serve where they would be the same."""
+    panel = view.panel
+    if decided != view.drops_abstentions and (panel.grid == panel.code(panel.abstention)).any():
+        other = panel.without_abstentions() if decided else panel
+        headline, pairs = Coefficients(other, view.settings.scale).headline(), all_pairs(other)
+    counts = label_counts(view.panel.grid, len(panel.labels))
+    agreeing = (counts * (counts - 1)).sum(axis=0, dtype=np.int64) // 2
+    means = _means(panel, pairs, decided)
+    return Convention(
+        headline.fleiss_kappa,
+        headline.krippendorff_alpha,
+        pairs,
+        means,
+        int(agreeing.sum()),
+        int(agreeing[panel.code(panel.abstention)]),
+        _why_no_mean(means),
+    )
+
+
+def _icc(panel: Panel) -> Icc:
+    assert panel.values is not None
+    complete = panel.grid[(panel.grid >= 0).all(axis=1)]
+    forms = dict(zip(FORMS, map(figure, intraclass(panel.values[complete])), strict=True))
+    reason = "it needs two items that every rater scored, and scores that vary"
+    return Icc(len(complete), forms, reason if None in forms.values() else None)

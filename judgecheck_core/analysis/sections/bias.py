@@ -1,0 +1,169 @@
+"""Position, length and self-preference, from the verdicts at hand."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from judgecheck_core.analysis.view import View, plurality_of
+from judgecheck_core.model.arrays import MISSING, Floats, defined_mean
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.results import Interval, Unavailable
+from judgecheck_core.stats.sums import difference, mean, share
+
+_SLOTS = (("first", "second"), ("1", "2"), ("a", "b"), ("left", "right"), ("model_a", "model_b"))
+_LENGTHS = ("chars", "length", "len", "tokens", "words")
+_ANSWERS = ("answer", "output", "response")
+_AUTHORS = ("model", "system", "author", "generator")
+
+
+@dataclass(frozen=True)
+class Position:
+    """`first_both` counts the pairs on which the answer shown first won in both orders."""
+
+    inconsistency: float
+    n: int
+    changed: int
+    interval: Interval
+    first_both: int | None = None
+    second_both: int | None = None
+    first_slot_share: Interval | None = None
+
+
+@dataclass(frozen=True)
+class Length:
+    prefers_longer: float
+    truth_prefers_longer: float
+    excess: Interval
+
+
+@dataclass(frozen=True)
+class SelfPreference:
+    system: str
+    excess: Interval
+
+
+def examined(view: View) -> Panel:
+    """Biases are asked of the judges, or of everyone where all are people."""
+    return view.everyone.with_raters(view.judges or view.people)
+
+
+def _first_wins(panel: Panel) -> Floats | None:
+    """By label code: 1 if the first answer wins, 0 if the second, else 0.5; NaN for MISSING."""
+    labels = [label.casefold() for label in panel.labels]
+    for first, second in _SLOTS:
+        if {first, second} & set(labels) and set(labels) <= {first, second, "tie", "0", "draw"}:
+            return np.array([{first: 1, second: 0}.get(label, 0.5) for label in labels] + [np.nan])
+    return None
+
+
+def position(view: View) -> dict[str, Position] | Unavailable:
+    panel = examined(view)
+    wins, found = _first_wins(panel), {}
+    details = panel.details[panel.details["repeat"] == 0]
+    marked = details[details["swapped"] | details["inconsistent"]]
+    for rater in np.unique(marked["rater"]):
+        own = marked[marked["rater"] == rater]
+        first, second = panel.grid[:, rater], np.full(len(panel.items), MISSING)
+        second[own["item"][own["swapped"]]] = own["label"][own["swapped"]]
+        both = (first >= 0) & (second >= 0)
+        changed = both & (first != second)
+        if own["inconsistent"].any():
+            # Each such verdict already sums up two orders.
+            both = first >= 0
+            changed[own["item"][own["inconsistent"]]] = True
+        if not both.any():
+            continue
+        interval = view.resampler.interval(share(changed, both))
+        slots: tuple[int, int, Interval] | tuple[()] = ()
+        if wins is not None and not own["inconsistent"].any():
+            lean = np.nan_to_num(wins[first] - wins[second])
+            # The second showing usually puts the answers the other way round, but not always.
+            lean[own["item"][own["swapped"] & ~own["flipped"]]] *= -1
+            gains = view.resampler.interval(share(lean > 0, lean != 0))
+            slots = int((lean == 1).sum()), int((lean == -1).sum()), gains
+        n, count = int(both.sum()), int((changed & both).sum())
+        found[panel.rater_names[rater]] = Position(count / n, n, count, interval, *slots)
+    return found or Unavailable("pairs judged in both orders (an order column, or pairwise rows)")
+
+
+def _lengths(fields: pd.DataFrame) -> Floats | None:
+    """How much longer the first answer is than the second."""
+    named = {str(name).casefold(): fields[name] for name in fields}
+    for word in (*_LENGTHS, *_ANSWERS):
+        for slots in _SLOTS:
+            columns = [named[name] for slot in slots if (name := f"{word}_{slot}") in named]
+            if len(columns) == 2:
+                first, second = (
+                    pd.to_numeric(each, errors="coerce") if word in _LENGTHS else each.str.len()
+                    for each in columns
+                )
+                return np.asarray(first - second, dtype=float)
+    return None
+
+
+def length(view: View) -> dict[str, Length] | Unavailable:
+    panel = examined(view)
+    wins, longer = _first_wins(panel), _lengths(panel.fields)
+    reference = None if panel.truth is None else panel.truth.codes
+    if reference is None and view.people and view.judges and wins is not None:
+        reference = plurality_of(view.everyone.with_raters(view.people))
+    found = {}
+    if wins is not None and longer is not None and reference is not None:
+        side = np.sign(longer)
+        truth = side * (2 * wins[reference] - 1)
+        for name, codes in zip(panel.rater_names, panel.grid.T, strict=True):
+            own = side * (2 * wins[codes] - 1)
+            among = (np.abs(own) == 1) & (np.abs(truth) == 1)
+            if among.any():
+                rates = (float(share(x > 0, among).estimate(view.weights)) for x in (own, truth))
+                gaps = mean(np.where(among, (own - truth) / 2, np.nan), (-1, 1))
+                found[name] = Length(
+                    next(rates), next(rates), view.resampler.interval(gaps, view.weights)
+                )
+    return found or Unavailable(
+        "pairwise verdicts, truth or people, and both answers or their lengths (chars_1, chars_2)"
+    )
+
+
+def _model_key(name: str) -> str:
+    bare = re.sub(r"^judge[\W_]+|[\W_]+(judge|pair|single)$", "", name.casefold().split("/")[-1])
+    return re.sub(r"[\W_]+", "", bare)
+
+
+def self_preference(view: View) -> dict[str, SelfPreference] | Unavailable:
+    everyone = view.as_votes(view.decided(view.everyone))
+    found = {}
+    for name in view.judges if everyone else ():
+        assert everyone is not None
+        if result := _own_model(view, everyone, name):
+            found[name] = result
+    return found or Unavailable(
+        "other raters, and items written by a judge's own model (pairwise rows, or a model field)"
+    )
+
+
+def _own_model(view: View, panel: Panel, name: str) -> SelfPreference | None:
+    key = _model_key(panel.models.get(name, name))
+    wanted = ("system_first", "system_second") if panel.pairwise else _AUTHORS
+    columns = [panel.fields[field] for field in wanted if field in panel.fields]
+    own = sorted({s for each in columns for s in each.dropna().unique() if _model_key(s) == key})
+    favours = _first_wins(panel) if panel.pairwise else None
+    if not panel.pairwise and panel.positive is not None:
+        favours = np.append(np.array(panel.labels) == panel.positive, np.nan)
+    if not own or favours is None:
+        return None
+    place = panel.rater_names.index(name)
+    votes = favours[panel.grid]
+    gap = votes[:, place] - defined_mean(np.delete(votes, place, axis=1))
+    wrote = [each.isin(own).to_numpy() for each in columns]
+    if panel.pairwise:
+        side = wrote[0].astype(float) - wrote[1]
+        statistic = mean(np.where(side != 0, side * gap, np.nan), (-1, 1))
+    else:
+        # Against its gap on other models' items, so that plain leniency is not counted.
+        mine = np.any(wrote, axis=0)
+        statistic = difference(*(mean(np.where(x, gap, np.nan), (-1, 1)) for x in (mine, ~mine)))
+    excess = view.resampler.interval(statistic)
+    return None if excess.point is None else SelfPreference(own[0], excess)

@@ -1,0 +1,59 @@
+"""Stated confidence against accuracy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from judgecheck_core.analysis.view import View
+from judgecheck_core.model.results import Unavailable
+from judgecheck_core.stats import calibration as stats
+
+
+@dataclass(frozen=True)
+class Bin:
+    upper: float
+    n: int
+    confidence: float
+    accuracy: float
+
+
+@dataclass(frozen=True)
+class Calibration:
+    ece: float | None
+    brier: float | None
+    n: int
+    bins: tuple[Bin, ...]
+    reason: str | None = None
+
+
+def calibration(view: View) -> dict[str, Calibration] | Unavailable:
+    if isinstance(view.graded, Unavailable):
+        return view.graded
+    panel = view.decided(view.graded)
+    assert panel.truth is not None
+    rows = panel.details
+    rows = rows[(rows["repeat"] == 0) & ~rows["swapped"] & rows["confidence"].notna()]
+    found = {}
+    for rater in np.unique(rows["rater"]):
+        own, name = rows[rows["rater"] == rater], panel.rater_names[rater]
+        items = own["item"].to_numpy()
+        known = panel.truth.codes[items] >= 0
+        if not known.any():
+            continue
+        stated, n = stats.as_probabilities(own["confidence"].to_numpy()), int(known.sum())
+        if stated is None:
+            found[name] = Calibration(None, None, n, (), "confidence is on neither 0-1 nor 0-100")
+            continue
+        right = (own["label"].to_numpy() == panel.truth.codes[items])[known]
+        weights = np.ones(n) if view.weights is None else view.weights[items[known]]
+        counts, shares, confidence, accuracy = stats.reliability(stated[known], right, weights)
+        found[name] = Calibration(
+            stats.expected_calibration_error(shares, confidence, accuracy),
+            stats.brier(stated[known], right, weights),
+            n,
+            tuple(
+                Bin((b + 1) / stats.BINS, int(counts[b]), float(confidence[b]), float(accuracy[b]))
+                for b in np.flatnonzero(counts).tolist()
+            ),
+        )
+    return found or Unavailable("a confidence beside the labels, on items with truth")

@@ -1,0 +1,145 @@
+"""Judges against people, beside how well the people agree with each other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from judgecheck_core.analysis.sections.agreement import Coefficients
+from judgecheck_core.analysis.view import View, mirror, plurality_of, tie_code
+from judgecheck_core.model.arrays import MISSING, Floats, Ints, defined_mean, figure
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.results import Interval, Unavailable
+from judgecheck_core.stats import alt_test
+from judgecheck_core.stats.cohen import Crosstab
+from judgecheck_core.stats.sums import share
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    value: float | None
+    n: int
+    interval: Interval
+    name_free: Interval | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Match:
+    n: int
+    agreement: float | None
+    kappa: float | None
+    agreement_interval: Interval
+    kappa_interval: Interval
+    name_free_kappa: Interval | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class AltTest:
+    winning_rate: float | None
+    advantage_probability: float | None
+    passed: bool | None
+    epsilon: float
+    n: int
+    p_values: dict[str, float]
+    people_left_out: int
+    # The share of people whose lead is under epsilon, whether or not that is significant.
+    keeps_up_with: float | None = None
+    reason: str | None = None
+
+    @property
+    def unproven(self) -> bool:
+        """Failed for want of evidence, rather than because the judge trails."""
+        return self.passed is False and (self.keeps_up_with or 0) >= 0.5
+
+
+@dataclass(frozen=True)
+class JudgeAgainstPeople:
+    alt_test: AltTest
+    with_ties: Match | None = None
+    without_ties: Match | None = None
+    # On an ordered scale: quadratic kappa against the people's mean score.
+    concordance: Interval | None = None
+
+
+@dataclass(frozen=True)
+class Humans:
+    people: int
+    ceiling: Ceiling
+    judges: dict[str, JudgeAgainstPeople]
+
+
+def humans(view: View) -> Humans | Unavailable:
+    if not view.people:
+        return Unavailable("people among the raters (--humans, or a kind column)")
+    everyone = view.decided(view.everyone)
+    people, judges = everyone.with_raters(view.people), everyone.with_raters(view.judges)
+    votes, judge_votes = view.as_votes(people), view.as_votes(judges)
+    plurality = plurality_of(votes) if votes else None
+    found = {}
+    for place, name in enumerate(view.judges):
+        matches: tuple[Match | None, Match | None] = (None, None)
+        if votes and judge_votes and plurality is not None:
+            matches = _matches(view, votes, plurality, judge_votes.grid[:, place])
+        scores = judges.grid[:, place]
+        concordance = None if people.values is None else _concordance(view, people, scores)
+        found[name] = JudgeAgainstPeople(_alt_test(view, people, scores), *matches, concordance)
+    return Humans(len(view.people), _ceiling(view, people), found)
+
+
+def _ceiling(view: View, people: Panel) -> Ceiling:
+    among = Coefficients(people, view.settings.scale)
+    alpha = among.coefficient(among.alpha)
+    name_free = None
+    if (opposites := mirror(people)) is not None:
+        name_free = view.resampler.interval(Coefficients(people, opposites=opposites).alpha)
+    interval = view.resampler.interval(among.alpha)
+    return Ceiling(alpha.value, alpha.n, interval, name_free, alpha.reason)
+
+
+def _matches(view: View, people: Panel, plurality: Ints, judge: Ints) -> tuple[Match, Match]:
+    k, tie = len(people.labels), tie_code(people)
+    tie = k if tie is None else tie
+    with_ties = np.where((plurality < 0) & (people.grid >= 0).any(axis=1), tie, plurality)
+    without_ties = np.where((with_ties == tie) | (judge == tie), MISSING, with_ties)
+    opposites = mirror(people)
+
+    def match(theirs: Ints) -> Match:
+        table = Crosstab(theirs, judge, k + 1)
+        agreement = view.resampler.interval(share(theirs == judge, table.shared))
+        kappa = view.resampler.interval(table.kappa())
+        name_free = None
+        if opposites is not None:
+            name_free = view.resampler.interval(table.kappa(np.append(opposites, k)))
+        reason = "no items in common, or one label throughout" if kappa.point is None else None
+        return Match(table.n, agreement.point, kappa.point, agreement, kappa, name_free, reason)
+
+    return match(with_ties), match(without_ties)
+
+
+def _concordance(view: View, people: Panel, judge: Ints) -> Interval:
+    assert people.values is not None
+    scores: Floats = np.append(people.values, np.nan)
+    both = np.stack([defined_mean(scores[people.grid]), scores[judge]])
+    values, codes = np.unique(np.nan_to_num(both), return_inverse=True)
+    first, second = np.where(np.isnan(both), MISSING, codes.reshape(both.shape))
+    return view.resampler.interval(Crosstab(first, second, len(values)).quadratic_kappa(values))
+
+
+def _alt_test(view: View, people: Panel, judge: Ints) -> AltTest:
+    epsilon = view.settings.epsilon
+    values = None if people.values is None else np.nan_to_num(people.values)
+    each = zip(people.rater_names, alt_test.advantages(people.grid, judge, values), strict=True)
+    tested = {
+        name: advantage for name, advantage in each if len(advantage) >= alt_test.FEWEST_ITEMS
+    }
+    n = int(np.count_nonzero((judge >= 0) & (people.ratings_per_item >= 2)))
+    left_out = len(people.rater_names) - len(tested)
+    if not tested:
+        reason = f"nobody shares {alt_test.FEWEST_ITEMS} items with the judge and another person"
+        return AltTest(None, None, None, epsilon, n, {}, left_out, reason=reason)
+    p_values = {name: alt_test.p_value(advantage, epsilon) for name, advantage in tested.items()}
+    rate = float(alt_test.benjamini_yekutieli(np.array(list(p_values.values()))).mean())
+    probability = figure(np.mean([(advantage >= 0).mean() for advantage in tested.values()]))
+    keeps_up = figure(np.mean([-advantage.mean() < epsilon for advantage in tested.values()]))
+    return AltTest(rate, probability, rate >= 0.5, epsilon, n, p_values, left_out, keeps_up)

@@ -1,0 +1,222 @@
+"""Whether the raters make their own mistakes, or the same ones."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from judgecheck_core.analysis.sections.pairs import pairs_with
+from judgecheck_core.analysis.view import View
+from judgecheck_core.model.arrays import Floats, defined_mean, figure, ratio
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.stats.cohen import overlaps
+from judgecheck_core.stats.errors import FEWEST_SHARED, ErrorPairs, error_grid, excess
+from judgecheck_core.stats.null import NullDraws, draw_null, p_value
+from judgecheck_core.stats.sums import Statistic
+
+EXCHANGEABLE_WITHIN = 1.25
+CAUTION_BELOW = 0.5
+NEAR_INDEPENDENT_FROM = 0.75
+_NO_PAIR = "no two raters both made and avoided errors on three or more shared items"
+_NO_NULL = "shuffling is no fair comparison when items got truth because of their votes"
+
+
+@dataclass(frozen=True)
+class NullEfficiency:
+    median: float
+    low: float
+    high: float
+    draws: int
+    method: str
+    values: Floats | None = field(default=None, repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Independence:
+    basis: str
+    n: int
+    raters: float
+    excluded_raters: list[str]
+    comparable_pairs: int
+    incomparable_pairs: int
+    mean_phi: float | None
+    phi_sd: float | None
+    effective_raters_kish: float | None
+    effective_raters_eigen: float | None
+    effective_raters: float | None
+    efficiency: float | None
+    exchangeable: bool | None
+    saturated: bool
+    null_efficiency: NullEfficiency | None
+    p_value: float | None
+    interpretation: str
+    caution_below: float
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class PairErrors:
+    a: str
+    b: str
+    n: int
+    a_wrong: int
+    b_wrong: int
+    both_wrong: int
+    observed: float
+    expected: float
+    lift: float | None
+    excess: float
+    phi: float | None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class WorstPair:
+    a: str
+    b: str
+    excess: float
+    lift: float | None
+    phi: float | None
+
+
+@dataclass(frozen=True)
+class CoincidentError:
+    mean_phi: float | None
+    permutation_p: float | None
+    worst_pair: WorstPair | None
+    pairs: tuple[PairErrors, ...]
+    reason: str | None = None
+
+
+class Errors:
+    """The raters' errors, and the costly things computed from them, each once."""
+
+    def __init__(self, view: View, graded: Panel) -> None:
+        self.view, self.panel = view, view.decided(graded)
+        assert self.panel.truth is not None
+        self.grid = error_grid(self.panel.grid, self.panel.truth.codes)
+        shared = overlaps(self.grid)
+        first, second = pairs_with(shared, FEWEST_SHARED)
+        per_item = (self.grid >= 0).sum(axis=1)
+        crowd_size = float(per_item[per_item > 0].mean()) if graded.crowd and len(first) else None
+        self.pairs = ErrorPairs(self.grid, first, second, shared[first, second], crowd_size)
+        self.n = int(np.count_nonzero(per_item >= 2))
+
+    @cached_property
+    def statistic(self) -> Statistic:
+        return self.pairs.statistic()
+
+    def tables(self, weights: Floats | None) -> Floats:
+        return (
+            self.statistic.sums(weights).reshape(1, -1, 4)
+            if len(self.pairs.first)
+            else np.empty((1, 0, 4))
+        )
+
+    @cached_property
+    def weighted(self) -> Floats:
+        return self.tables(self.view.weights)
+
+    @cached_property
+    def phis(self) -> Floats:
+        return self.pairs.phis(self.weighted)
+
+    @cached_property
+    def null(self) -> NullDraws | None:
+        if self.view.weights is not None or not self.view.representative:
+            return None
+        rng = np.random.default_rng(self.view.settings.seed)
+        return draw_null(self.pairs, rng) if np.isfinite(self.phis).any() else None
+
+
+def independence(errors: Errors) -> Independence:
+    pairs, names, phis = errors.pairs, errors.panel.rater_names, errors.phis[0]
+    defined = np.isfinite(phis)
+    effective = pairs.effective(errors.phis)
+    kish, eigen, lower = map(figure, (effective.kish, effective.eigen, effective.lower))
+    raters = effective.raters[0].item()
+    efficiency = None if lower is None else lower / raters
+    exchangeable = None
+    if kish is not None and eigen is not None:
+        exchangeable = max(kish, eigen) / min(kish, eigen) <= EXCHANGEABLE_WITHIN
+
+    null = p = None
+    if errors.null and efficiency is not None:
+        draws = errors.null.efficiency[np.isfinite(errors.null.efficiency)]
+        if len(draws):
+            median, low, high = np.quantile(draws, [0.5, 0.025, 0.975]).tolist()
+            null = NullEfficiency(median, low, high, len(draws), errors.null.method, draws)
+            p = p_value(-efficiency, -draws)
+    reasons = (
+        (lower is None, _NO_PAIR),
+        (null is None, _NO_NULL),
+        (eigen is None, "a crowd has only Kish's figure"),
+        (defined.sum() == 1, "one pair has no spread"),
+    )
+    compared = {*pairs.first[defined].tolist(), *pairs.second[defined].tolist()}
+    return Independence(
+        basis="error correlation vs adjudicated truth",
+        n=errors.n,
+        raters=raters,
+        excluded_raters=[name for place, name in enumerate(names) if place not in compared],
+        comparable_pairs=int(defined.sum()),
+        incomparable_pairs=len(names) * (len(names) - 1) // 2 - int(defined.sum()),
+        mean_phi=figure(effective.mean_phi),
+        phi_sd=float(phis[defined].std(ddof=1)) if defined.sum() > 1 else None,
+        effective_raters_kish=kish,
+        effective_raters_eigen=eigen,
+        effective_raters=lower,
+        efficiency=efficiency,
+        exchangeable=exchangeable,
+        saturated=bool(effective.mean_phi[0] <= 0),
+        null_efficiency=null,
+        p_value=p,
+        interpretation=_interpretation(efficiency, exchangeable),
+        caution_below=CAUTION_BELOW,
+        reason=next((reason for applies, reason in reasons if applies), None),
+    )
+
+
+def _interpretation(efficiency: float | None, exchangeable: bool | None) -> str:
+    if efficiency is None:
+        return "not measurable"
+    if exchangeable is False:
+        return "not exchangeable (estimators disagree)"
+    if efficiency < CAUTION_BELOW:
+        return "highly correlated"
+    return "moderately correlated" if efficiency < NEAR_INDEPENDENT_FROM else "near independent"
+
+
+def coincident_error(errors: Errors) -> CoincidentError:
+    names, tables = errors.panel.rater_names, errors.weighted[0]
+    counts = (tables if errors.view.weights is None else errors.tables(None)[0]).astype(int)
+    totals = tables.sum(axis=1)
+    observed = tables[:, 3] / totals
+    expected = (tables[:, 2] + tables[:, 3]) * (tables[:, 1] + tables[:, 3]) / totals**2
+    # In items, so that weights do not inflate it.
+    excesses = excess(tables) * (errors.pairs.shared / totals)
+    lifts = ratio(observed, expected)
+    pairs = tuple(
+        PairErrors(
+            names[errors.pairs.first[place]],
+            names[errors.pairs.second[place]],
+            neither + second + first + both,
+            first + both,
+            second + both,
+            both,
+            float(observed[place]),
+            float(expected[place]),
+            figure(lifts[place]),
+            float(excesses[place]),
+            phi := figure(errors.phis[0, place]),
+            "one of them is always right, or always wrong" if phi is None else None,
+        )
+        for place, (neither, second, first, both) in enumerate(counts.tolist())
+    )
+    mean_phi = figure(defined_mean(errors.phis))
+    if mean_phi is None:
+        return CoincidentError(None, None, None, pairs, _NO_PAIR)
+    worst = max((pair for pair in pairs if pair.phi is not None), key=lambda pair: pair.excess)
+    p = p_value(float(excesses.max()), errors.null.worst_excess) if errors.null else None
+    summary = WorstPair(worst.a, worst.b, worst.excess, worst.lift, worst.phi)
+    return CoincidentError(mean_phi, p, summary, pairs, _NO_NULL if p is None else None)

@@ -1,0 +1,138 @@
+"""Views of single items, for looking behind a figure."""
+
+import json
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from judgecheck_core.analysis.sections.independence import Errors
+from judgecheck_core.analysis.view import View
+from judgecheck_core.model import limits
+from judgecheck_core.model.arrays import Ints
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.stats.cohen import Crosstab
+from judgecheck_core.stats.consensus import CLASSES
+
+MOST_ROWS = 1000
+_MAIN_TEXT = ("title", "text", "question", "prompt", "input", "goal", "description", "output")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The first rows of `total`."""
+
+    rows: pd.DataFrame
+    total: int
+
+
+def fields_of(panel: Panel, row: int) -> dict[str, str]:
+    fields = {str(name): str(value) for name, value in panel.fields.iloc[row].dropna().items()}
+    for name, value in fields.items():
+        if value.startswith(("[{", '{"')):
+            try:
+                fields[name] = json.dumps(json.loads(value), indent=1, ensure_ascii=False)
+            except (ValueError, RecursionError):
+                continue
+    return fields
+
+
+def grouping_fields(panel: Panel, most: int | None = limits.SLICES) -> list[str]:
+    """The fields whose values several items share."""
+    sizes = panel.fields.nunique()
+    fitting = (sizes > 1) & (sizes <= min(len(panel.items) // 2, most or len(panel.items)))
+    return [str(name) for name in sizes.index[fitting]]
+
+
+def summaries(panel: Panel, rows: Ints) -> dict[str, list[str]]:
+    """The start of each item's main text, where items have any."""
+    named = {str(name).casefold(): name for name in panel.fields}
+    main = next((named[name] for name in _MAIN_TEXT if name in named), None)
+    if main is None:
+        return {}
+    return {"Text": panel.fields[main].iloc[rows].fillna("").str.slice(0, 200).tolist()}
+
+
+def _labels(panel: Panel, codes: Ints) -> list[str | None]:
+    return [panel.label(code) for code in codes.tolist()]
+
+
+def votes_on(panel: Panel, row: int) -> pd.DataFrame:
+    raters = np.flatnonzero(panel.grid[row] >= 0)
+    rows = panel.details
+    said = rows[(rows["item"] == row) & (rows["repeat"] == 0) & ~rows["swapped"]]
+    said = said.set_index("rater").reindex(raters)
+    return pd.DataFrame(
+        {
+            "Rater": [panel.rater_names[rater] for rater in raters],
+            "Label": _labels(panel, panel.grid[row, raters]),
+            "Confidence": said["confidence"].to_numpy(),
+            "Reasoning": said["reasoning"].fillna("").to_numpy(),
+        }
+    )
+
+
+def side_by_side(panel: Panel, rows: Ints, raters: tuple[str, ...]) -> Listing:
+    shown = rows[:MOST_ROWS]
+    columns: dict[str, object] = {"Item": panel.items[shown]}
+    for name in raters:
+        heading = f"{name} (rater)" if name in ("Item", "Truth", "Text") else name
+        columns[heading] = _labels(panel, panel.grid[shown, panel.rater_names.index(name)])
+    if panel.truth is not None:
+        columns["Truth"] = _labels(panel, panel.truth.codes[shown])
+    return Listing(pd.DataFrame(columns | summaries(panel, shown)), len(rows))
+
+
+def disagreements(view: View, a: str, b: str) -> tuple[dict[str, dict[str, float]], Listing]:
+    """A pair's confusion table, empty for continuous scores, and the items where they differ."""
+    panel = view.scores
+    first, second = (panel.grid[:, panel.rater_names.index(name)] for name in (a, b))
+    table = Crosstab(first, second, len(panel.labels))
+    rows = np.flatnonzero(table.shared & (first != second))
+    if panel.values is not None:
+        gaps = np.abs(panel.values[first[rows]] - panel.values[second[rows]])
+        rows = rows[np.argsort(-gaps, kind="stable")]
+    confusion = {} if panel.continuous else table.by_label(panel.labels)
+    return confusion, side_by_side(panel, rows, (a, b))
+
+
+def shared_errors(errors: Errors, a: str, b: str) -> Listing:
+    places = [errors.panel.rater_names.index(name) for name in (a, b)]
+    rows = np.flatnonzero((errors.grid[:, places] == 1).all(axis=1))
+    return side_by_side(errors.panel, rows, (a, b))
+
+
+def error_map(errors: Errors, raters: list[str], most: int = 60) -> pd.DataFrame:
+    """Items from the most errors to the fewest, thinned evenly where there are many."""
+    rows = np.flatnonzero((errors.grid >= 0).any(axis=1))
+    rows = rows[np.argsort(-(errors.grid[rows] == 1).sum(axis=1), kind="stable")]
+    rows = rows[np.unique(np.linspace(0, len(rows) - 1, min(most, len(rows))).astype(int))]
+    cells = [
+        (errors.panel.items[row], name, ("Right", "Wrong")[outcome])
+        for row in rows
+        for name in raters
+        if (outcome := errors.grid[row, errors.panel.rater_names.index(name)]) >= 0
+    ]
+    return pd.DataFrame(cells, columns=["Item", "Rater", "Outcome"])
+
+
+def browse(view: View, classes: list[str], search: str = "") -> Listing:
+    """Items of these consensus classes, whose id or text holds the search words."""
+    assert view.votes is not None
+    panel, (kinds, winners) = view.votes, view.consensus
+    wanted = np.isin(kinds, [CLASSES.index(name) for name in classes])
+    if search:
+        texts = [panel.items.to_series(), *(panel.fields[name] for name in panel.fields)]
+        wanted &= np.any([t.str.contains(search, case=False, regex=False) for t in texts], axis=0)
+    rows = np.flatnonzero(wanted)
+    shown = rows[:MOST_ROWS]
+    columns = {
+        "Item": panel.items[shown],
+        "Consensus": [CLASSES[kind] for kind in kinds[shown]],
+        "Majority label": _labels(panel, winners[shown]),
+        "Votes": [
+            ", ".join(f"{n} {label}" for label, n in zip(panel.labels, counts, strict=True) if n)
+            for counts in view.counts[shown].tolist()
+        ],
+    }
+    return Listing(pd.DataFrame(columns | summaries(panel, shown)), len(rows))

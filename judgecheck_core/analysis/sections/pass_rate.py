@@ -1,0 +1,118 @@
+"""Each judge's pass rate, and the panel's, corrected with the truth at hand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from judgecheck_core.analysis.view import View
+from judgecheck_core.model.arrays import MISSING, Floats, Ints, label_counts
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.results import Caution, Interval, Unavailable
+from judgecheck_core.stats.pass_rate import FEWEST_IN_GOLD_CLASS, ppi, rogan_gladen
+from judgecheck_core.stats.sampling import CLEARLY
+
+_CAUTIONS = {
+    "small-gold-class": (
+        f"Fewer than {FEWEST_IN_GOLD_CLASS} passes or fails have truth, so the corrected pass "
+        "rate is rough for {}."
+    ),
+    "worse-than-chance": "No better than chance at telling passes from fails: {}.",
+    "gold-not-random": (
+        "Items with truth pass at another rate than the rest, according to {}. If the truth was "
+        "sampled by class, say --truth-sample by-class."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class PassRate:
+    """`judged` is the uncorrected rate on the `n` items to which the correction is applied."""
+
+    judged: float | None
+    n: int
+    corrected: Interval
+    method: str
+    sampling: str
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class PassRates:
+    raters: dict[str, PassRate]
+    panel: PassRate | None
+    warnings: tuple[Caution, ...]
+
+
+def pass_rates(view: View) -> PassRates | Unavailable:
+    if isinstance(view.graded, Unavailable):
+        return view.graded
+    if view.graded.positive is None:
+        return Unavailable("the label that means a pass (--positive-label, or --threshold)")
+    panel = view.decided(view.graded)
+    doubts: dict[str, list[str]] = {code: [] for code in _CAUTIONS}
+
+    def rate(name: str, passes: Ints) -> PassRate:
+        result, codes = _rate(view, panel, passes)
+        for code in codes:
+            doubts[code].append(name)
+        return result
+
+    positive = panel.code(panel.positive)
+    passes = np.where(panel.grid >= 0, panel.grid == positive, np.int8(MISSING))
+    raters = {name: rate(name, passes[:, place]) for place, name in enumerate(panel.rater_names)}
+    whole = None
+    if len(raters) > 1:
+        fails, wins = label_counts(passes, 2).T
+        whole = rate("the majority", np.where(fails + wins > 0, wins > fails, MISSING))
+    warnings = [
+        Caution(code, _CAUTIONS[code].format(", ".join(names[:5]) + (", …" * (len(names) > 5))))
+        for code, names in doubts.items()
+        if names
+    ]
+    if view.settings.cluster and any(each.n != each.corrected.n for each in raters.values()):
+        message = (
+            "The pass rate's interval treats items as unrelated, so with clusters it is too narrow."
+        )
+        warnings.append(Caution("pass-rate-ignores-clusters", message))
+    return PassRates(raters, whole, tuple(warnings))
+
+
+def _rate(view: View, panel: Panel, passes: Ints) -> tuple[PassRate, list[str]]:
+    assert panel.truth is not None
+    sampling, rated = view.settings.truth_sample, passes >= 0
+    known = rated & (panel.truth.codes >= 0)
+    gold = (panel.truth.codes[known] == panel.code(panel.positive)).astype(float)
+    judged, others = passes[known].astype(float), passes[rated & ~known].astype(float)
+    weights = None if view.weights is None else view.weights[known]
+    base = others if len(others) and weights is None else passes[rated].astype(float)
+    raw = float(base.mean()) if len(base) else None
+
+    doubts, corrected, reason = [], None, "no item has both a verdict and truth"
+    if 0 < gold.sum() < len(gold):
+        hit, false_alarm = (
+            np.average(judged[side], weights=None if weights is None else weights[side])
+            for side in (gold == 1, gold == 0)
+        )
+        doubts += ["worse-than-chance"] * bool(hit <= false_alarm)
+    if len(gold) and len(others) and min(gold.sum(), (1 - gold).sum()) < FEWEST_IN_GOLD_CLASS:
+        doubts.append("small-gold-class")
+    if len(gold) and sampling == "by-class" and weights is None:
+        corrected = rogan_gladen(gold, judged, others) if len(others) else None
+        reason = "it needs items without truth, both gold classes and a judge better than chance"
+    elif not view.representative:
+        reason = "the items with truth are not a fair sample"
+    elif len(gold):
+        corrected = ppi(gold, judged, others, weights)
+        doubts += ["gold-not-random"] * (weights is None and _rates_differ(judged, others))
+    if corrected is None:
+        interval = Interval(None, None, None, len(gold), reason=reason)
+        return PassRate(raw, len(base), interval, "none", sampling, reason), doubts
+    interval = Interval(corrected.point, corrected.low, corrected.high, len(gold))
+    return PassRate(raw, len(base), interval, corrected.method, sampling), doubts
+
+
+def _rates_differ(first: Floats, second: Floats) -> bool:
+    if not len(second):
+        return False
+    error = np.sqrt(np.concatenate([first, second]).var() * (1 / len(first) + 1 / len(second)))
+    return bool(abs(first.mean() - second.mean()) > CLEARLY * error)

@@ -1,0 +1,144 @@
+"""Each rater against the truth."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from judgecheck_core.analysis.view import View
+from judgecheck_core.model.arrays import MISSING, Floats, Ints, figure
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.results import Interval
+from judgecheck_core.stats.cohen import Crosstab
+from judgecheck_core.stats.sums import Statistic, share
+
+
+@dataclass(frozen=True)
+class Validity:
+    """Counts are of items. Shares, kappa and the confusion table honour the truth's weights."""
+
+    caught: int
+    truth_positives: int
+    called: int
+    correct_calls: int
+    recall: float | None
+    precision: float | None
+    f1: float | None
+    n: int
+    accuracy: float | None
+    kappa: float | None
+    coverage: float
+    specificity: float | None
+    negatives: int
+    precision_on_decided: float | None
+    called_on_decided: int
+    # {truth: {label given: items}}
+    confusion: dict[str, dict[str, float]]
+    quadratic_kappa: float | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class ValidityIntervals:
+    accuracy: Interval
+    kappa: Interval
+    recall: Interval
+    precision: Interval
+
+
+class Grading:
+    """The items that have truth, followed by those that have truth and no rating at all."""
+
+    def __init__(self, view: View, panel: Panel) -> None:
+        assert panel.truth is not None
+        self.panel, truth = panel, panel.truth
+        self.rows = np.flatnonzero(truth.codes >= 0)
+        self.extra = len(truth.unrated)
+        self.truth = np.concatenate([truth.codes[self.rows], truth.unrated])
+        self.weights: Floats | None = None
+        if truth.weights is not None:
+            self.weights = np.concatenate([truth.weights[self.rows], truth.unrated_weights])
+        self.positive, self.abstention = (
+            -2 if (code := panel.code(label)) is None else code
+            for label in (panel.positive, panel.abstention)
+        )
+        self.drops_abstentions = view.drops_abstentions
+
+    def given(self, rater: int) -> Ints:
+        return np.append(self.panel.grid[self.rows, rater], np.full(self.extra, MISSING))
+
+    def table(self, given: Ints) -> Crosstab:
+        if self.drops_abstentions:
+            abstained = (given == self.abstention) | (self.truth == self.abstention)
+            given = np.where(abstained, MISSING, given)
+        return Crosstab(self.truth, given, len(self.panel.labels))
+
+    def shares(self, given: Ints, table: Crosstab) -> dict[str, Statistic]:
+        called, positive = given == self.positive, self.truth == self.positive
+        decided = self.truth != self.abstention
+        negative = ~positive & table.shared & (self.positive >= 0)
+        return {
+            "accuracy": share(given == self.truth, table.shared),
+            "recall": share(called, positive),
+            "precision": share(positive, called),
+            "precision_on_decided": share(positive, called & decided),
+            "specificity": share(~called, negative),
+        }
+
+
+def validity(view: View, panel: Panel) -> dict[str, Validity]:
+    grading = Grading(view, panel)
+    return {name: _of_rater(view, grading, rater) for rater, name in enumerate(panel.rater_names)}
+
+
+def _of_rater(view: View, grading: Grading, rater: int) -> Validity:
+    panel, weights, given = grading.panel, grading.weights, grading.given(rater)
+    table = grading.table(given)
+    shares = grading.shares(given, table)
+    rates = {name: figure(statistic.estimate(weights)) for name, statistic in shares.items()}
+    recall, precision = rates["recall"], rates["precision"]
+    f1 = None
+    if recall is not None and precision is not None:
+        f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+    kappa = figure(table.kappa().estimate(weights))
+    undefined = [name for name, value in (*rates.items(), ("kappa", kappa)) if value is None]
+    reason = None
+    if undefined:
+        cause = "it needs --positive-label" if panel.positive is None else "no such items"
+        cause = cause if undefined != ["kappa"] else "rater and truth use one label"
+        reason = f"{', '.join(undefined).replace('_', ' ')}: {cause}"
+    hits = int(np.count_nonzero((given == grading.positive) & (grading.truth == grading.positive)))
+    negative = shares["specificity"].patterns >= 0
+    quadratic = None if panel.values is None else table.quadratic_kappa(panel.values)
+    return Validity(
+        caught=hits,
+        truth_positives=shares["recall"].n,
+        called=shares["precision"].n,
+        correct_calls=hits,
+        f1=f1,
+        n=table.n,
+        kappa=kappa,
+        coverage=view.coverage[panel.rater_names[rater]],
+        negatives=int(np.count_nonzero(negative & (grading.truth != grading.abstention))),
+        called_on_decided=shares["precision_on_decided"].n,
+        confusion=table.by_label(panel.labels, weights),
+        quadratic_kappa=figure(quadratic.estimate(weights)) if quadratic else None,
+        reason=reason,
+        **rates,
+    )
+
+
+def validity_intervals(view: View, panel: Panel) -> dict[str, ValidityIntervals]:
+    grading, resampler = Grading(view, panel), view.resampler
+    if (clusters := resampler.clusters) is not None:
+        alone = clusters.max() + 1 + np.arange(grading.extra)
+        resampler = replace(resampler, clusters=np.append(clusters[grading.rows], alone))
+    found = {}
+    for rater, name in enumerate(panel.rater_names):
+        given = grading.given(rater)
+        table = grading.table(given)
+        shares = grading.shares(given, table)
+        statistics = (shares["accuracy"], table.kappa(), shares["recall"], shares["precision"])
+        found[name] = ValidityIntervals(
+            *(resampler.interval(each, grading.weights).without_draws() for each in statistics)
+        )
+    return found

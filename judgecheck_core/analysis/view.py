@@ -1,0 +1,160 @@
+"""A panel as the settings say to see it: whose votes count, and how."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from judgecheck_core.model.arrays import MISSING, Floats, Ints, label_counts
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.panel import Panel, Truth
+from judgecheck_core.model.results import Unavailable
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.stats.consensus import classify, plurality
+from judgecheck_core.stats.resample import Resampler
+from judgecheck_core.stats.sampling import misrepresented
+
+NEEDS_THRESHOLD = Unavailable("a pass mark for the continuous scores (--threshold)")
+NEEDS_TRUTH = Unavailable(
+    "truth: a truth file, a gold column, a review, or people's labels (--truth-from-humans)"
+)
+
+
+def require_matches(panel: Panel, settings: Settings) -> None:
+    for flag, globs in (("--raters", settings.raters), ("--humans", settings.humans)):
+        if unmatched := [glob for glob in globs if not panel.matching((glob,))]:
+            names = ", ".join(panel.rater_names[:20])
+            raise InputError(f"{flag} {unmatched[0]!r} matches no rater. The raters: {names}.")
+    if settings.truth_from_humans and not (panel.people or settings.humans):
+        raise InputError("--truth-from-humans needs people: mark them with --humans.")
+
+
+class View:
+    def __init__(self, panel: Panel, settings: Settings) -> None:
+        self.settings = settings
+        self.drops_abstentions = panel.abstention is not None and (
+            settings.abstain_as == "missing" or settings.ordered
+        )
+        self.uploaded = replace(panel, people=panel.people | set(panel.matching(settings.humans)))
+        kept = panel.matching(settings.raters) if settings.raters else panel.rater_names
+        everyone = self.uploaded.with_raters(kept)
+        if settings.truth_from_humans:
+            voters = everyone if everyone.people else self.uploaded
+            everyone = replace(everyone, truth=self._plurality_truth(voters))
+        self.everyone = everyone
+        self.people = tuple(name for name in kept if name in everyone.people)
+        self.judges = tuple(name for name in kept if name not in everyone.people)
+        # The raters behind the coefficients, consensus, triage and gates.
+        self.panel = everyone.with_raters(self.judges) if len(self.judges) >= 2 else everyone
+        self.covers = "everyone" if self.panel is everyone else "judges"
+
+    def decided(self, panel: Panel) -> Panel:
+        """Under the chosen abstention convention."""
+        return panel.without_abstentions() if self.drops_abstentions else panel
+
+    def as_votes(self, panel: Panel) -> Panel | None:
+        """None for continuous scores without a threshold."""
+        if panel.values is not None and self.settings.threshold is not None:
+            return panel.cut(self.settings.threshold)
+        return None if panel.continuous else panel
+
+    @cached_property
+    def scores(self) -> Panel:
+        return self.decided(self.panel)
+
+    @cached_property
+    def votes(self) -> Panel | None:
+        return self.as_votes(self.scores)
+
+    @cached_property
+    def graded(self) -> Panel | Unavailable:
+        """The votes that are held against truth, abstentions still in."""
+        panel = self.panel
+        if self.settings.truth_from_humans and self.judges:
+            # People cannot be marked against their own plurality.
+            panel = panel.with_raters(self.judges)
+        votes = self.as_votes(panel)
+        if votes is None:
+            return NEEDS_THRESHOLD
+        return votes if votes.truth and (votes.truth.codes >= 0).any() else NEEDS_TRUTH
+
+    @cached_property
+    def weights(self) -> Floats | None:
+        return self.panel.truth.weights if self.panel.truth else None
+
+    @cached_property
+    def counts(self) -> Ints:
+        assert self.votes is not None
+        return label_counts(self.votes.grid, len(self.votes.labels))
+
+    @cached_property
+    def consensus(self) -> tuple[Ints, Ints]:
+        return classify(self.counts)
+
+    @cached_property
+    def coverage(self) -> dict[str, float]:
+        shares = (self.everyone.grid >= 0).mean(axis=0)
+        return dict(zip(self.everyone.rater_names, shares.tolist(), strict=True))
+
+    @cached_property
+    def representative(self) -> bool:
+        """Judged on the full panel too: leaving a rater out does not undo a biased choice."""
+        truth = self.panel.truth
+        if truth is None or isinstance(self.graded, Unavailable):
+            return True
+        known = truth.codes >= 0
+        if known.all() and truth.weights is None:
+            return True
+        judges = tuple(n for n in self.uploaded.rater_names if n not in self.uploaded.people)
+        panels = [self.graded, self.as_votes(self.uploaded.with_raters(judges))]
+        classes = [
+            classify(label_counts(self.decided(each).grid, len(each.labels)))[0]
+            for each in panels
+            if each is not None
+        ]
+        return not any(
+            misrepresented(each, known, truth.weights, truth.planned and place == 0)
+            for place, each in enumerate(classes)
+        )
+
+    @cached_property
+    def resampler(self) -> Resampler:
+        settings, clusters = self.settings, None
+        if settings.cluster:
+            codes, values = self.panel.field_codes(settings.cluster, "--cluster")
+            # An item without the field is a cluster of its own.
+            clusters = np.where(codes >= 0, codes, len(values) + np.arange(len(codes)))
+        return Resampler(settings.interval_method, settings.draws, settings.seed, clusters)
+
+    def _plurality_truth(self, panel: Panel) -> Truth:
+        people = self.decided(panel.with_raters(tuple(sorted(panel.people))))
+        votes = self.as_votes(people)
+        if votes is people:
+            return Truth(plurality_of(people))
+        # Truth is a score, so take the middle one of those on the winning side of any pass mark.
+        winning = True if votes is None else votes.grid == plurality_of(votes)[:, None]
+        return Truth(_medians(np.where(winning, people.grid, MISSING)))
+
+
+def tie_code(panel: Panel) -> int | None:
+    return next((code for code, label in enumerate(panel.labels) if label.lower() == "tie"), None)
+
+
+def plurality_of(people: Panel) -> Ints:
+    """A drawn vote is a tie where that is a label, and otherwise MISSING."""
+    counts = label_counts(people.grid, len(people.labels))
+    winners, tie = plurality(counts), tie_code(people)
+    return winners if tie is None else np.where((winners < 0) & counts.any(axis=1), tie, winners)
+
+
+def _medians(grid: Ints) -> Ints:
+    ordered = np.sort(np.column_stack([grid, np.full(len(grid), MISSING)]), axis=1)[:, ::-1]
+    return np.asarray(ordered[np.arange(len(grid)), (grid >= 0).sum(axis=1) // 2])
+
+
+def mirror(panel: Panel) -> Ints | None:
+    """For pairwise verdicts, each label's opposite."""
+    if not panel.pairwise or not {"first", "second"} <= set(panel.labels):
+        return None
+    opposite = {"first": "second", "second": "first"}
+    return np.array([panel.labels.index(opposite.get(label, label)) for label in panel.labels])

@@ -1,0 +1,1 @@
+"""The vocabulary: a panel, its settings, the shared result types, limits and errors."""

@@ -1,0 +1,1 @@
+"""Rows of text in; a panel out."""

@@ -1,0 +1,264 @@
+"""From rows of text to a panel: ids, raters, labels, duplicates and truth, on one criterion."""
+
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from judgecheck_core.model import limits
+from judgecheck_core.model.arrays import MISSING, Bools, Ints
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.readers.assembly import duplicates
+from judgecheck_core.readers.assembly.labels import OUTSIDE, LabelSet, label_set
+from judgecheck_core.readers.assembly.truth import join_truth
+from judgecheck_core.readers.gathered import Gathered
+from judgecheck_core.readers.layouts.columns import ORDERS, PEOPLE
+from judgecheck_core.readers.log import some, where
+from judgecheck_core.readers.names import plain
+from judgecheck_core.readers.spelling import (
+    AMBIGUOUS_NUMBER,
+    commonest_spellings,
+    item_ids,
+    label_key,
+    label_keys,
+    numbers,
+)
+
+_FAILURES = {"error", "errored", "timeout", "timedout", "skipped", "cancelled", "canceled"}
+_FAILURES |= {"refused", "unparseable", "cutoff", "draft", "discarded"}
+_PASSES = dict.fromkeys(("1", "true", "yes", "pass"), "pass") | dict.fromkeys(
+    ("0", "false", "no", "fail"), "fail"
+)
+_NOT_AN_ERROR = ("", "false", "0", "none", "null", "no", "nan", "na")
+
+
+def assemble(
+    name: str, rows: pd.DataFrame, truth: pd.DataFrame, fields: pd.DataFrame, gathered: Gathered
+) -> Panel:
+    item_codes, items = item_ids(rows["item"])
+    rater_codes, raters = merged_names(rows["rater"], gathered.silent_raters)
+    limits.refuse_over(limits.RATERS, len(raters), "raters", "Is --judge-key the right column?")
+    limits.refuse_over(limits.GRID_CELLS, len(items) * len(raters), "items × raters")
+    rows = rows.assign(item=item_codes, rater=rater_codes)
+    _note_unmatched(rows, items, gathered)
+    _note_lookalikes(rows, items, truth["item"], gathered)
+    about = {role: _per_rater(rows, role, raters) for role in ("kind", "vendor", "model")}
+
+    rows = _without_failures(duplicates.keep_newest(rows, gathered), gathered)
+    truth = _as_passes(truth, rows, gathered)
+    counts, true_counts = _spellings(rows), _spellings(truth)
+    scale = label_set(counts + true_counts, gathered.settings, gathered.pairwise)
+    if not scale.continuous:
+        limits.refuse_over(limits.GRID_CELLS, len(items) * len(scale.labels), "items × labels")
+    rows, truth = _coded(rows, scale, gathered), _coded(truth, scale, gathered)
+    if len(truth) and len(rows) and not scale.continuous:
+        _require_shared_labels(counts, true_counts, scale)
+
+    rows = rows.assign(swapped=_swapped(rows, gathered))
+    rows = duplicates.resolve(rows, gathered, lambda r, i: f"{raters[r]!r} gave item {items[i]!r}")
+    main = (rows["repeat"] == 0).to_numpy() & ~rows["swapped"].to_numpy()
+    # Column by column, which is how most statistics read it.
+    grid = np.full(
+        (len(items), len(raters)), MISSING, np.int32 if scale.continuous else np.int16, order="F"
+    )
+    item, rater, label = (rows[column].to_numpy()[main] for column in ("item", "rater", "label"))
+    grid[item, rater] = label
+    return Panel(
+        name=name,
+        items=items,
+        rater_names=raters,
+        labels=scale.labels,
+        grid=grid,
+        fields=fields.reindex(items) if len(fields.columns) else pd.DataFrame(index=items),
+        details=_details(rows, ~main),
+        truth=join_truth(truth, items, gathered),
+        values=scale.values,
+        continuous=scale.continuous,
+        pairwise=gathered.pairwise,
+        positive=scale.positive,
+        abstention=scale.abstention,
+        people=frozenset(rater for rater, kind in about["kind"].items() if plain(kind) in PEOPLE),
+        vendors=about["vendor"],
+        models=about["model"],
+        probes=gathered.probes,
+        settings=gathered.settings,
+    )
+
+
+def merged_names(column: "pd.Series[str]", others: list[str]) -> tuple[Ints, tuple[str, ...]]:
+    """Codes into sorted names. Names that differ only in case are one name."""
+    codes, found = item_ids(column)
+    counts = dict.fromkeys(others, 0) | dict(zip(found, np.bincount(codes), strict=True))
+    spellings = commonest_spellings(counts, {name: name.casefold() for name in counts})
+    names = tuple(sorted(spellings.values()))
+    places = {name.casefold(): place for place, name in enumerate(names)}
+    return np.array([places[name.casefold()] for name in found], dtype=np.int32)[codes], names
+
+
+def _as_passes(truth: pd.DataFrame, rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
+    """Truth that is already pass or fail must not be cut at the raters' pass mark."""
+    threshold, keys = gathered.settings.threshold, label_keys(truth["label"].unique())
+    if (
+        threshold is None
+        or not keys
+        or not keys <= _PASSES.keys()
+        or (keys <= {"0", "1"} and 0 < threshold <= 1)
+    ):
+        return truth
+    file = gathered.files[truth["source"].iloc[0]]
+    if gathered.settings.ordered:
+        raise InputError(
+            f"{file}: the truth is pass or fail, not a score. Use --threshold without --scale."
+        )
+    if keys <= {"0", "1"} and "0" in label_keys(rows["label"].unique()):
+        raise InputError(
+            f"{file}: its 0 and 1 could be scores, or fail and pass. Write them as fail and pass."
+        )
+    words = {each: _PASSES.get(label_key(each), each) for each in truth["label"].unique()}
+    return truth.assign(label=truth["label"].map(words).astype(str))
+
+
+def _spellings(rows: pd.DataFrame) -> Counter[str]:
+    return Counter({str(label): n for label, n in rows["label"].value_counts().items()})
+
+
+def _per_rater(rows: pd.DataFrame, role: str, raters: tuple[str, ...]) -> dict[str, str]:
+    """What every row of a rater says alike."""
+    if role not in rows:
+        return {}
+    pairs = rows.loc[rows[role] != "", ["rater", role]].drop_duplicates()
+    if role == "kind":
+        pairs = pairs.assign(kind=pairs["kind"].str.casefold()).drop_duplicates()
+    pairs = pairs.drop_duplicates("rater", keep=False).sort_values("rater")
+    return {raters[code]: value for code, value in zip(pairs["rater"], pairs[role], strict=True)}
+
+
+def _note_unmatched(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -> None:
+    if rows["source"].nunique() < 2:
+        return
+    pairs = rows.drop_duplicates(["item", "source"])
+    totals = pairs["source"].value_counts()
+    gathered.note(
+        pairs.drop_duplicates("item", keep=False),
+        "unmatched",
+        lambda own: (
+            f"{totals[own['source'].iloc[0]] - len(own):,} items match another file and "
+            f"{len(own):,} do not, such as {some(items[np.sort(own['item'])], 3)}."
+        ),
+    )
+
+
+def _note_lookalikes(
+    rows: pd.DataFrame, items: "pd.Index[str]", others: "pd.Series[str]", gathered: Gathered
+) -> None:
+    """Ids such as 007 and 7 stay apart, though a spreadsheet may have made one from the other."""
+    ids = items.append(pd.Index(others, dtype=str))
+    keys = ids.str.lower().str.lstrip("0")
+    if keys.equals(ids):
+        return
+    distinct = ~ids.duplicated()
+    ids, keys = ids[distinct], keys[distinct]
+    if len(alike := ids[keys.duplicated(keep=False)]):
+        example = sorted(alike, key=lambda each: (each.lower().lstrip("0"), each))[:2]
+        message = (
+            f"{len(alike):,} ids differ from another only in case or leading zeros, as "
+            f"{some(example)} do. They are kept apart; spell them alike if they are one item."
+        )
+        file = gathered.files[rows["source"].min()]
+        gathered.log.note("lookalike-ids", file, message, count=len(alike))
+
+
+def _without_failures(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
+    failed = pd.Series(False, rows.index)
+    if "status" in rows:
+        statuses = {status: plain(status) for status in rows["status"].unique()}
+        # Beside "passed", "failed" is the verdict again, not a failed call.
+        verdicts = {"passed", "pass"} & set(statuses.values())
+        failures = _FAILURES | (set() if verdicts else {"failed", "failure"})
+        failed |= rows["status"].isin([each for each, key in statuses.items() if key in failures])
+    if "error" in rows:
+        failed |= ~rows["error"].str.casefold().isin(_NOT_AN_ERROR)
+    message = (
+        "A failed call, a skip or a draft, and so no verdict. If the status or error column "
+        "means something else, rename it."
+    )
+    return gathered.leave_out(rows, failed, "no-verdict", message)
+
+
+def _coded(rows: pd.DataFrame, scale: LabelSet, gathered: Gathered) -> pd.DataFrame:
+    places, spellings = pd.factorize(rows["label"])
+    mapped = {label_key(old) for old in gathered.settings.map}
+    for spelling in filter(AMBIGUOUS_NUMBER.fullmatch, spellings):
+        # Other decimal commas in the data settle it.
+        if not any("," in each and not AMBIGUOUS_NUMBER.fullmatch(each) for each in spellings):
+            row = rows[rows["label"] == spelling].iloc[0]
+            raise InputError(
+                f"{where(gathered.files[row['source']], row['line'])}: {spelling!r} could be in "
+                "the thousands or have three decimals. Write it without the comma."
+            )
+    codes = np.array([scale.codes[each] for each in spellings], dtype=np.int32)
+    rows = rows.assign(said=rows["label"], label=codes.take(places))
+
+    def listing(message: str) -> Callable[[pd.DataFrame], str]:
+        return lambda own: message.format(some(sorted(own["said"].unique())))
+
+    if not scale.continuous:
+        respelt = [
+            code >= 0 and each != scale.labels[code] and label_key(each) not in mapped
+            and label_key(each) == label_key(scale.labels[code])
+            for each, code in zip(spellings, codes, strict=True)
+        ]  # fmt: skip
+        merged = rows[np.array(respelt, dtype=bool)[places]]
+        gathered.note(merged, "respelt", listing("Read as a label that is spelt otherwise: {}."))
+    remapped = np.array([label_key(each) in mapped for each in spellings] if mapped else False)
+    if remapped.any():
+        gathered.note(rows[remapped[places]], "mapped", listing("Changed by --map: {}."))
+    rows = gathered.leave_out(
+        rows, rows["label"] == MISSING, "no-verdict", listing("No verdict: {}.")
+    )
+    message = listing("Not in the label set: {}. --map can rename them.")
+    return gathered.leave_out(rows, rows["label"] == OUTSIDE, "unknown-label", message, fault=True)
+
+
+def _require_shared_labels(given: Counter[str], true: Counter[str], scale: LabelSet) -> None:
+    rated, known = (
+        {scale.codes[each] for each in side} - {MISSING, OUTSIDE} for side in (given, true)
+    )
+    if not rated & known and len(rated) > 1:
+        raise InputError(
+            f"The truth says {some(sorted(label_keys(true)))} and the raters say "
+            f"{some(sorted(label_keys(given)))}. Join them with --map FROM=TO."
+        )
+
+
+def _swapped(rows: pd.DataFrame, gathered: Gathered) -> "pd.Series[bool]":
+    """Whether a rating is of the second order, in a panel that was judged in both."""
+    swapped = pd.Series(False, rows.index)
+    if "flipped" in rows:
+        flipped = rows["flipped"] != ""
+        swapped = flipped & ~flipped.groupby([rows["item"], rows["rater"]]).transform("all")
+    if "order" in rows:
+        orders = {order: ORDERS.get(plain(order)) for order in rows["order"].unique() if order}
+        if unknown := [order for order, second in orders.items() if second is None]:
+            file = gathered.files[rows.loc[rows["order"] == unknown[0], "source"].iloc[0]]
+            raise InputError(f"{file}: the order must be original or swapped, not {some(unknown)}.")
+        stated = rows["order"].isin([order for order, second in orders.items() if second])
+        swapped = stated.where(rows["order"] != "", swapped)
+    return swapped
+
+
+def _details(rows: pd.DataFrame, beyond_grid: Bools) -> pd.DataFrame:
+    texts = ("confidence", "reasoning", "flipped", "inconsistent")
+    if not beyond_grid.any() and not any(name in rows for name in texts):
+        rows = rows.head(0)
+    blank = pd.Series("", rows.index, dtype=str)
+    confidence, reasoning, flipped, inconsistent = (rows.get(name, blank) for name in texts)
+    details = rows[["item", "rater", "label", "repeat", "swapped"]].assign(
+        flipped=flipped != "" if "flipped" in rows else rows["swapped"],
+        inconsistent=inconsistent != "",
+        confidence=numbers(confidence),
+        reasoning=reasoning,
+    )
+    return details.sort_values(["item", "rater", "swapped", "repeat"], ignore_index=True)

@@ -1,0 +1,78 @@
+"""More than one label from a rater for an item."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from judgecheck_core.model.arrays import Floats
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.readers.gathered import Gathered
+from judgecheck_core.readers.log import where
+from judgecheck_core.readers.spelling import numbers
+
+
+def keep_newest(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
+    """For exports whose timestamps say which answer counts."""
+    if "time" not in rows or gathered.settings.duplicates:
+        return rows
+    times = pd.Series(numbers(rows["time"]), rows.index)
+    newest = times.groupby([rows["item"], rows["rater"]]).transform("max")
+    return gathered.leave_out(rows, times < newest, "superseded", "A newer answer replaces it.")
+
+
+def resolve(
+    rows: pd.DataFrame, gathered: Gathered, describe: Callable[[int, int], str]
+) -> pd.DataFrame:
+    """One row for each item, rater, order and repeat, with `repeat` counted from 0."""
+    item, rater = rows["item"].to_numpy(np.int64), rows["rater"].to_numpy()
+    cell = (item * (rater.max(initial=0) + 1) + rater) * 2 + rows["swapped"].to_numpy()
+    taken = np.zeros(cell.max(initial=0) + 1, dtype=bool)
+    taken[cell] = True
+    if np.count_nonzero(taken) == len(cell):
+        return rows.assign(repeat=np.zeros(len(rows), dtype=np.int32))
+
+    stated: Floats = np.zeros(len(rows))
+    if "repeat" in rows:
+        stated = numbers(rows["repeat"])
+        words = pd.factorize(rows["repeat"], sort=True)[0]
+        stated = words.astype(float) if np.isnan(stated).any() else stated
+    policy = gathered.settings.duplicates
+    rows = rows.assign(cell=cell, repeat=stated)
+    if policy and "time" in rows:
+        rows = rows.iloc[np.argsort(numbers(rows["time"]), kind="stable")]
+    elif not policy:
+        # Which of two equal labels keeps its reasoning must not depend on the order of rows.
+        said = [name for name in ("reasoning", "confidence") if name in rows]
+        rows = rows.sort_values(said, ascending=False, kind="stable") if said else rows
+    if policy != "repeats":
+        keep = "last" if policy == "last" else "first"
+        copies = rows.duplicated(["cell", "repeat", "label"], keep=keep)  # type: ignore[arg-type]
+        rows = gathered.leave_out(rows, copies, "duplicate", "The same rating again, merged.")
+        clashes = rows.duplicated(["cell", "repeat"], keep=keep)  # type: ignore[arg-type]
+        if clashes.any() and not policy:
+            raise _conflict(rows, int(clashes.sum()), rows[clashes].iloc[0], gathered, describe)
+        message = f"The rater gave this item another label too, and the {policy} one counts."
+        rows = gathered.leave_out(rows, clashes, "superseded", message)
+    rows = rows.sort_values("repeat", kind="stable")
+    return rows.assign(repeat=rows.groupby("cell").cumcount())
+
+
+def _conflict(
+    rows: pd.DataFrame,
+    count: int,
+    example: "pd.Series[int]",
+    gathered: Gathered,
+    describe: Callable[[int, int], str],
+) -> InputError:
+    both = rows[(rows["cell"] == example["cell"]) & (rows["repeat"] == example["repeat"])].head(2)
+    places = " and ".join(
+        f"{said!r} ({where(gathered.files[source], line)})"
+        for said, source, line in zip(both["said"], both["source"], both["line"], strict=True)
+    )
+    return InputError(
+        f"{count:,} ratings conflict with another by the same rater: "
+        f"{describe(int(example['rater']), int(example['item']))} both {places}. Choose with "
+        "--duplicates first, last or repeats. If these rows are about different things, name the "
+        "column that tells them apart with --item-key a,b or --criterion-key."
+    )

@@ -1,0 +1,78 @@
+"""The table of items: their text, and the fields to slice and cluster by."""
+
+import pandas as pd
+
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.readers.exports import EXPORTS
+from judgecheck_core.readers.gathered import Gathered
+from judgecheck_core.readers.log import some
+from judgecheck_core.readers.names import DESCRIPTIVE, NAMES, plain
+from judgecheck_core.readers.spelling import item_ids
+
+_MOST_LABELS_OF_A_RIVAL = 25
+_QUESTIONS = ("input", "question", "text")
+_ANSWERS = ("output", "actualoutput", "prompt", "answer", "response")
+_LONG_TEXT = 50
+
+
+def item_fields(gathered: Gathered) -> pd.DataFrame:
+    """Indexed by item id, with NaN where a field is not known."""
+    stated = _columns(gathered.item_fields)
+    fields = {}
+    for name, (files, values) in (_columns(gathered.spare_fields) | stated).items():
+        if not values.index.is_unique:
+            if name not in stated and plain(name) in NAMES["model"]:
+                continue  # It describes the raters, and is read with them.
+            if name not in stated:
+                _check_same_items(name, files, values, gathered)
+                message = f"{name!r} differs among an item's ratings, and is not used."
+                gathered.log.note("column", files[0], message)
+                if values.nunique() <= _MOST_LABELS_OF_A_RIVAL and not DESCRIPTIVE.search(name):
+                    gathered.rivals.append(name)
+                continue
+            twice = values.index[values.index.duplicated()].unique()
+            message = f"Items with more than one {name!r}, of which one is kept: {some(twice)}."
+            gathered.log.note("conflicting-field", files[0], message, count=len(twice))
+            values = values.sort_values().groupby(level=0).first()
+        fields[name] = values
+    return pd.DataFrame(fields, dtype=str)
+
+
+def _check_same_items(
+    name: str, files: list[str], values: "pd.Series[str]", gathered: Gathered
+) -> None:
+    """Items are often numbered by position, so two files may give one id to different things."""
+    exports = {read.file for read in gathered.log.files if read.layout in EXPORTS}
+    exported = len(exports.intersection(files)) > 1
+    # In a plain table, an output or a prompt may be the judge's own.
+    content = plain(name) in _QUESTIONS or (
+        exported and (plain(name) in _ANSWERS or values.str.len().mean() > _LONG_TEXT)
+    )
+    if not content or len(set(files)) < 2:
+        return
+    item = values.index[values.index.duplicated()][0]
+    message = (
+        f"Item {item!r} differs between the files: its {name} is {some(values[item], 2)}. If the "
+        "items are only in another order, join them on their text with --item-key. If they are "
+        "different things, read each file alone."
+    )
+    if exported and not gathered.settings.item_key:
+        raise InputError(f"{some(files)}: {message}")
+    gathered.log.note("items-differ", files[0], message)
+
+
+def _columns(frames: list[pd.DataFrame]) -> dict[str, tuple[list[str], "pd.Series[str]"]]:
+    """Each field's files, and its distinct values for each item."""
+    parts: dict[str, list[pd.Series[str]]] = {}
+    for frame in frames:
+        codes, ids = item_ids(frame.index.to_series())
+        frame = frame.set_axis(ids[codes].rename(frame.index.name))
+        for name in frame.columns:
+            if (filled := frame[name] != "").any():
+                parts.setdefault(name, []).append(frame.loc[filled, name])
+    columns = {}
+    for name, each in parts.items():
+        values = pd.concat(each).rename_axis(None)
+        repeated = pd.MultiIndex.from_arrays([values.index, values]).duplicated()
+        columns[name] = (sorted(str(part.index.name) for part in each), values[~repeated])
+    return columns

@@ -1,0 +1,65 @@
+"""Rows of truth, joined to a panel's items."""
+
+import numpy as np
+import pandas as pd
+
+from judgecheck_core.model.arrays import MISSING
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.panel import Truth
+from judgecheck_core.readers.gathered import Gathered
+from judgecheck_core.readers.log import some, where
+from judgecheck_core.readers.spelling import item_ids, numbers
+
+
+def join_truth(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -> Truth | None:
+    """`rows` have coded labels, and their ids as text."""
+    if rows.empty:
+        return None
+    codes, ids = item_ids(rows["item"])
+    planned = "weight" in rows and bool((rows["weight"] != "").any())
+    rows = rows.assign(item=codes, weight=_weights(rows, gathered))
+    if len(ids) < len(rows):
+        rows = rows.drop_duplicates(["item", "label", "weight"])
+        if len(twice := rows[rows.duplicated("item", keep=False)].sort_values("item").head(2)):
+            places = [
+                where(gathered.files[row["source"]], row["line"]) for _, row in twice.iterrows()
+            ]
+            raise InputError(
+                f"The truth for item {ids[twice['item'].iloc[0]]!r} is given twice, differently: "
+                f"{' and '.join(places)}. Keep one of them."
+            )
+    places_of_ids = np.arange(len(ids)) if ids.equals(items) else items.get_indexer(ids)
+    place = places_of_ids[rows["item"].to_numpy()]
+    matched = place >= 0
+    if not matched.any():
+        raise InputError(
+            f"No id in the truth ({gathered.files[rows['source'].iloc[0]]}) matches a rated item. "
+            f"The truth has {some(ids, 3)}; the ratings have {some(items, 3)}. See --item-key."
+        )
+    gathered.note(
+        rows[~matched],
+        "unmatched-truth",
+        lambda own: (
+            f"Truth for ids that nobody rated, such as {some(ids[own['item']], 3)}. "
+            "Any positives among them count as missed by every rater."
+        ),
+    )
+    labels, weights = rows["label"].to_numpy(np.int32), rows["weight"].to_numpy()
+    known, mass = np.full(len(items), MISSING, dtype=np.int32), np.zeros(len(items))
+    known[place[matched]], mass[place[matched]] = labels[matched], weights[matched]
+    weighted = weights.min() != weights.max()
+    unrated = labels[~matched], weights[~matched], tuple(ids[rows["item"][~matched]])
+    return Truth(known, mass if weighted else None, *unrated, planned)
+
+
+def _weights(rows: pd.DataFrame, gathered: Gathered) -> "pd.Series[float]":
+    if "weight" not in rows:
+        return pd.Series(1.0, rows.index)
+    weights = pd.Series(numbers(rows["weight"].replace("", "1")), rows.index)
+    if len(wrong := rows[~(weights > 1e-9)]):
+        row = wrong.iloc[0]
+        raise InputError(
+            f"{where(gathered.files[row['source']], row['line'])}: a weight must be a number above "
+            f"0, not {row['weight']!r}."
+        )
+    return weights if weights.nunique() > 1 else weights / weights

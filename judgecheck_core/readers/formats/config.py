@@ -1,0 +1,40 @@
+"""The settings file, and the small files of groups and prices."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.readers.formats.documents import parse_json
+from judgecheck_core.readers.formats.sources import Source, decode, read_file
+
+CONFIG_VERSION = 1
+PATH_SETTINGS = ("truth", "items", "markdown", "html", "check")
+
+
+def parse_toml(source: Source) -> dict[str, Any]:
+    try:
+        content = tomllib.loads(decode(source))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{source.name} is not valid TOML: {error}.") from error
+    if content.pop("version", CONFIG_VERSION) != CONFIG_VERSION:
+        raise InputError(f"{source.name} comes from a newer judgecheck. Upgrade to read it.")
+    return content
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    """Options by their Python names. Paths in the file start from its own folder."""
+    options = {k.replace("-", "_"): v for k, v in parse_toml(read_file(path)).items()}
+    for name in (*PATH_SETTINGS, "groups", "prices"):
+        if isinstance(options.get(name), str):
+            options[name] = path.parent / options[name]
+        elif name in options and name in PATH_SETTINGS:
+            raise InputError(f"{path.name}: {name} must be a path in quotes.")
+    return options
+
+
+def read_json_object(path: Path) -> dict[str, Any]:
+    content = parse_json(path.name, decode(read_file(path)))
+    if not isinstance(content, dict):
+        raise InputError(f'{path.name} must hold a JSON object, as in {{"name": "value"}}.')
+    return content

@@ -1,0 +1,156 @@
+"""Paths, folders, zips and uploads, as named bytes."""
+
+import io
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from judgecheck_core.model import limits
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.readers.log import ReadLog
+
+# Inspect compresses its logs with zstd.
+if sys.version_info >= (3, 14):
+    import zipfile
+else:
+    from backports.zstd import zipfile
+
+SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet", ".eval")
+CONFIG_NAME = "judgecheck.toml"
+_OTHER_SPREADSHEETS = (".xls", ".ods", ".numbers", ".xlsb", ".xlsm")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's content. `role` is "truth" or "items" where the user has said so."""
+
+    name: str
+    data: bytes
+    role: str | None = None
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+
+def read_file(path: Path, role: str | None = None, name: str | None = None) -> Source:
+    try:
+        limits.refuse_over(limits.BYTES, path.stat().st_size, f"bytes in {path.name}")
+        return Source(name or path.name, path.read_bytes(), role)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_paths(paths: Sequence[Path], roles: dict[str, Path]) -> list[Source]:
+    """Files under the names that an upload would give them: a folder's start with its name."""
+    taken = {path.resolve() for path in roles.values()}
+    clashing = len({path.name for path in paths}) < len(paths)
+    sources = []
+    for path in paths:
+        name = f"{path.resolve().parent.name}_{path.name}" if clashing else path.resolve().name
+        files = _files_in(path) if path.is_dir() else [path]
+        for file in files:
+            if file.resolve() not in taken:
+                taken.add(file.resolve())
+                inner = (Path(name) / file.relative_to(path)).as_posix()
+                wanted = file == path or file.suffix.lower() in SUFFIXES or file.name == CONFIG_NAME
+                sources.append(read_file(file, name=inner) if wanted else Source(inner, b""))
+    return sources + [read_file(path, role) for role, path in roles.items()]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """The shallowest level that holds data. A deeper folder is named, and not opened."""
+    level = [folder]
+    while level:
+        entries = sorted(entry for each in level for entry in each.iterdir())
+        limits.refuse_over(limits.FILES, len(entries), f"files in {folder.name}")
+        visible = [entry for entry in entries if not _hidden(entry.name)]
+        if data := [e for e in visible if e.suffix.lower() in SUFFIXES and e.is_file()]:
+            limits.refuse_over(limits.BYTES, sum(e.stat().st_size for e in data), "bytes")
+            return entries
+        level = [entry for entry in visible if entry.is_dir() and not entry.is_symlink()]
+    raise InputError(f"{folder} holds no data files ({', '.join(SUFFIXES)}).")
+
+
+@contextmanager
+def opened_zip(source: Source) -> Iterator[zipfile.ZipFile]:
+    """The sizes that a zip declares bound what zipfile will unpack, so they are checked first."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            limits.refuse_over(limits.BYTES, size, f"bytes in {source.name} once unpacked")
+            yield archive
+    except InputError:
+        raise
+    except Exception as error:  # each compression method fails in its own way
+        raise InputError(f"{source.name} is damaged, or not what its name says: {error}") from error
+
+
+def select(sources: Sequence[Source], log: ReadLog) -> tuple[str, list[Source]]:
+    """The panel's name, and the files that may hold its data."""
+    given = [source for source in sources if source.role]
+    files = [each for source in sources if not source.role for each in unzipped(source)]
+    files = [file for file in files if PurePosixPath(file.name).name != CONFIG_NAME]
+    limits.refuse_over(limits.FILES, len(files), "files")
+    limits.refuse_over(limits.BYTES, sum(len(file.data) for file in files), "bytes")
+
+    by_root: dict[str, list[Source]] = {}
+    for file in sorted(files, key=lambda file: file.name):
+        by_root.setdefault(file.name.split("/")[0], []).append(file)
+    chosen = []
+    for root, inside in by_root.items():
+        depths = [file.name.count("/") for file in inside if _is_data(file, len(files))]
+        for file in inside:
+            shown = file.name.removeprefix(f"{root}/") if len(by_root) == 1 else file.name
+            if _is_data(file, len(files)) and file.name.count("/") == min(depths):
+                chosen.append(replace(file, name=shown))
+            elif file.suffix in _OTHER_SPREADSHEETS and not _hidden(file.name):
+                raise InputError(f"{shown} cannot be read. Save it as .xlsx or .csv.")
+            else:
+                log.note("passed-over", shown, "Hidden, in a subfolder, or not a data file.")
+    if not chosen:
+        raise InputError(f"No data file was given. These are read: {', '.join(SUFFIXES)}, .zip.")
+    if len({file.name for file in chosen}) < len(chosen):
+        raise InputError("Two files have the same name. Rename one of them.")
+    name = (
+        " + ".join(PurePosixPath(root).stem for root in by_root) if len(by_root) <= 3 else "panel"
+    )
+    if len(by_root) == 1:
+        name = next(iter(by_root)) if "/" in files[0].name else PurePosixPath(files[0].name).stem
+    return name, chosen + given
+
+
+def unzipped(source: Source) -> list[Source]:
+    if source.suffix != ".zip" or "/" in source.name:
+        return [source]
+    with opened_zip(source) as archive:
+        members = [member for member in archive.infolist() if not member.is_dir()]
+        limits.refuse_over(limits.FILES, len(members), f"files in {source.name}")
+        names = [member.filename.replace("\\", "/") for member in members]
+        roots = {name.split("/")[0] + "/" for name in names if not _hidden(name)}
+        root = roots.pop() if len(roots) == 1 else ""
+        return [
+            Source(f"{source.name[:-4]}/{name.removeprefix(root)}", archive.read(member))
+            for name, member in zip(names, members, strict=True)
+        ]
+
+
+def _hidden(name: str) -> bool:
+    return any(part.startswith((".", "~$", "__MACOSX")) for part in name.split("/"))
+
+
+def _is_data(file: Source, among: int) -> bool:
+    if "/" not in file.name and (among == 1 or file.suffix == ".txt"):
+        return file.suffix not in _OTHER_SPREADSHEETS
+    return file.suffix in SUFFIXES and not _hidden(file.name.split("/", 1)[-1])
+
+
+def decode(source: Source) -> str:
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(source.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise InputError(f"{source.name} is not text. Save it as UTF-8 CSV, JSON, or .xlsx.")
+    return text

@@ -1,0 +1,96 @@
+"""What the files hold, gathered into long tables before any label is interpreted."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from judgecheck_core.model import limits
+from judgecheck_core.model.arrays import Bools
+from judgecheck_core.model.results import FileRead, Probe
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.readers.log import ReadLog
+
+
+@dataclass
+class Gathered:
+    """Each frame has text columns, `line`, and `source`, a place in `files`."""
+
+    settings: Settings
+    log: ReadLog
+    tables: int = 1
+    files: list[str] = field(default_factory=list)
+    ratings: list[pd.DataFrame] = field(default_factory=list)
+    truth: list[pd.DataFrame] = field(default_factory=list)
+    # From tables of items, and from the spare columns of tables of ratings.
+    item_fields: list[pd.DataFrame] = field(default_factory=list)
+    spare_fields: list[pd.DataFrame] = field(default_factory=list)
+    silent_raters: list[str] = field(default_factory=list)
+    # Unused columns that look like labels, and differ among an item's ratings.
+    rivals: list[str] = field(default_factory=list)
+    probes: dict[str, dict[str, Probe]] = field(default_factory=dict)
+    pairwise: bool = False
+
+    def add_ratings(self, file: str, rows: pd.DataFrame) -> None:
+        self.log.rows_read += len(rows)
+        limits.refuse_over(limits.RATINGS, self.log.rows_read, "ratings")
+        self.ratings.append(self._located(file, rows))
+
+    def add_truth(self, file: str, rows: pd.DataFrame) -> None:
+        self.truth.append(self._located(file, rows))
+
+    def add_fields(
+        self, file: str, ids: "pd.Series[str]", fields: pd.DataFrame, spare: bool = True
+    ) -> None:
+        """The ids become the index, since a field may have any name."""
+        if len(fields.columns):
+            described = fields.set_axis(pd.Index(ids, name=file))
+            (self.spare_fields if spare else self.item_fields).append(described)
+
+    def describe(self, file: str, layout: str, columns: dict[str, str]) -> None:
+        self.log.files.append(FileRead(file, layout, columns))
+
+    def by_file(self, rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+        for source in sorted(rows["source"].unique()):
+            yield self.files[source], rows[rows["source"] == source]
+
+    def note(
+        self,
+        rows: pd.DataFrame,
+        kind: str,
+        message: str | Callable[[pd.DataFrame], str],
+        fault: bool = False,
+    ) -> None:
+        """One note for each file that these rows came from."""
+        write = self.log.fault if fault else self.log.note
+        for file, own in self.by_file(rows):
+            said = message if isinstance(message, str) else message(own)
+            write(kind, file, said, own["line"].drop_duplicates().sort_values(), len(own))
+
+    def leave_out(
+        self,
+        rows: pd.DataFrame,
+        unwanted: "Bools | pd.Series[bool]",
+        kind: str,
+        message: str | Callable[[pd.DataFrame], str],
+        fault: bool = False,
+    ) -> pd.DataFrame:
+        """The rows that remain. The receipt counts ratings; rows of truth only get the note."""
+        if not unwanted.any():
+            return rows
+        self.note(rows[unwanted], kind, message, fault)
+        if "rater" in rows:
+            self.log.rows_left_out += int(unwanted.sum())
+        return rows[~unwanted]
+
+    def _located(self, file: str, rows: pd.DataFrame) -> pd.DataFrame:
+        if file not in self.files:
+            self.files.append(file)
+        return rows.assign(line=rows.index, source=self.files.index(file))
+
+
+def stacked(frames: list[pd.DataFrame], columns: tuple[str, ...]) -> pd.DataFrame:
+    if not frames:
+        return pd.DataFrame(columns=list(columns), dtype=str).assign(line=0, source=0)
+    rows = pd.concat(frames, ignore_index=True)
+    return rows.fillna({name: "" for name in rows if any(name not in each for each in frames)})

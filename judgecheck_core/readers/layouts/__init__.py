@@ -1,0 +1,1 @@
+"""What each table is, and which column plays which part."""

@@ -1,0 +1,58 @@
+"""The running account of what reading did to every row."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.results import FileRead, Note, Receipt
+
+LINES_LISTED = 50
+_WITHOUT_LINES = (".json", ".parquet", ".eval")
+
+
+def where(file: str, line: int) -> str:
+    return (
+        f"{file}, {'record' if file.lower().split(':')[0].endswith(_WITHOUT_LINES) else 'line'} "
+        f"{line}"
+    )
+
+
+def some(values: Iterable[object], most: int = 5) -> str:
+    """A few quoted examples for a message."""
+    first = [repr(str(value)[:60]) for value in islice(values, most + 1)]
+    return ", ".join(first[:most]) + (", …" if len(first) > most else "")
+
+
+class ReadLog:
+    def __init__(self, strict: bool = False) -> None:
+        self.strict = strict
+        self.rows_read = 0
+        self.rows_left_out = 0
+        self.notes: list[Note] = []
+        self.files: list[FileRead] = []
+
+    def note(
+        self, kind: str, file: str, message: str, lines: Iterable[int] = (), count: int = 1
+    ) -> None:
+        listed = tuple(int(line) for line in islice(lines, LINES_LISTED))
+        self.notes.append(Note(kind, count, file, listed, message))
+
+    def fault(self, kind: str, file: str, message: str, lines: Iterable[int], count: int) -> None:
+        """A note on rows that are wrong rather than merely empty, which --strict refuses."""
+        self.note(kind, file, message, lines, count)
+        if self.strict:
+            place = where(file, self.notes[-1].lines[0])
+            raise InputError(f"{place}: {message} With --strict, no such row may be left out.")
+
+    def unreadable(self, file: str, message: str, lines: list[int]) -> None:
+        """Rows that never became part of a table."""
+        if lines:
+            self.rows_read += len(lines)
+            self.rows_left_out += len(lines)
+            self.fault("malformed", file, message, lines, len(lines))
+
+    def receipt(self) -> Receipt:
+        notes = sorted(dict.fromkeys(self.notes), key=lambda note: (note.file, note.kind))
+        files = sorted(self.files, key=lambda read: read.file)
+        used = self.rows_read - self.rows_left_out
+        return Receipt(self.rows_read, used, tuple(notes), tuple(files))
