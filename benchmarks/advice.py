@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from judgecheck_core import Unavailable, build_report, fit_dawid_skene, load_panel
-from judgecheck_core.analysis.sections.advice import advice
+from judgecheck_core.analysis.sections.advice import best_vote
+from judgecheck_core.analysis.state import analyse
 from judgecheck_core.model.panel import Truth
 from scripts.shared_data import SHARED
 
@@ -17,8 +18,8 @@ def recommended_accuracy(name: str, gold: int = 100, draws: int = 20) -> float:
     truth, fit, scores = panel.truth.codes, fit_dawid_skene(panel), []
     for seed in range(draws):
         known = np.random.default_rng(seed).permutation(len(truth)) < gold
-        report = build_report(replace(panel, truth=Truth(np.where(known, truth, -1))))
-        labels = advice(report._view, fit).labels
+        view = analyse(replace(panel, truth=Truth(np.where(known, truth, -1)))).view
+        labels = best_vote(view, fit).labels
         right = np.array(
             [
                 labels[item] == panel.label(code)

@@ -4,7 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from judgecheck_core import Interval, Report, build_report, simulate_panel
+from judgecheck_core import Interval, simulate_panel
+from judgecheck_core.analysis.sections.intervals import headline_intervals
+from judgecheck_core.analysis.sections.validity import validity_intervals
+from judgecheck_core.analysis.state import Analysis, analyse
 from judgecheck_core.model.panel import Truth
 from judgecheck_core.review import plan
 from judgecheck_core.review.progress import draw_strata
@@ -17,22 +20,24 @@ def study(
 ) -> dict[str, tuple[float, float, float]]:
     """{figure: (its value with all truth, its mean over the reviews, its intervals' coverage)}"""
     panel = simulate_panel(JUDGES, items=2000, correlation=0.2, seed=1)
-    whole = build_report(panel)
+    whole = analyse(panel)
     assert panel.truth is not None
 
-    def figures(of: Report) -> list[Interval]:
-        raters, mean_phi = of._rater_intervals, of._headline_intervals.mean_phi
+    def figures(of: Analysis) -> list[Interval]:
+        raters, mean_phi = validity_intervals(of), headline_intervals(of).mean_phi
         assert raters
         assert mean_phi
         return [raters["judge-0"].accuracy, raters["judge-5"].accuracy, mean_phi]
 
     true, estimates = figures(whole), []
     for seed in range(runs):
-        strata = draw_strata(whole._view, [], seed)
+        strata = draw_strata(whole.view, [], seed)
         done = set(plan.queue(strata, reviewed, splits_only))
         weights = panel.items.map(plan.weights(strata, done, done)).fillna(0).to_numpy(dtype=float)
         truth = Truth(np.where(weights > 0, panel.truth.codes, -1), weights, planned=True)
-        estimates.append(figures(build_report(replace(panel, truth=truth), seed=seed)))
+        estimates.append(
+            figures(analyse(replace(panel, truth=truth), replace(panel.settings, seed=seed)))
+        )
     names = ("Best judge's accuracy", "Worst judge's accuracy", "Mean error correlation")
     return {
         name: (

@@ -17,9 +17,8 @@ if TYPE_CHECKING:
     from judgecheck_core.model.errors import InputError, JudgecheckError
     from judgecheck_core.model.panel import Panel
     from judgecheck_core.model.results import Coefficient, Interval, Unavailable
-    from judgecheck_core.present.render.json_report import report_json
     from judgecheck_core.readers.load import load_panel
-    from judgecheck_core.report import Report, build_report
+    from judgecheck_core.report import Report, build_report, report_html, report_json
     from judgecheck_core.version import __version__
 
 __all__ = [
@@ -40,10 +39,11 @@ __all__ = [
     "krippendorff_alpha",
     "load_panel",
     "majority_vote",
+    "report_html",
     "report_json",
     "simulate_panel",
 ]
-_HOMES = ("version", "model.errors", "model.results", "report", "api", "present.render.json_report")
+_HOMES = ("version", "model.errors", "model.results", "report", "api")
 
 
 def __getattr__(name: str) -> Any:

@@ -1,65 +1,74 @@
 """The library's plain functions."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from judgecheck_core.analysis.registry import analysis_of
 from judgecheck_core.analysis.sections.agreement import Coefficients
-from judgecheck_core.analysis.sections.consensus import majority_of
+from judgecheck_core.analysis.sections.consensus import majority_labels
 from judgecheck_core.analysis.sections.estimates import DawidSkeneFit, fit_panel
 from judgecheck_core.analysis.sections.pairs import PairKappa, pair_kappa
-from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View
+from judgecheck_core.analysis.state import Analysis, analyse
+from judgecheck_core.analysis.view import NEEDS_THRESHOLD
 from judgecheck_core.model import limits
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.options import Options
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Coefficient
+from judgecheck_core.present.formats import needs
+from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.load import Data, load_panel
 from judgecheck_core.report import build_report
 from judgecheck_core.stats.simulate import binary_confusion, simulate_votes
 
-Judge = Sequence[float] | Sequence[Sequence[float]]
+Labels = Mapping[Any, Any] | Iterable[Any]
 
 
-def _view(ratings: Panel | Data, options: Mapping[str, Any]) -> View:
+def _analysis(ratings: Panel | Data, options: Options) -> Analysis:
     if isinstance(ratings, Panel):
-        return build_report(ratings, **options)._view
-    return build_report(load_panel(ratings, **options))._view
+        return analysis_of(build_report(ratings, **options))  # type: ignore[misc]
+    return analyse(load_panel(ratings, **options))
 
 
-def _votes(view: View) -> Panel:
-    if view.votes is None:
-        raise InputError(f"This needs {NEEDS_THRESHOLD.needs}.")
-    return view.votes
+def _votes(analysis: Analysis) -> Panel:
+    if analysis.view.votes is None:
+        raise InputError(needs(NEEDS_THRESHOLD))
+    return analysis.view.votes
 
 
-def cohens_kappa(a: Mapping[Any, Any], b: Mapping[Any, Any], **options: Any) -> PairKappa:
-    """Between two `{item: label}` mappings, on the items that both labelled."""
-    panel = _view({"a": a, "b": b}, options).scores
+def cohens_kappa(a: Labels, b: Labels, **options: Unpack[Options]) -> PairKappa:
+    """Agreement beyond chance between two raters, on the items that both labelled.
+
+    Each is `{item: label}` or a Series, paired by item; or a list or an array, paired by place.
+    """
+    panel = _analysis({"a": a, "b": b}, options).view.scores
     if len(panel.rater_names) < 2:
         return PairKappa("a", "b", None, None, 0, "undefined", reason="no item in common")
     return pair_kappa("a", "b", panel.grid[:, 0], panel.grid[:, 1], panel)
 
 
-def fleiss_kappa(ratings: Panel | Data, **options: Any) -> Coefficient:
-    """Of a panel, or of anything that `load_panel` reads."""
-    coefficients = Coefficients(_view(ratings, options).scores)
+def fleiss_kappa(ratings: Panel | Data, **options: Unpack[Options]) -> Coefficient:
+    """Agreement beyond chance among all raters of a panel, or of what `load_panel` reads."""
+    coefficients = Coefficients(_analysis(ratings, options).view.scores)
     return coefficients.coefficient(coefficients.fleiss)
 
 
-def krippendorff_alpha(ratings: Panel | Data, **options: Any) -> Coefficient:
-    """At the level that the panel's `scale` names."""
-    view = _view(ratings, options)
+def krippendorff_alpha(ratings: Panel | Data, **options: Unpack[Options]) -> Coefficient:
+    """Like Fleiss' kappa, but on the panel's `scale`, where a near miss counts for less."""
+    view = _analysis(ratings, options).view
     coefficients = Coefficients(view.scores, view.settings.scale)
     return coefficients.coefficient(coefficients.alpha, level=coefficients.level)
 
 
-def majority_vote(ratings: Panel | Data, **options: Any) -> dict[str, str | None]:
+def majority_vote(ratings: Panel | Data, **options: Unpack[Options]) -> dict[str, str | None]:
     """Each item's commonest label, and None for a tie."""
-    view = _view(ratings, options)
-    _votes(view)
-    return majority_of(view)
+    analysis = _analysis(ratings, options)
+    _votes(analysis)
+    return majority_labels(analysis)
 
 
 def fit_dawid_skene(
@@ -70,15 +79,20 @@ def fit_dawid_skene(
     smoothing: float = 0.01,
     max_iter: int = 1000,
     tol: float = 1e-7,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> DawidSkeneFit:
-    """Estimate each rater's confusion matrix without truth. Read the result's `warnings`."""
-    view = _view(ratings, options)
+    """Estimate each rater's confusion matrix without truth. Read the result's `warnings`.
+
+    `merge_correlated` counts raters that label almost alike as one. `bootstrap` is the number of
+    refits behind the intervals. `smoothing` is a pseudo-count in each cell. The fit stops after
+    `max_iter` steps, or when the log-likelihood of an item changes by less than `tol`.
+    """
+    analysis = _analysis(ratings, options)
     return fit_panel(
-        _votes(view),
+        _votes(analysis),
         merge_correlated=merge_correlated,
         bootstrap=bootstrap,
-        seed=view.settings.seed,
+        seed=analysis.settings.seed,
         smoothing=smoothing,
         max_iter=max_iter,
         tol=tol,
@@ -86,11 +100,11 @@ def fit_dawid_skene(
 
 
 def simulate_panel(
-    judges: Sequence[Judge] | Mapping[str, Judge],
+    judges: Iterable[ArrayLike] | Mapping[str, ArrayLike],
     *,
     items: int = 400,
-    prevalence: float | Sequence[float] = 0.5,
-    labels: Sequence[str] = ("fail", "pass"),
+    prevalence: ArrayLike = 0.5,
+    labels: Iterable[Any] = ("fail", "pass"),
     missing: float = 0.0,
     correlation: float = 0.0,
     seed: int = 0,
@@ -104,12 +118,11 @@ def simulate_panel(
     named = (
         judges if isinstance(judges, Mapping) else {f"judge-{n}": j for n, j in enumerate(judges)}
     )
+    labels = [text(label) for label in labels]
     k = len(labels)
     try:
-        shares = np.array(
-            [1 - prevalence, prevalence] if isinstance(prevalence, int | float) else prevalence,
-            dtype=float,
-        )
+        shares = np.array(prevalence, dtype=float)
+        shares = shares if shares.ndim else np.array([1 - shares, shares])
         given = [np.array(judge, dtype=float) for judge in named.values()]
         confusions = np.array(
             [binary_confusion(*each) if each.ndim == 1 else each for each in given]

@@ -1,18 +1,216 @@
+import numpy as np
+import pandas as pd
 import streamlit as st
 
-from judgecheck_core.ui import advising, state
+from judgecheck_core.analysis.sections.advice import advice
+from judgecheck_core.analysis.sections.consensus import majority_labels
+from judgecheck_core.analysis.sections.estimates import estimates
+from judgecheck_core.analysis.sections.pass_rate import pass_rates
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.results import Unavailable
+from judgecheck_core.present import charts
+from judgecheck_core.present.formats import csv_bytes, listed, percent, table
+from judgecheck_core.present.topics.advice import (
+    best_vote_sentence,
+    label_table,
+    method_chart,
+    method_table,
+    size_chart,
+    size_table,
+    sub_panel_sentence,
+    without_table,
+)
+from judgecheck_core.present.topics.estimates import estimate_rows, posterior_rows, prevalence_rows
+from judgecheck_core.present.topics.pass_rate import (
+    pass_rate_chart,
+    pass_rate_sentence,
+    pass_rate_table,
+)
+from judgecheck_core.stats.planning import outlook
+from judgecheck_core.stats.simulate import binary_confusion
+from judgecheck_core.ui import state, widgets
+
+_REPLICATES = 200
+# Items × raters beyond which the bootstrap waits to be asked for.
+_QUICK_CELLS = 20_000
+
+
+def best_vote(analysis: Analysis) -> None:
+    advised = widgets.require(advice(analysis), "healthy")
+    widgets.lead(best_vote_sentence(advised))
+    if advised.recommended_accuracy is None:
+        widgets.link("Review", "Label a sample of the items")
+    else:
+        widgets.chart(method_chart(analysis))
+        widgets.show(method_table(analysis))
+        st.caption(
+            "The best of several looks a little better than it is. The sentence above allows for "
+            "that, by making the choice again without each item that it scores."
+        )
+    hint = f"For every item. {advised.ties_broken:,} ties went to the commoner label."
+    widgets.download(
+        "The recommended labels", lambda: csv_bytes(label_table(analysis)), "labels.csv", help=hint
+    )
+    if advised.weights and advised.recommended != "majority":
+        with st.expander("Each rater's weight"):
+            ranked = sorted(advised.weights.items(), key=lambda each: -each[1])
+            widgets.show(
+                table([{"Rater": name, "Weight": weight} for name, weight in ranked], ["Weight"]),
+                "weights",
+            )
+
+
+def smaller_panel(analysis: Analysis) -> None:
+    advised = widgets.require(advice(analysis), "healthy")
+    smaller = widgets.require(
+        advised.sub_panels or Unavailable("2 to 100 raters who label the same items"), "healthy"
+    )
+    widgets.lead(sub_panel_sentence(smaller))
+    if smaller.by_size:
+        widgets.chart(size_chart(analysis))
+        widgets.show(size_table(analysis), "smaller-panels")
+        sizes = range(1, min(len(smaller.by_size) + 1, len(smaller.without) - 1))
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            size = st.selectbox("Size", sizes, min(2, len(sizes) - 1), width=120)
+            kept = [*smaller.by_size[size - 1].raters, *analysis.view.people]
+            st.button(
+                widgets.said(f"Keep only {listed(smaller.by_size[size - 1].raters)}"),
+                on_click=widgets.guarded(lambda: state.change(raters=kept)),
+                help="Every page then follows. Undo it under Leave out, in the sidebar.",
+            )
+    st.subheader(
+        "Leaving one out",
+        anchor=False,
+        help="Dropping the odd one out raises agreement even when it was the best judge. Trust "
+        "accuracy first.",
+    )
+    widgets.show(without_table(analysis), "leaving-one-out")
+    with st.expander("Prices, to find the cheapest panel"):
+        _prices([each.rater for each in smaller.without if each.rater], analysis.settings.prices)
+
+
+def _prices(names: list[str], stated: dict[str, float]) -> None:
+    frame = pd.DataFrame({"Rater": names, "Price": [stated.get(name, 1.0) for name in names]})
+    edited = st.data_editor(frame, hide_index=True, disabled=["Rater"], width=420)
+
+    def apply() -> None:
+        if not (edited["Price"] >= 0).all():
+            raise InputError("Give every rater a price of 0 or more.")
+        state.change(prices=stated | dict(zip(names, edited["Price"].tolist(), strict=True)))
+
+    st.button("Use these prices", on_click=widgets.guarded(apply))
+
+
+def pass_rate(analysis: Analysis) -> None:
+    rates = widgets.require(pass_rates(analysis), "healthy")
+    widgets.lead(pass_rate_sentence(rates))
+    widgets.cautions(rates.warnings)
+    widgets.chart(pass_rate_chart(analysis))
+    widgets.show(pass_rate_table(analysis), "pass-rates")
+    widgets.setting("truth_sample", width=360)
+
+
+def without_truth(analysis: Analysis) -> None:
+    top = st.container()
+    with st.container(horizontal=True):
+        merge = st.toggle(
+            widgets.CONTROLS["merge_correlated"],
+            help="Raters with a kappa of 0.85 or more share one vote.",
+        )
+        bounded = st.toggle(
+            "95% intervals",
+            analysis.panel.grid.size <= _QUICK_CELLS,
+            help=f"From {_REPLICATES} refits.",
+        )
+    fit = widgets.require(estimates(analysis, merge, _REPLICATES * bounded), "no-truth")
+    best = max(fit.accuracy, key=fit.accuracy.__getitem__)
+    with top:
+        doubted = (
+            "Do not rely on these estimates until you have read the warnings."
+            if fit.warnings
+            else f"From the pattern of votes alone, {best} looks the most accurate, at about "
+            f"{percent(fit.accuracy[best])}."
+        )
+        widgets.lead(
+            f"{doubted} They assume that raters err independently, which language models often do "
+            "not."
+        )
+        widgets.cautions(fit.warnings)
+    widgets.show(estimate_rows(fit), "estimates")
+    left, right = st.columns(2)
+    with left:
+        rater = st.selectbox("Estimated confusion, per 100 items, of", fit.judges)
+        shares = {
+            true: {given: 100 * share for given, share in zip(fit.classes, row, strict=True)}
+            for true, row in zip(fit.classes, fit.confusion[rater], strict=True)
+        }
+        widgets.chart(charts.confusion(shares, "Estimated class", rater))
+    with right:
+        widgets.show(prevalence_rows(fit))
+        majority = majority_labels(analysis)
+        widgets.download(
+            "Posteriors and majority labels",
+            lambda: csv_bytes(posterior_rows(fit, majority)),
+            "posteriors.csv",
+            help="A posterior is the model's belief. It is not the chance of being right.",
+        )
+
+
+def planning(_: Analysis) -> None:
+    top = st.container()
+    first, second, third = st.columns(3)
+    sensitivity = first.slider("Passes that a judge gets right", 0.5, 1.0, 0.85)
+    specificity = first.slider("Fails that a judge gets right", 0.5, 1.0, 0.85)
+    prevalence = second.slider("Share of items that pass", 0.02, 0.98, 0.5)
+    correlation = second.slider(
+        "Correlation of the judges' errors",
+        0.0,
+        0.95,
+        0.3,
+        help="Public panels of language models show about 0.4.",
+    )
+    missing = third.slider("Ratings missing", 0.0, 0.8, 0.0)
+    margin = third.slider("Wanted precision of kappa (±)", 0.01, 0.2, 0.05)
+    confusion, shares = (
+        binary_confusion(sensitivity, specificity),
+        np.array([1 - prevalence, prevalence]),
+    )
+    outlooks = [
+        outlook(confusion, shares, k, margin, missing=missing, correlation=correlation)
+        for k in (2, 3, 5, 7, 9)
+    ]
+    with top:
+        three = outlooks[1]
+        widgets.lead(
+            f"With 3 such judges, about {three.items_needed or 0:,} items pin kappa down to "
+            f"±{margin:g}, "
+            f"and the majority is right on {percent(three.majority_accuracy)}. These figures are "
+            "simulated."
+        )
+    rows = [
+        {
+            "Judges": o.judges,
+            "Items needed": o.items_needed,
+            "Expected kappa": o.kappa,
+            "Majority's accuracy": o.majority_accuracy,
+        }
+        for o in outlooks
+    ]
+    widgets.show(table(rows, ["Majority's accuracy"]))
+
 
 st.title("Advice", anchor=False)
 parts = {
-    "Best vote": advising.best_vote,
-    "Smaller panel": advising.smaller_panel,
-    "True pass rate": advising.pass_rate,
-    "Without truth": advising.without_truth,
-    "Planning": advising.planning,
+    "Best vote": best_vote,
+    "Smaller panel": smaller_panel,
+    "True pass rate": pass_rate,
+    "Without truth": without_truth,
+    "Planning": planning,
 }
 # Only the chosen part is computed.
 part = st.segmented_control(
     "Question", list(parts), default="Best vote", required=True, label_visibility="collapsed"
 )
 with st.spinner("Working it out", show_time=True):
-    parts[part](state.report())
+    parts[part](state.analysis())

@@ -1,18 +1,32 @@
 import streamlit as st
 
 from judgecheck_core.analysis.sections import items
-from judgecheck_core.present import charts, figures, tables, wording
+from judgecheck_core.analysis.sections.cautions import warnings
+from judgecheck_core.analysis.sections.independence import (
+    coincident_error,
+    independence,
+    rater_errors,
+)
+from judgecheck_core.model.codes import Code
 from judgecheck_core.present.formats import count, number, p_value
+from judgecheck_core.present.topics.independence import (
+    error_map,
+    error_pair_table,
+    independence_sentence,
+    independence_table,
+    null_chart,
+    phi_heatmap,
+)
 from judgecheck_core.ui import state, widgets
 
 st.title("Independence", anchor=False)
-report = state.report()
+analysis = state.analysis()
 with st.spinner("Shuffling the errors", show_time=True):
-    found = widgets.require(report.independence, "code-review")
-    errors = widgets.require(report._errors, "code-review")
-    shared = widgets.require(report.coincident_error, "code-review")
-widgets.lead(wording.independence(report))
-widgets.cautions(each for each in report.warnings if each.code == "truth-not-representative")
+    worth = widgets.require(independence(analysis), "code-review")
+    errors = widgets.require(rater_errors(analysis), "code-review")
+    shared = widgets.require(coincident_error(analysis), "code-review")
+widgets.lead(independence_sentence(analysis))
+widgets.cautions(each for each in warnings(analysis) if each.code == Code.TRUTH_NOT_REPRESENTATIVE)
 if shared.worst_pair is None:
     st.stop()
 
@@ -23,7 +37,7 @@ st.caption(
 ranked = sorted(
     (pair for pair in shared.pairs if pair.phi is not None), key=lambda pair: -pair.excess
 )[:2000]
-heatmap = report._remember("phi heatmap", lambda: figures.phi_heatmap(report))
+heatmap = state.kept(phi_heatmap, analysis)
 if picked := widgets.picked_pair(heatmap, "phi", [(pair.a, pair.b) for pair in ranked]):
     pair = next(pair for pair in ranked if (pair.a, pair.b) == picked)
     p = shared.permutation_p
@@ -47,22 +61,13 @@ st.subheader(
 )
 left, right = st.columns(2)
 with left:
-    if (null := found.null_efficiency) and null.values is not None and found.effective_raters:
-        band = (null.low * found.raters, null.high * found.raters)
-        marks = {"This panel": found.effective_raters}
-        widgets.chart(
-            charts.distribution(
-                null.values * found.raters,
-                band,
-                "Effective judges, if errors were unrelated",
-                marks,
-            )
-        )
-    elif found.reason:
-        st.info(widgets.said(f"There is no comparison: {found.reason}."))
+    if comparison := null_chart(analysis):
+        widgets.chart(comparison)
+    elif worth.reason:
+        st.info(widgets.said(f"There is no comparison: {worth.reason}."))
 with right:
-    widgets.show(tables.independence(found, report._headline_intervals.effective_raters))
-if found.exchangeable is False:
+    widgets.show(independence_table(analysis))
+if worth.exchangeable is False:
     st.caption(
         "The two estimates differ, since some pairs are far more alike than others. The lower "
         "one counts."
@@ -73,6 +78,6 @@ st.subheader(
     anchor=False,
     help="Up to 60 items, spread evenly from the hardest to the easiest.",
 )
-widgets.chart(report._remember("error map", lambda: figures.error_map(report)))
+widgets.chart(state.kept(error_map, analysis))
 with st.expander("All pairs"):
-    widgets.show(report._remember("error table", lambda: tables.error_pairs(shared)), "error-pairs")
+    widgets.show(state.kept(error_pair_table, analysis), "error-pairs")

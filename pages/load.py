@@ -1,6 +1,7 @@
 import streamlit as st
 
-from judgecheck_core.model.errors import JudgecheckError
+from judgecheck_core.analysis.sections.cautions import warnings
+from judgecheck_core.model.errors import JudgecheckError, message_of
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.ui import catalogue, state, widgets
 from judgecheck_core.ui.load import projects, reading, uploads
@@ -21,10 +22,10 @@ with st.container():
     try:
         panel = state.uploaded_panel()
         widgets.lead(reading.summary(panel))
-        widgets.cautions(state.whole_report().warnings, most=2)
+        widgets.cautions(warnings(state.whole_analysis()), most=2)
         widgets.link("Overview", "See the verdict")
     except JudgecheckError as error:
-        st.error(widgets.said(str(error)), icon=":material/error:")
+        st.error(widgets.said(message_of(error)), icon=":material/error:")
 reading.controls(panel)
 
 if state.visitor().owns:

@@ -1,52 +1,56 @@
 import streamlit as st
 
-from judgecheck_core.present import tables, wording
+from judgecheck_core.analysis.gates import gate
+from judgecheck_core.analysis.sections.cautions import warnings
+from judgecheck_core.analysis.sections.consensus import class_counts
+from judgecheck_core.analysis.sections.independence import independence
+from judgecheck_core.analysis.sections.intervals import headline_intervals
+from judgecheck_core.analysis.sections.validity import validity
+from judgecheck_core.model.results import available
 from judgecheck_core.present.formats import bounds, number, percent
-from judgecheck_core.present.verdict import next_steps, verdict
-from judgecheck_core.report import available
+from judgecheck_core.present.topics.agreement import criteria_table
+from judgecheck_core.present.topics.verdict import next_steps, scope, verdict
 from judgecheck_core.ui import catalogue, state, widgets
 
 st.title("Can this panel be trusted?", anchor=False)
-opened, whole, report = state.opened(), state.whole_report(), state.report()
+opened, whole, analysis = state.opened(), state.whole_analysis(), state.analysis()
 with st.spinner("Working out the figures", show_time=True):
-    found, intervals = verdict(report), report._headline_intervals
+    answer, headline = verdict(analysis), headline_intervals(analysis)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    on = f", on {report.panel.criterion}" if whole.criteria else ""
+    on = f", on {analysis.panel.criterion}" if whole.criteria else ""
     sample = " A synthetic sample." if opened.kind == catalogue.SAMPLE else ""
-    st.caption(
-        widgets.said(f"{opened.name}{on}: {wording.scope(report)}.{sample}"), width="content"
-    )
+    st.caption(widgets.said(f"{opened.name}{on}: {scope(analysis)}.{sample}"), width="content")
     if sample:
         widgets.link("Load", "Load your own panel")
-widgets.verdict_box(found.tone, found.headline, found.findings)
+widgets.verdict_box(answer.tone, answer.headline, answer.findings)
 
-counts, independence = available(report.consensus_counts), available(report.independence)
-effective, items = intervals.effective_raters, len(report.panel.items)
+counts, worth = available(class_counts(analysis)), available(independence(analysis))
+effective, items = headline.effective_raters, len(analysis.panel.items)
 figures = [
     (
         "Agreement (alpha)",
-        number(intervals.krippendorff_alpha.point),
-        bounds(intervals.krippendorff_alpha),
+        number(headline.krippendorff_alpha.point),
+        bounds(headline.krippendorff_alpha),
         "Krippendorff's alpha: 0 is what chance gives, 1 is perfect. From 0.6 is substantial.",
     ),
     (
         "Fleiss' kappa",
-        number(intervals.fleiss_kappa.point),
-        bounds(intervals.fleiss_kappa),
+        number(headline.fleiss_kappa.point),
+        bounds(headline.fleiss_kappa),
         "Like alpha, but it counts exact matches only.",
     ),
     (
         "Effective judges",
-        f"{number(effective.point, 1)} of {independence.raters:.3g}"
-        if effective and independence
+        f"{number(effective.point, 1)} of {worth.raters:.3g}"
+        if effective and worth
         else number(None),
         bounds(effective)
         if effective
         else "not measurable"
-        if independence
+        if worth
         else "needs two judges"
-        if available(report.validity)
+        if available(validity(analysis))
         else "needs truth",
         "How many raters with unrelated errors would be worth as much as this panel.",
     ),
@@ -60,17 +64,17 @@ figures = [
 for column, (name, value, detail, hint) in zip(st.columns(len(figures)), figures, strict=True):
     column.metric(name, value, help=hint, border=True, delta_description=detail)
 
-if gate := whole.gate:
-    reasons = widgets.said("; ".join(gate.failures[:4]))
-    (st.success if gate.passed else st.error)(
-        "The gate passes." if gate.passed else f"The gate fails. {reasons}"
+if gated := gate(whole):
+    reasons = widgets.said("; ".join(gated.failures[:4]))
+    (st.success if gated.passed else st.error)(
+        "The gate passes." if gated.passed else f"The gate fails. {reasons}"
     )
 
 st.subheader("What to do next", anchor=False)
 with st.container(gap="xsmall"):
-    for step in next_steps(report):
+    for step in next_steps(analysis):
         widgets.link(step.page, widgets.said(step.text))
-widgets.cautions(report.warnings)
+widgets.cautions(warnings(analysis))
 if whole.criteria:
     st.subheader("All criteria", anchor=False)
-    widgets.show(tables.side_by_side(whole.criteria, "Criterion"), "criteria")
+    widgets.show(criteria_table(whole), "criteria")

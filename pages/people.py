@@ -1,125 +1,131 @@
 import streamlit as st
 
 from judgecheck_core.analysis.sections import items
-from judgecheck_core.model.results import Unavailable
-from judgecheck_core.present import charts, figures, people_tables, wording
-from judgecheck_core.report import available
+from judgecheck_core.analysis.sections.bias import length, position, probes, self_preference
+from judgecheck_core.analysis.sections.calibration import calibration
+from judgecheck_core.analysis.sections.humans import humans
+from judgecheck_core.analysis.sections.retest import retest
+from judgecheck_core.model.results import Unavailable, available
+from judgecheck_core.present import charts
+from judgecheck_core.present.topics.bias import (
+    bias_sentences,
+    calibration_chart,
+    calibration_table,
+    changed_labels,
+    length_table,
+    position_chart,
+    position_table,
+    probe_table,
+    retest_table,
+    self_preference_table,
+)
+from judgecheck_core.present.topics.people import (
+    alt_test_table,
+    match_table,
+    match_table_by_slice,
+    people_chart,
+    people_sentence,
+)
 from judgecheck_core.ui import state, widgets
 
 st.title("People and bias", anchor=False)
-report = state.report()
+analysis = state.analysis()
 with st.spinner("Comparing with the people", show_time=True):
-    humans, biases = report.humans, wording.biases(report)
+    compared, biases = humans(analysis), bias_sentences(analysis)
 
-if isinstance(humans, Unavailable):
+if isinstance(compared, Unavailable):
     widgets.lead(
         " ".join(biases[:2])
         or "No people are marked in this panel, so there is no human ceiling to compare with."
     )
-    widgets.unavailable(humans, "pairwise")
+    widgets.unavailable(compared, "pairwise")
 else:
-    widgets.lead(wording.people(humans))
-    widgets.chart(figures.against_people(report))
+    widgets.lead(people_sentence(compared))
+    widgets.chart(people_chart(analysis))
     st.caption(
         "The line is how well the people agree one to one. A judge is held against their "
         "combined vote, which is easier to match, most of all without ties."
     )
-    widgets.show(people_tables.matches(humans), "against-people")
+    widgets.show(match_table(analysis), "against-people")
     st.subheader(
         "Can a judge replace an annotator?",
         anchor=False,
         help="The alternative annotator test (Calderon et al. 2025) leaves out one person at a "
         "time, and asks whether the judge matches the others as well as that person does.",
     )
-    widgets.show(people_tables.alt_test(humans), "alternative-annotator-test")
+    widgets.show(alt_test_table(analysis), "alternative-annotator-test")
     allowances = {0.2: "Experts (0.2)", 0.15: "Skilled (0.15)", 0.1: "A crowd (0.1)"}
-    allowances.setdefault(report.settings.epsilon, f"{report.settings.epsilon:g}")
+    allowances.setdefault(analysis.settings.epsilon, f"{analysis.settings.epsilon:g}")
     first, second, third = st.columns(3, vertical_alignment="bottom")
     with first:
         widgets.setting(
-            st.selectbox,
-            "epsilon",
-            list(allowances),
-            label="The people are",
-            format_func=allowances.get,
-            help="The dearer the people, the more a judge may trail them and still be worth using.",
+            "epsilon", list(allowances), widget=st.selectbox, format_func=allowances.get
         )
     with second:
-        widgets.choice("by", items.grouping_fields(report.panel), "Nothing")
+        widgets.choice("by", items.grouping_fields(analysis.panel), "Nothing")
     with third:
-        widgets.setting(
-            st.toggle, "truth_from_humans", help="The other pages then measure accuracy against it."
-        )
-    widgets.show(people_tables.matches_by_slice(report), "against-people-by-slice")
+        widgets.setting("truth_from_humans")
+    widgets.show(match_table_by_slice(analysis), "against-people-by-slice")
 
-if position := available(report.position):
+if available(position(analysis)):
     st.subheader(
         "Position",
         anchor=False,
         help="A verdict that changes when the two answers swap places was not about the answers.",
     )
-    widgets.chart(
-        charts.forest(
-            {name: each.interval for name, each in position.items()},
-            "Verdicts that change with the order",
-            share=True,
-        )
-    )
-    widgets.show(people_tables.position(position), "position")
-if length := available(report.length):
+    widgets.chart(position_chart(analysis))
+    widgets.show(position_table(analysis), "position")
+if available(length(analysis)):
     st.subheader(
         "Length",
         anchor=False,
         help="How much more often than the truth, or the people, a judge picks the longer answer.",
     )
-    widgets.show(people_tables.length(length), "length")
-if own := available(report.self_preference):
+    widgets.show(length_table(analysis), "length")
+if available(self_preference(analysis)):
     st.subheader(
         "Self-preference",
         anchor=False,
         help="How much more than the other raters a judge favours its own model's answers.",
     )
-    widgets.show(people_tables.self_preference(own), "self-preference")
-if retest := available(report.retest):
+    widgets.show(self_preference_table(analysis), "self-preference")
+if retests := available(retest(analysis)):
     st.subheader("Retest", anchor=False, help="A rater against its own second pass.")
-    widgets.show(people_tables.retest(retest), "retest")
-    name = st.selectbox("Passes of", list(retest), width=360)
+    widgets.show(retest_table(analysis), "retest")
+    name = st.selectbox("Passes of", list(retests), width=360)
     left, right = st.columns(2)
     with left:
         widgets.chart(
-            charts.confusion(retest[name].confusion, "First", "Second")
-            if retest[name].confusion
+            charts.confusion(retests[name].confusion, "First", "Second")
+            if retests[name].confusion
             else None
         )
     with right:
-        widgets.show(people_tables.changed_labels({name: retest[name]}), "changed-labels", rows=7)
-if calibration := available(report.calibration):
+        widgets.show(changed_labels({name: retests[name]}), "changed-labels", rows=7)
+if available(calibration(analysis)):
     st.subheader(
         "Calibration",
         anchor=False,
         help="On the dashed line, a rater that says 80% is right 80% of the time.",
     )
-    widgets.chart(figures.calibration(report))
-    widgets.show(people_tables.calibration(calibration), "calibration")
-if probes := available(report.probes):
+    widgets.chart(calibration_chart(analysis))
+    widgets.show(calibration_table(analysis), "calibration")
+if available(probes(analysis)):
     st.subheader(
         "Probes",
         anchor=False,
         help="A bias is found where a change moves clearly more verdicts than a plain repeat does.",
     )
-    widgets.show(people_tables.probes(probes), "probes")
+    widgets.show(probe_table(analysis), "probes")
 
 sections = {
-    "Position": report.position,
-    "Length": report.length,
-    "Self-preference": report.self_preference,
-    "Retest": report.retest,
-    "Calibration": report.calibration,
-    "Probes": report.probes,
+    "Position": position(analysis),
+    "Length": length(analysis),
+    "Self-preference": self_preference(analysis),
+    "Retest": retest(analysis),
+    "Calibration": calibration(analysis),
+    "Probes": probes(analysis),
 }
-if missing := [
-    f"\n- {name}: needs {widgets.said(each.needs)}."
-    for name, each in sections.items()
-    if isinstance(each, Unavailable)
-]:
-    st.caption("**Not measured**" + "".join(missing))
+widgets.not_measured(
+    {n: each.needs for n, each in sections.items() if isinstance(each, Unavailable)}
+)

@@ -1,42 +1,50 @@
 import streamlit as st
 
-from judgecheck_core.analysis.sections.triage import RECOMMENDATIONS
-from judgecheck_core.present import advice_tables, charts, figures, tables, wording
-from judgecheck_core.present.card import card
+from judgecheck_core.analysis.sections.cautions import warnings
+from judgecheck_core.analysis.sections.estimates import estimates
+from judgecheck_core.analysis.sections.triage import Recommendation, triage
+from judgecheck_core.analysis.sections.validity import validity
+from judgecheck_core.model.codes import Code
+from judgecheck_core.model.results import available
+from judgecheck_core.present import charts
 from judgecheck_core.present.formats import literal
-from judgecheck_core.report import available
+from judgecheck_core.present.topics.card import card
+from judgecheck_core.present.topics.estimates import estimate_rows
+from judgecheck_core.present.topics.raters import (
+    accuracy_chart,
+    label_chart,
+    raters_sentence,
+    triage_table,
+    validity_table,
+)
 from judgecheck_core.ui import state, widgets
 
 st.title("Raters", anchor=False)
-report = state.report()
+analysis = state.analysis()
 with st.spinner("Checking each rater", show_time=True):
-    triage = widgets.require(report.triage, "code-review")
-    valid, bounds = available(report.validity), report._rater_intervals
-widgets.lead(wording.raters(report))
+    triaged = widgets.require(triage(analysis), "code-review")
+    valid, accuracy = available(validity(analysis)), state.kept(accuracy_chart, analysis)
+widgets.lead(raters_sentence(analysis))
 widgets.cautions(
     each
-    for each in report.warnings
-    if each.code in ("truth-not-representative", "few-negatives", "low-coverage")
+    for each in warnings(analysis)
+    if each.code in (Code.TRUTH_NOT_REPRESENTATIVE, Code.FEW_NEGATIVES, Code.LOW_COVERAGE)
 )
 
-fit = None if valid else available(report._estimates())
+fit = None if valid else available(estimates(analysis, False, 0))
 left, right = st.columns(2) if valid else (st.container(), st.container())
 with left:
-    widgets.chart(report._remember("accuracy chart", lambda: figures.accuracy(report)))
+    widgets.chart(accuracy)
 with right:
-    widgets.chart(
-        charts.label_mix(
-            {name: each.distribution for name, each in triage.items()}, report.settings.ordered
-        )
-    )
-widgets.show(tables.triage(report), "triage")
+    widgets.chart(label_chart(analysis))
+widgets.show(triage_table(analysis), "triage")
 st.caption(
     "No flag is KEEP, one is REVIEW, more is DROP / DOWN-WEIGHT. Disagreeing with the others is "
     "no flag: the odd one out may be the best judge."
 )
 if valid:
     st.subheader("Against the truth", anchor=False)
-    widgets.show(tables.validity(valid, bounds), "validity")
+    widgets.show(validity_table(analysis), "validity")
 elif fit:
     st.subheader(
         "Estimates, made without truth",
@@ -45,31 +53,24 @@ elif fit:
         "measurements.",
     )
     widgets.cautions(fit.warnings)
-    widgets.show(advice_tables.estimates(fit), "estimates")
+    widgets.show(estimate_rows(fit), "estimates")
 
 st.subheader("Reliability card", anchor=False)
 worst_first = sorted(
-    triage, key=lambda name: -[None, *RECOMMENDATIONS].index(triage[name].recommendation)
+    triaged, key=lambda name: -[None, *Recommendation].index(triaged[name].recommendation)
 )
 if rater := st.selectbox("Rater", worst_first, width=360):
-    found = card(report, rater)
+    details = card(analysis, rater)
     left, right = st.columns([3, 2])
     with left:
-        widgets.show(found.figures, rows=20)
+        widgets.show(details.figures, rows=20)
     with right:
         st.markdown(
-            f"**{triage[rater].recommendation or 'No labels'}**"
-            + "".join(f"\n- {literal(flag)}" for flag in triage[rater].flags)
+            f"**{triaged[rater].recommendation or 'No labels'}**"
+            + "".join(f"\n- {literal(flag)}" for flag in triaged[rater].flags)
         )
         if valid and rater in valid and valid[rater].n:
             widgets.chart(charts.confusion(valid[rater].confusion, "Truth", rater))
-            if report._view.weights is not None:
+            if analysis.view.weights is not None:
                 st.caption("Weighted: each reviewed item counts for all those that it stands for.")
-    if found.not_measured:
-        st.caption(
-            "**Not measured**"
-            + "".join(
-                f"\n- {topic}: needs {widgets.said(needs)}."
-                for topic, needs in found.not_measured.items()
-            )
-        )
+    widgets.not_measured(details.not_measured)

@@ -4,21 +4,22 @@ from dataclasses import replace
 import streamlit as st
 
 from judgecheck_core.analysis.sections.comparison import compare
-from judgecheck_core.present import advice_tables, tables
 from judgecheck_core.present.formats import count, csv_bytes
 from judgecheck_core.present.render.config_file import config_toml
 from judgecheck_core.present.render.html import html_report
-from judgecheck_core.present.render.json_report import report_json
+from judgecheck_core.present.render.json_report import json_report
 from judgecheck_core.present.render.text import markdown_report
+from judgecheck_core.present.topics.agreement import item_table
+from judgecheck_core.present.topics.comparison import comparison_rows
 from judgecheck_core.readers.formats.sources import CONFIG_NAME, Source
 from judgecheck_core.review.truth import truth_json
 from judgecheck_core.ui import catalogue, gating, state, widgets
 
 st.title("Report", anchor=False)
-opened, whole, report, truth = (
+opened, whole, analysis, truth = (
     state.opened(),
-    state.whole_report(),
-    state.report(),
+    state.whole_analysis(),
+    state.analysis(),
     state.review_truth(),
 )
 widgets.lead("HTML for a stakeholder, Markdown for a pull request, JSON for a program.")
@@ -26,16 +27,16 @@ with st.container(horizontal=True):
     widgets.download("HTML report", lambda: html_report(whole), "report.html", type="primary")
     widgets.download(
         "JSON report",
-        lambda: report_json(whole),
+        lambda: json_report(whole),
         "report.json",
         help="The bytes that the command below prints.",
     )
     widgets.download("Markdown", lambda: markdown_report(whole), "report.md")
-    widgets.download("Items as CSV", lambda: csv_bytes(tables.consensus(report)), "items.csv")
+    widgets.download("Items as CSV", lambda: csv_bytes(item_table(analysis)), "items.csv")
 with st.container(horizontal=True):
-    widgets.setting(st.checkbox, "intervals", label="Intervals in the JSON")
-    widgets.setting(st.checkbox, "advice", label="Add the advice")
-    widgets.setting(st.checkbox, "no_items", label="Leave out the lists of items")
+    widgets.setting("intervals", widget=st.checkbox)
+    widgets.setting("advice", widget=st.checkbox)
+    widgets.setting("no_items", widget=st.checkbox)
 
 st.subheader(
     "A gate for CI",
@@ -81,12 +82,16 @@ if files:
         "later", "later", [Source(file.name, file.getvalue()) for file in files]
     )
 if later:
-    found = compare(report._view, state.report(replace(later, settings=opened.settings))._view)
-    clear = sum(shift.clear for shift in found.shifts)
-    apart = f" {found.items_left_out:,} items are in one run only." if found.items_left_out else ""
-    widgets.lead(
-        f"On {count(found.items, 'shared item')}, {clear} of {len(found.shifts)} figures changed "
-        f"by more than noise.{apart}"
+    compared = compare(analysis, state.analysis(replace(later, settings=opened.settings)))
+    clear = sum(shift.clear for shift in compared.shifts)
+    apart = (
+        f" {compared.items_left_out:,} items are in one run only."
+        if compared.items_left_out
+        else ""
     )
-    widgets.show(advice_tables.comparison(found), "comparison")
+    widgets.lead(
+        f"On {count(compared.items, 'shared item')}, {clear} of {len(compared.shifts)} figures "
+        f"changed by more than noise.{apart}"
+    )
+    widgets.show(comparison_rows(compared), "comparison")
     st.caption("Among many figures, about 1 in 20 clears zero by chance.")

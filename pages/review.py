@@ -1,7 +1,8 @@
 import streamlit as st
 
-from judgecheck_core.present import wording
+from judgecheck_core.analysis.sections.consensus import class_counts
 from judgecheck_core.present.formats import count, literal
+from judgecheck_core.present.topics.agreement import disputes_sentence
 from judgecheck_core.ui import state, widgets
 from judgecheck_core.ui.review import labelling, parts
 from judgecheck_core.workspace.store import ANNOTATOR
@@ -23,13 +24,13 @@ if visitor.role == ANNOTATOR and project:
     st.stop()
 
 st.title("Review", anchor=False)
-report = state.report(reviewed=False)
-counts = widgets.require(report.consensus_counts, "no-truth")
-panel = whole.criteria[report.panel.criterion or ""] if whole.criteria else whole
-view, progress = report._view, parts.progress_of(project, panel)
+analysis = state.analysis(reviewed=False)
+counts = widgets.require(class_counts(analysis), "no-truth")
+panel = whole.criteria[analysis.panel.criterion or ""] if whole.criteria else whole
+view, progress = analysis.view, parts.progress_of(project, panel)
 
 if not (visitor.owns and project and progress):
-    widgets.lead(wording.disputes(counts))
+    widgets.lead(disputes_sentence(counts))
     if visitor.owns:
         with st.expander("Plan a review", expanded=panel.truth is None):
             parts.plan_form(view, panel, None)

@@ -1,15 +1,29 @@
 """Writes the JSON Schema from the report's dataclasses: `python -m scripts.make_schema`."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import is_dataclass
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-from judgecheck_core.present.render.json_report import Whole, written_fields
+from judgecheck_core.analysis.registry import PLAIN_SECTIONS
+from judgecheck_core.model.results import Unavailable
+from judgecheck_core.present.render.json_report import INLINE, Whole, camel, written_fields
 
 PATH = Path(__file__).parents[1] / "judgecheck_core" / "report.schema.json"
 _SIMPLE = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
+
+
+def _keys(kind: type) -> Iterator[tuple[str, Any, bool]]:
+    """Each key of a result, its type, and whether it is always written."""
+    hints = get_type_hints(kind)
+    for key, field in written_fields(kind):
+        if field.name != INLINE:
+            yield key, hints[field.name], field.default is not None
+            continue
+        for name, compute in PLAIN_SECTIONS.items():
+            yield camel(name), get_type_hints(compute)["return"], False
 
 
 def schema() -> str:
@@ -18,21 +32,25 @@ def schema() -> str:
     def describe(kind: Any, nullable: bool = True) -> dict[str, Any]:
         origin, parts = get_origin(kind), get_args(kind)
         if origin is UnionType:
-            options = [describe(part) for part in parts if nullable or part is not NoneType]
+            options = [
+                describe(part) for part in parts if nullable or part not in (NoneType, Unavailable)
+            ]
             return {"anyOf": options} if len(options) > 1 else options[0]
         if origin is dict:
             return {"type": "object", "additionalProperties": describe(parts[1])}
         if origin in (list, tuple):
             return {"type": "array", "items": describe(parts[0])}
+        if origin is Literal or (isinstance(kind, type) and issubclass(kind, str)):
+            # Later releases may add codes, so the schema does not list them.
+            return {"type": "string"}
         if not (isinstance(kind, type) and is_dataclass(kind)):
             return {} if kind is Any else {"type": _SIMPLE[kind]}
         if kind.__name__ not in definitions:
             entry = definitions.setdefault(kind.__name__, {"type": "object"})
-            types, written = get_type_hints(kind), written_fields(kind)
-            entry["properties"] = {
-                k: describe(types[f.name], f.default is not None) for k, f in written
-            }
-            entry["required"] = [key for key, field in written if field.default is not None]
+            entry["properties"], entry["required"] = {}, []
+            for key, hint, required in _keys(kind):
+                entry["properties"][key] = describe(hint, required)
+                entry["required"] += [key] * required
         return {"$ref": f"#/$defs/{kind.__name__}"}
 
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "judgecheck report"}

@@ -10,12 +10,12 @@ import sys
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from judgecheck_core.present.verdict import verdict
 
 import judgecheck_core
 from judgecheck_core import build_report, load_panel
 from judgecheck_core.present.formats import csv_bytes, percent
 from judgecheck_core.present.render.config_file import config_toml
-from judgecheck_core.present.verdict import verdict
 from scripts.make_samples import write_samples
 from tests.degenerate import DEGENERATE, MARKUP
 from tests.helpers import SAMPLES, ratings, report_of

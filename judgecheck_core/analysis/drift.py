@@ -10,14 +10,16 @@ from judgecheck_core.model.errors import InputError
 
 _TOLERANCE = 1e-9
 # Wording and provenance may change without any figure moving.
-_NOT_FIGURES = ("panel", "fingerprint", "dataFingerprint", "settings", "import", "warnings")
+_OF_THE_DATA = ("dataFingerprint", "contextFingerprint")
+_NOT_FIGURES = ("panel", "fingerprint", *_OF_THE_DATA, "settings", "import", "warnings")
 _PROSE = ("reason", "flags", "failures", "notes", "unavailable", "message", "shortcut")
 _IDENTIFIERS = (("a", "b"), ("findingId",), ("name",), ("item",))
 
 
 @dataclass(frozen=True)
 class Drift:
-    data_changed: bool
+    # None where the saved report does not hold enough to tell.
+    data_changed: bool | None
     # (path, saved value, value now)
     moved: tuple[tuple[str, Any, Any], ...]
 
@@ -33,9 +35,11 @@ def saved_options(saved: dict[str, Any], file: str, version: int) -> dict[str, A
 def drift(saved: dict[str, Any], now: dict[str, Any]) -> Drift:
     """Keys that only the new report has are additions, not drift."""
     figures = {key: value for key, value in saved.items() if key not in _NOT_FIGURES}
-    return Drift(
-        saved["dataFingerprint"] != now["dataFingerprint"], tuple(_moved("", figures, now))
-    )
+    moved = tuple(_moved("", figures, now))
+    changed = any(saved[key] != now.get(key) for key in _OF_THE_DATA if key in saved)
+    # Without its context's hash, a saved report cannot vouch for vendors or the items' fields.
+    unsure = moved and not changed and "contextFingerprint" not in saved
+    return Drift(None if unsure else changed, moved)
 
 
 def _moved(path: str, old: Any, new: Any) -> Iterator[tuple[str, Any, Any]]:

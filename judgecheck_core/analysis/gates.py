@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from judgecheck_core.analysis.sections.intervals import Intervals
+from judgecheck_core.analysis.sections.intervals import Intervals, headline_intervals
+from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.results import Interval
@@ -15,22 +16,43 @@ FEWEST_ITEMS = 5
 
 @dataclass(frozen=True)
 class Gate:
-    """The figures are point estimates, whichever end `gate_on` reads."""
+    """Whether the gates pass. The figures are point estimates, whichever end `gate_on` reads."""
 
     threshold: float | None
+    """The least agreement that was asked for, as `fail_under`."""
     fleiss_kappa: float | None
+    """The panel's Fleiss' kappa."""
     krippendorff_alpha: float | None
+    """The panel's alpha."""
     min_effective_raters: float | None
+    """The least effective judges that was asked for."""
     effective_raters: float | None
+    """The panel's effective judges."""
     min_coverage: float | None
+    """The least share of items that each judge must label."""
     gate_on: str
+    """Either "point" for the estimate, or "lower" for its interval's lower end."""
     passed: bool
+    """Whether every gate is met."""
     failures: tuple[str, ...]
+    """Each shortfall, in words."""
     notes: tuple[str, ...]
+    """What the gates could not resolve, or read in a special way."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
-def gate(view: View, intervals: Intervals, settings: Settings) -> Gate:
+def gate(analysis: Analysis) -> Gate | None:
+    """Whether the panel meets the gates that are set, and None where none is."""
+    settings = analysis.settings
+    if not settings.gated:
+        return None
+    if parts := analysis.criteria:
+        return _of_criteria({n: own for n, part in parts.items() if (own := gate(part))}, settings)
+    return _of_panel(analysis.view, headline_intervals(analysis), settings)
+
+
+def _of_panel(view: View, intervals: Intervals, settings: Settings) -> Gate:
     failures: list[str] = []
     notes: list[str] = []
 
@@ -66,7 +88,7 @@ def gate(view: View, intervals: Intervals, settings: Settings) -> Gate:
     return _gate(settings, figures, failures, notes, reason)
 
 
-def of_criteria(gates: Mapping[str, Gate], settings: Settings) -> Gate:
+def _of_criteria(gates: Mapping[str, Gate], settings: Settings) -> Gate:
     failures = [f"{name}: {text}" for name, each in gates.items() for text in each.failures]
     notes = [f"{name}: {text}" for name, each in gates.items() for text in each.notes]
     return _gate(

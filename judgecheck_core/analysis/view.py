@@ -7,6 +7,7 @@ import numpy as np
 
 from judgecheck_core.model.arrays import MISSING, Floats, Ints, label_counts
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel, Truth
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.model.settings import Settings
@@ -14,19 +15,23 @@ from judgecheck_core.stats.consensus import classify, plurality
 from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.sampling import misrepresented
 
-NEEDS_THRESHOLD = Unavailable("a pass mark for the continuous scores (--threshold)")
+NEEDS_THRESHOLD = Unavailable("a pass mark for the continuous scores (" + flag("threshold") + ")")
 NEEDS_TRUTH = Unavailable(
-    "truth: a truth file, a gold column, a review, or people's labels (--truth-from-humans)"
+    "truth: a truth file, a gold column, a review, or people's labels ("
+    + flag("truth_from_humans")
+    + ")"
 )
 
 
 def require_matches(panel: Panel, settings: Settings) -> None:
-    for flag, globs in (("--raters", settings.raters), ("--humans", settings.humans)):
+    for asked, globs in ((flag("raters"), settings.raters), (flag("humans"), settings.humans)):
         if unmatched := [glob for glob in globs if not panel.matching((glob,))]:
             names = ", ".join(panel.rater_names[:20])
-            raise InputError(f"{flag} {unmatched[0]!r} matches no rater. The raters: {names}.")
+            raise InputError(asked + f" {unmatched[0]!r} matches no rater. The raters: {names}.")
     if settings.truth_from_humans and not (panel.people or settings.humans):
-        raise InputError("--truth-from-humans needs people: mark them with --humans.")
+        raise InputError(
+            flag("truth_from_humans") + " needs people: mark them with " + flag("humans") + "."
+        )
 
 
 class View:
@@ -78,6 +83,12 @@ class View:
             return NEEDS_THRESHOLD
         return votes if votes.truth and (votes.truth.codes >= 0).any() else NEEDS_TRUTH
 
+    @property
+    def voters(self) -> Panel:
+        """The votes to combine: those that are held against truth, where there is any."""
+        assert self.votes is not None
+        return self.votes if isinstance(self.graded, Unavailable) else self.decided(self.graded)
+
     @cached_property
     def weights(self) -> Floats | None:
         return self.panel.truth.weights if self.panel.truth else None
@@ -121,7 +132,7 @@ class View:
     def resampler(self) -> Resampler:
         settings, clusters = self.settings, None
         if settings.cluster:
-            codes, values = self.panel.field_codes(settings.cluster, "--cluster")
+            codes, values = self.panel.field_codes(settings.cluster, "cluster")
             # An item without the field is a cluster of its own.
             clusters = np.where(codes >= 0, codes, len(values) + np.arange(len(codes)))
         return Resampler(settings.interval_method, settings.draws, settings.seed, clusters)

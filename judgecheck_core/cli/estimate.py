@@ -7,23 +7,36 @@ from typing import Any
 
 import click
 
+from judgecheck_core.analysis.sections.agreement import agreement
+from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.sections.estimates import DawidSkeneFit
+from judgecheck_core.analysis.state import analyse
 from judgecheck_core.api import fit_dawid_skene, majority_vote, simulate_panel
-from judgecheck_core.cli.options import FILE, PATHS, READING, flags, panel_of
+from judgecheck_core.cli.options import FILE, PATHS, READING, REPORTING, flags, panel_of
 from judgecheck_core.cli.output import emit, say_receipt
+from judgecheck_core.model.codes import Code
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.results import Caution
-from judgecheck_core.present import advice_tables, tables, wording
+from judgecheck_core.present.blocks import Block
 from judgecheck_core.present.formats import count, csv_bytes, table
-from judgecheck_core.present.outline import Block
 from judgecheck_core.present.render.json_report import to_json
 from judgecheck_core.present.render.text import text_blocks
-from judgecheck_core.report import build_report
+from judgecheck_core.present.topics.agreement import (
+    agreement_sentence,
+    coefficient_table,
+    pair_table,
+)
+from judgecheck_core.present.topics.estimates import estimate_rows, prevalence_rows
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-_SEED = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 # Of a report's warnings, those that are about the ratings rather than about truth.
-_OF_THE_RATINGS = ("rows-left-out", "rare-label", "labels-differ", "lookalike-ids", "export-limit")
+_OF_THE_RATINGS = (
+    Code.ROWS_LEFT_OUT,
+    Code.RARE_LABEL,
+    Code.LABELS_DIFFER,
+    Code.LOOKALIKE_IDS,
+    Code.EXPORT_LIMIT,
+)
 
 
 @click.command()
@@ -31,7 +44,7 @@ _OF_THE_RATINGS = ("rows-left-out", "rare-label", "labels-differ", "lookalike-id
 @flags(READING)
 @click.option("--positive", "positive_label", help="The label for sensitivity and specificity.")
 @click.option("--bootstrap", default=0, help="Replicates, for 95% intervals.")
-@_SEED
+@flags({"seed": REPORTING["seed"]})
 @click.option("--max-iter", default=1000, show_default=True)
 @click.option("--tol", default=1e-7, show_default=True, help="Log-likelihood change an item.")
 @click.option("--smoothing", default=0.01, show_default=True, help="Pseudo-counts.")
@@ -44,13 +57,13 @@ def fit(paths: tuple[Path, ...], labels_out: Path | None, as_json: bool, **given
         n: given.pop(n) for n in ("bootstrap", "max_iter", "tol", "smoothing", "merge_correlated")
     }
     panel = panel_of(paths, given)
-    found, majority = fit_dawid_skene(panel, **how), majority_vote(panel)
-    noticed = [each for each in build_report(panel).warnings if each.code in _OF_THE_RATINGS]
-    warnings = (*found.warnings, *noticed)
+    fitted, majority = fit_dawid_skene(panel, **how), majority_vote(panel)
+    noticed = [each for each in warnings(analyse(panel)) if each.code in _OF_THE_RATINGS]
+    cautions = (*fitted.warnings, *noticed)
     say_receipt(panel.receipt)
-    labels = found.labels
+    labels = fitted.labels
     if labels_out:
-        beliefs = found.posterior.max(axis=1).tolist()
+        beliefs = fitted.posterior.max(axis=1).tolist()
         rows = (
             {"item": item, "label": label, "p": p, "majority": majority[item]}
             for (item, label), p in zip(labels.items(), beliefs, strict=True)
@@ -59,35 +72,35 @@ def fit(paths: tuple[Path, ...], labels_out: Path | None, as_json: bool, **given
     ties = sum(majority[item] is None for item in labels)
     differing = sum(majority[item] not in (None, label) for item, label in labels.items())
     if as_json:
-        extra = {"majority": {"ties": ties, "differs": differing}, "warnings": warnings}
-        emit(to_json(_fit_json(found, how["bootstrap"]) | extra))
+        extra = {"majority": {"ties": ties, "differs": differing}, "warnings": cautions}
+        emit(to_json(_fit_json(fitted, how["bootstrap"]) | extra))
         return
     lead = (
-        f"{count(found.n_items, 'item')}, {count(len(found.judges), 'judge')}, {found.n_iter} "
+        f"{count(fitted.n_items, 'item')}, {count(len(fitted.judges), 'judge')}, {fitted.n_iter} "
         f"iterations. The majority vote is tied on {ties:,} items, and differs on {differing:,}. "
         "These are estimates: they assume that the judges err independently."
     )
-    frames = {"": advice_tables.estimates(found), "Prevalence": advice_tables.prevalence(found)}
-    emit(text_blocks([*_warned(warnings), Block("Dawid-Skene", lead, tables=frames)]))
+    frames = {"": estimate_rows(fitted), "Prevalence": prevalence_rows(fitted)}
+    emit(text_blocks([*_warned(cautions), Block("Dawid-Skene", lead, tables=frames)]))
 
 
 def _warned(warnings: tuple[Caution, ...]) -> list[Block]:
     return [Block("Warnings", points=tuple(each.message for each in warnings))] if warnings else []
 
 
-def _fit_json(found: DawidSkeneFit, replicates: int) -> dict[str, Any]:
+def _fit_json(fitted: DawidSkeneFit, replicates: int) -> dict[str, Any]:
     keys = ["n_items", "judges", "classes", "converged", "n_iter", "log_likelihood", "class_prior"]
     keys += [
         "confusion",
-        *(["positive", "sensitivity", "specificity", "youden"] * bool(found.positive)),
+        *(["positive", "sensitivity", "specificity", "youden"] * bool(fitted.positive)),
     ]
-    content = {key: getattr(found, key) for key in keys}
-    if found.accuracy_intervals and found.prevalence_intervals:
+    content = {key: getattr(fitted, key) for key in keys}
+    if fitted.accuracy_intervals and fitted.prevalence_intervals:
         bounds = {
             judge: {name: [each.low, each.high] for name, each in own.items()}
-            for judge, own in found.accuracy_intervals.items()
+            for judge, own in fitted.accuracy_intervals.items()
         }
-        others = [name for name in found.classes if name != found.positive]
+        others = [name for name in fitted.classes if name != fitted.positive]
 
         def of_class(name: str | None) -> dict[str, Any] | None:
             return {judge: own[name] for judge, own in bounds.items()} if name else None
@@ -96,8 +109,8 @@ def _fit_json(found: DawidSkeneFit, replicates: int) -> dict[str, Any]:
             "n_boot": replicates,
             "level": 0.95,
             "accuracy_ci": bounds,
-            "prevalence_ci": {n: [i.low, i.high] for n, i in found.prevalence_intervals.items()},
-            "sensitivity_ci": of_class(found.positive),
+            "prevalence_ci": {n: [i.low, i.high] for n, i in fitted.prevalence_intervals.items()},
+            "sensitivity_ci": of_class(fitted.positive),
             "specificity_ci": of_class(others[0] if len(others) == 1 else None),
         }
     return content
@@ -109,26 +122,26 @@ def _fit_json(found: DawidSkeneFit, replicates: int) -> dict[str, Any]:
 @_JSON
 def agree(paths: tuple[Path, ...], as_json: bool, **given: Any) -> None:
     """Fleiss' kappa, and Cohen's kappa for each pair."""
-    report = build_report(panel_of(paths, given))
-    found, names = report.agreement, report._view.panel.rater_names
-    say_receipt(report.panel.receipt)
+    analysis = analyse(panel_of(paths, given))
+    agreed, names = agreement(analysis), analysis.view.panel.rater_names
+    say_receipt(analysis.panel.receipt)
     if not as_json:
         frames = {
-            "": tables.coefficients(report, False),
-            "Pairs": tables.pairs(found.pairwise_kappa),
+            "": coefficient_table(analysis, False),
+            "Pairs": pair_table(analysis),
         }
-        block = Block("Agreement", wording.agreement(report), tables=frames)
-        emit(text_blocks([*_warned(report.warnings), block]))
+        block = Block("Agreement", agreement_sentence(analysis), tables=frames)
+        emit(text_blocks([*_warned(warnings(analysis)), block]))
         return
-    kappas = {frozenset((pair.a, pair.b)): pair.kappa for pair in found.pairwise_kappa}
+    kappas = {frozenset((pair.a, pair.b)): pair.kappa for pair in agreed.pairwise_kappa}
     matrix = [[1.0 if a == b else kappas.get(frozenset((a, b))) for b in names] for a in names]
     content = {
-        "fleiss_kappa": found.fleiss_kappa.value,
+        "fleiss_kappa": agreed.fleiss_kappa.value,
         "judges": names,
         "pairwise_cohen_kappa": matrix,
     }
-    reason = {"reason": found.fleiss_kappa.reason} if found.fleiss_kappa.reason else {}
-    emit(to_json(content | reason | {"warnings": report.warnings}))
+    reason = {"reason": agreed.fleiss_kappa.reason} if agreed.fleiss_kappa.reason else {}
+    emit(to_json(content | reason | {"warnings": warnings(analysis)}))
 
 
 @click.command()
@@ -137,7 +150,7 @@ def agree(paths: tuple[Path, ...], as_json: bool, **given: Any) -> None:
 @click.option("--prevalence", default=0.5, show_default=True, help="The share that is faulty.")
 @click.option("--missing", default=0.0, help="The share of ratings left out.")
 @click.option("--correlation", default=0.0, help="Phi between two equally good judges' errors.")
-@_SEED
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 @click.option("--out", type=FILE, help="Write the ratings and their truth as CSV.")
 @_JSON
 def simulate(judges: str, out: Path | None, as_json: bool, **shape: Any) -> None:
@@ -152,8 +165,8 @@ def simulate(judges: str, out: Path | None, as_json: bool, **shape: Any) -> None
     if out:
         ratings = panel.to_frame()
         out.write_bytes(csv_bytes(ratings.assign(truth=ratings["item"].map(truth))))
-    found, majority = fit_dawid_skene(panel), majority_vote(panel)
-    labels = found.labels
+    fitted, majority = fit_dawid_skene(panel), majority_vote(panel)
+    labels = fitted.labels
     summary = {
         "posterior_accuracy": fmean(label == truth[item] for item, label in labels.items()),
         "majority_accuracy": fmean(
@@ -162,22 +175,22 @@ def simulate(judges: str, out: Path | None, as_json: bool, **shape: Any) -> None
     }
     true = {f"judge-{place}": rate for place, rate in enumerate(rates)}
     if as_json:
-        emit(to_json(_fit_json(found, 0) | summary | {"true": true, "warnings": found.warnings}))
+        emit(to_json(_fit_json(fitted, 0) | summary | {"true": true, "warnings": fitted.warnings}))
         return
     rows = [
         {
             "Judge": name,
             "True sensitivity": true[name][0],
-            "Est. sensitivity": (found.sensitivity or {}).get(name),
+            "Est. sensitivity": (fitted.sensitivity or {}).get(name),
             "True specificity": true[name][1],
-            "Est. specificity": (found.specificity or {}).get(name),
+            "Est. specificity": (fitted.specificity or {}).get(name),
         }
-        for name in found.judges
+        for name in fitted.judges
     ]
     lead = (
-        f"On {count(found.n_items, 'made-up item')}, Dawid-Skene's labels are "
+        f"On {count(fitted.n_items, 'made-up item')}, Dawid-Skene's labels are "
         f"{summary['posterior_accuracy']:.1%} right, and the majority's "
         f"{summary['majority_accuracy']:.1%}."
     )
-    frames = {"": table(rows), "Prevalence": advice_tables.prevalence(found)}
-    emit(text_blocks([*_warned(found.warnings), Block("Simulation", lead, tables=frames)]))
+    frames = {"": table(rows), "Prevalence": prevalence_rows(fitted)}
+    emit(text_blocks([*_warned(fitted.warnings), Block("Simulation", lead, tables=frames)]))

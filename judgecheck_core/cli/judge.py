@@ -22,9 +22,9 @@ from judgecheck_core.judging.replies import Call, ReplyStore
 from judgecheck_core.judging.roster import read_roster
 from judgecheck_core.judging.runner import Caps, Outcome, Runner, estimate
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.present import people_tables
-from judgecheck_core.present.outline import Block
+from judgecheck_core.present.blocks import Block
 from judgecheck_core.present.render.text import text_blocks
+from judgecheck_core.present.topics.bias import probe_rows
 from judgecheck_core.readers.formats.sources import CONFIG_NAME, decode, read_file
 
 
@@ -172,7 +172,7 @@ def probe(**given: Any) -> None:
     session = _Session(given)
     job = _job(session, given)
     outcomes = session.ask(probe_calls(job))
-    emit(text_blocks([Block("Probes", tables={"": people_tables.probes(measure(job, outcomes))})]))
+    emit(text_blocks([Block("Probes", tables={"": probe_rows(measure(job, outcomes))})]))
     session.finish_panel(probe_files(job, outcomes), outcomes)
 
 

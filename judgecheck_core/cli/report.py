@@ -7,17 +7,25 @@ from typing import Any
 import click
 
 from judgecheck_core.analysis.drift import Drift, drift, saved_options
+from judgecheck_core.analysis.gates import gate
+from judgecheck_core.analysis.state import analyse
 from judgecheck_core.cli.options import PATHS, READING, REPORTING, chosen, flags
 from judgecheck_core.cli.output import emit, say, say_receipt
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.model.settings import Settings, flag
-from judgecheck_core.present.render.json_report import SCHEMA_VERSION, report_json
+from judgecheck_core.model.messages import flag
+from judgecheck_core.model.settings import DECLARED, Settings
+from judgecheck_core.present.render.json_report import SCHEMA_VERSION, json_report
 from judgecheck_core.present.render.text import markdown_report, text_report
 from judgecheck_core.readers.formats.config import read_json_object
 from judgecheck_core.readers.load import load_panel
-from judgecheck_core.report import build_report
 
 _MOST_MOVED = 25
+_OF_THE_DATA = {
+    True: "The data changed.",
+    False: "The data is the same.",
+    None: "The labels are unchanged, so look at the raters' vendors and models, the items' "
+    "fields, and the versions of judgecheck and NumPy.",
+}
 
 
 @click.command()
@@ -33,31 +41,33 @@ def report(paths: tuple[Path, ...], **given: Any) -> int:
     if check:
         saved = read_json_object(check)
         options = _as_saved(saved_options(saved, check.name, SCHEMA_VERSION), options)
-    result = build_report(load_panel(list(paths), truth=truth, items=items, **options))
-    content = report_json(result) if as_json else text_report(result)
+    analysis = analyse(load_panel(list(paths), truth=truth, items=items, **options))
+    content = json_report(analysis) if as_json else text_report(analysis)
     if markdown:
-        markdown.write_text(markdown_report(result), encoding="utf-8")
+        markdown.write_text(markdown_report(analysis), encoding="utf-8")
     if html:
         from judgecheck_core.present.render.html import html_report
 
-        html.write_text(html_report(result), encoding="utf-8")
+        html.write_text(html_report(analysis), encoding="utf-8")
     emit(content)
 
-    gate = result.gate
+    outcome = gate(analysis)
     if as_json:
-        say_receipt(result.panel.receipt)
-        for failure in gate.failures if gate else ():
+        say_receipt(analysis.panel.receipt)
+        for failure in outcome.failures if outcome else ():
             say(f"Gate failed: {failure}")
     moved = False
     if saved is not None:
-        moved = _say_drift(drift(saved, json.loads(content if as_json else report_json(result))))
-    return int(moved or (gate is not None and not gate.passed))
+        moved = _say_drift(drift(saved, json.loads(content if as_json else json_report(analysis))))
+    return int(moved or (outcome is not None and not outcome.passed))
 
 
 def _as_saved(saved: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:
     before = Settings().changed(saved)
     after = before.changed(asked)
-    if differing := [flag(name) for name in asked if getattr(after, name) != getattr(before, name)]:
+    if differing := [
+        flag(name) for name in DECLARED if getattr(after, name) != getattr(before, name)
+    ]:
         raise InputError(
             f"--check uses the saved report's settings, and {', '.join(differing)} would change "
             "them. Leave that out, or save the report again."
@@ -65,14 +75,13 @@ def _as_saved(saved: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:
     return saved
 
 
-def _say_drift(found: Drift) -> bool:
-    data = "The data changed." if found.data_changed else "The data is the same."
-    say(
-        f"Check {'FAILED' if found.moved else 'passed'}: {len(found.moved):,} figures moved. {data}"
-    )
-    for path, old, new in found.moved[:_MOST_MOVED]:
+def _say_drift(change: Drift) -> bool:
+    data = _OF_THE_DATA[change.data_changed]
+    outcome = "FAILED" if change.moved else "passed"
+    say(f"Check {outcome}: {len(change.moved):,} figures moved. {data}")
+    for path, old, new in change.moved[:_MOST_MOVED]:
         say(f"  {path}: {json.dumps(old)[:60]} -> {json.dumps(new)[:60]}")
-    if len(found.moved) > _MOST_MOVED:
-        sections = dict.fromkeys(path.split(".")[0] for path, _, _ in found.moved[_MOST_MOVED:])
-        say(f"  and {len(found.moved) - _MOST_MOVED:,} more, in {', '.join(sections)}")
-    return bool(found.moved)
+    if len(change.moved) > _MOST_MOVED:
+        sections = dict.fromkeys(path.split(".")[0] for path, _, _ in change.moved[_MOST_MOVED:])
+        say(f"  and {len(change.moved) - _MOST_MOVED:,} more, in {', '.join(sections)}")
+    return bool(change.moved)

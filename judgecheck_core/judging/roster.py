@@ -2,22 +2,27 @@
 
 import math
 import re
-from dataclasses import MISSING, dataclass, fields, replace
+from dataclasses import MISSING, dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar
 
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.validation import InvalidError, Span, validated
 from judgecheck_core.readers.formats.config import parse_toml
 from judgecheck_core.readers.formats.sources import read_file
 
-PROVIDERS = ("openai", "anthropic", "fake")
 T = TypeVar("T")
+_AMOUNT: Span = (0, math.inf)
+
+
+def _within(default: float | None, span: Span) -> Any:
+    return field(default=default, metadata={"span": span})
 
 
 @dataclass(frozen=True)
 class Judge:
     name: str
-    provider: str
+    provider: Literal["openai", "anthropic", "fake"]
     model: str = ""
     base_url: str | None = None
     api_key_env: str | None = None
@@ -25,10 +30,10 @@ class Judge:
     # For a million tokens.
     input_price: float | None = None
     output_price: float | None = None
-    max_tokens: int = 1024
+    max_tokens: int = _within(1024, (1, math.inf))
     temperature: float | None = None
-    timeout: float = 60.0
-    retries: int = 3
+    timeout: float = _within(60.0, (0.001, math.inf))
+    retries: int = _within(3, (0, 10))
     # The fake judge's planted faults: each is the share of its verdicts that the fault decides.
     noise: float = 0.1
     position_bias: float = 0.0
@@ -100,42 +105,33 @@ def _tables(content: dict[str, Any], name: str, path: Path) -> list[dict[str, An
 
 def _entry(kind: type[T], table: dict[str, Any], path: Path) -> T:
     """Values never appear in a message, in case one is a key."""
-    types = get_type_hints(kind)
-    given = {name.replace("-", "_"): value for name, value in table.items()}
-    for name, value in given.items():
-        shown = name.replace("_", "-")
-        if name not in types:
+    declared = {each.name.replace("_", "-"): each for each in fields(kind)}  # type: ignore[arg-type]
+    given = {}
+    for spelling, value in table.items():
+        name = spelling.replace("_", "-")
+        if name not in declared:
             hint = "Keys come from the environment: see api-key-env." if "key" in name else ""
-            known = ", ".join(each.replace("_", "-") for each in types)
-            raise InputError(f"{path.name}: {shown!r} is unknown. {hint or f'Known: {known}.'}")
-        wanted = (get_args(types[name]) or (types[name],))[0]
-        if wanted is float and type(value) is int:
-            given[name] = value = float(value)
-        fits = type(value) is (get_origin(wanted) or wanted)
-        if fits and isinstance(value, int | float):
-            fits = math.isfinite(value) and value >= 0
-        elif fits and isinstance(value, list):
-            fits = all(isinstance(part, str) for part in value)
-        if not fits:
-            what = {str: "text", float: "a number of 0 or more", int: "a whole number of 0 or more"}
-            raise InputError(f"{path.name}: {shown} must be {what.get(wanted, 'a list of words')}.")
-    required = [each.name for each in fields(kind) if each.default is MISSING]  # type: ignore[arg-type]
-    if absent := [name for name in required if not given.get(name)]:
-        raise InputError(f"{path.name}: each {kind.__name__.lower()} needs a {absent[0]}.")
+            known = f"Known: {', '.join(declared)}."
+            raise InputError(f"{path.name}: {name!r} is unknown. {hint or known}")
+        entry = declared[name]
+        span = entry.metadata.get("span", _AMOUNT if isinstance(value, int | float) else None)
+        try:
+            given[entry.name] = validated(value, entry.type, span)
+        except InvalidError as wanted:
+            raise InputError(f"{path.name}: {name} must be {wanted}.") from None
+    for entry in declared.values():
+        if entry.default is MISSING and not given.get(entry.name):
+            raise InputError(f"{path.name}: each {kind.__name__.lower()} needs a {entry.name}.")
     return kind(**given)
 
 
 def _checked(judge: Judge, path: Path) -> Judge:
     place = f"{path.name}, judge {judge.name!r}"
-    if judge.provider not in PROVIDERS:
-        raise InputError(f"{place}: provider must be one of {', '.join(PROVIDERS)}.")
     if judge.provider == "fake":
         name = judge.name if "fake" in judge.name.lower() else f"fake-{judge.name}"
         return replace(judge, name=name, vendor="fake", model=judge.model or name)
-    if not judge.model or not judge.max_tokens or not judge.timeout or judge.retries > 10:
-        raise InputError(
-            f"{place} needs a model, max-tokens and timeout above 0, and at most 10 retries."
-        )
+    if not judge.model:
+        raise InputError(f"{place} needs a model.")
     if judge.api_key_env and not judge.api_key_env.isidentifier():
         raise InputError(f"{place}: api-key-env is the name of a variable, not the key itself.")
     if judge.base_url and not re.fullmatch(r"https?://[^@?\s]+", judge.base_url):

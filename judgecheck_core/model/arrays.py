@@ -65,3 +65,11 @@ def label_counts(grid: Ints, n_labels: int) -> Ints:
     for label in range(int(grid.max(initial=MISSING)) + 1):
         counts[:, label] = (grid == label).sum(axis=1, dtype=np.int16)
     return counts
+
+
+def as_python(value: Any) -> Any:
+    """NumPy's and pandas' scalars and columns as Python's own, with None for a missing value."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    missing = type(value).__name__ in ("NAType", "NaTType")
+    return None if missing or (isinstance(value, float) and np.isnan(value)) else value

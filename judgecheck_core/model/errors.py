@@ -11,3 +11,12 @@ class InputError(JudgecheckError, ValueError):
 
 class StoreError(JudgecheckError):
     """Something could not be read from, or written to, a store on disk."""
+
+
+class UnavailableError(JudgecheckError, AttributeError, TypeError):
+    """A section that the data cannot support was used as if it were there."""
+
+
+def message_of(error: JudgecheckError) -> str:
+    """Unlike str(error), this keeps the settings that the message points to."""
+    return error.args[0] if error.args and isinstance(error.args[0], str) else str(error)

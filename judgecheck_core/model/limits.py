@@ -17,6 +17,5 @@ DRAWS = 100_000
 
 def refuse_over(limit: int, found: int, what: str, remedy: str = "") -> None:
     if found > limit:
-        raise InputError(
-            f"Too many {what}: {found:,}, and the limit is {limit:,}. {remedy}".strip()
-        )
+        said = "Too many " + what + f": {found:,}, and the limit is {limit:,}."
+        raise InputError(said + " " + remedy if remedy else said)

@@ -12,6 +12,9 @@ import pandas as pd
 
 from judgecheck_core.model.arrays import MISSING, Floats, Ints, translate
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.frames import long_frame
+from judgecheck_core.model.messages import flag
+from judgecheck_core.model.options import SettingName
 from judgecheck_core.model.results import Probe, Receipt
 from judgecheck_core.model.settings import Settings
 
@@ -39,14 +42,17 @@ class Truth:
 class Panel:
     """Ratings on one criterion or, where `criteria` is not empty, a panel for each criterion.
 
-    `name`, `items`, `rater_names`, `raters`, `labels`, `criteria`, `receipt` and `to_frame` are
-    public. The coded arrays are not.
+    The members that docs/python.md lists are public. The coded arrays and their methods are not.
     """
 
     name: str
+    """From the name of its folder or file."""
     items: pd.Index[str]
+    """The items' ids, sorted."""
     rater_names: tuple[str, ...]
+    """The raters, sorted."""
     labels: tuple[str, ...]
+    """The label set, from low to high on an ordered scale."""
     # Items × raters, in sorted order, so that nothing depends on the order of the input.
     grid: Ints
     fields: pd.DataFrame
@@ -66,7 +72,9 @@ class Panel:
     probes: Mapping[str, dict[str, Probe]] = field(default_factory=dict)
     criterion: str | None = None
     criteria: Mapping[str, Panel] = field(default_factory=dict)
+    """A panel for each criterion, and none where there is only one."""
     receipt: Receipt = field(default_factory=Receipt)
+    """What was read, merged and left out."""
     settings: Settings = field(default_factory=Settings)
 
     @classmethod
@@ -92,32 +100,30 @@ class Panel:
 
     @cached_property
     def raters(self) -> dict[str, dict[str, str]]:
-        """{rater: {item: label}}"""
+        """Every label, as `{rater: {item: label}}`."""
         names = np.array(self.single().labels, dtype=object)
         return {
             rater: dict(zip(self.items[codes >= 0], names[codes[codes >= 0]], strict=True))
             for rater, codes in zip(self.rater_names, self.grid.T, strict=True)
         }
 
-    def to_frame(self) -> pd.DataFrame:
-        """A row for each rating: item, rater, label and, where there are several, criterion."""
-        if self.criteria:
-            parts = [part.to_frame().assign(criterion=name) for name, part in self.criteria.items()]
-            return pd.concat(parts, ignore_index=True)
-        items, raters = np.nonzero(self.grid >= 0)
-        return pd.DataFrame(
-            {
-                "item": self.items[items],
-                "rater": pd.Index(self.rater_names, dtype=str)[raters],
-                "label": pd.Index(self.labels, dtype=str)[self.grid[items, raters]],
-            }
-        )
+    def to_frame(
+        self, *, truth: bool = False, order: bool = False, fields: bool = False
+    ) -> pd.DataFrame:
+        """A row for each rating: item, rater, label and, where there are several, criterion.
+
+        `truth` adds the true label and any weight. `order` adds the order in which a pair was
+        shown, with the rows of the second order and of repeats. `fields` adds the items' fields,
+        and each rating's confidence, reasoning, kind of rater, vendor and model. With all three,
+        `load_panel` reads the frame back as the same panel.
+        """
+        return long_frame(self, truth, order, fields)
 
     def single(self) -> Panel:
         if self.criteria:
             raise InputError(
                 f"This panel has several criteria ({', '.join(self.criteria)}), which are never "
-                "pooled. Choose one with --criterion, or panel.criteria[name]."
+                "pooled. Choose one with " + flag("criterion") + ", or panel.criteria[name]."
             )
         return self
 
@@ -194,12 +200,13 @@ class Panel:
             continuous=False,
         )
 
-    def field_codes(self, name: str, flag: str) -> tuple[Ints, list[str]]:
+    def field_codes(self, name: str, setting: SettingName) -> tuple[Ints, list[str]]:
         """Each item's value of a field, as a code into the sorted values."""
         found = [column for column in self.fields if str(column).casefold() == name.casefold()]
         if not found:
-            known = ", ".join(map(str, self.fields)) or "none; add a table of them with --items"
-            raise InputError(f"{flag}: the items have no field {name!r}. Their fields: {known}.")
+            none = "none; add a table of them with " + flag("items")
+            lacking = flag(setting) + f": the items have no field {name!r}. Their fields: "
+            raise InputError(lacking + (", ".join(map(str, self.fields)) or none) + ".")
         codes, values = pd.factorize(self.fields[found[0]].str.strip(), sort=True)
         return codes, list(values)
 

@@ -5,8 +5,13 @@ out while it is None, and a field with repr=False is never written.
 """
 
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, TypeVar
 
 from judgecheck_core.model.arrays import ROUNDING, Floats
+from judgecheck_core.model.codes import Code, NoteKind
+from judgecheck_core.model.errors import UnavailableError
+
+T = TypeVar("T")
 
 _BANDS = ((0.2, "poor"), (0.4, "fair"), (0.6, "moderate"), (0.8, "substantial"))
 
@@ -22,11 +27,17 @@ class Coefficient:
     """A panel-wide figure over `n` items. `value` is None, with a `reason`, when undefined."""
 
     value: float | None
+    """The figure, and None where it is undefined."""
     n: int
+    """The items that have two or more ratings."""
     raters: int
+    """How many raters it covers."""
     interpretation: str | None = None
+    """A word for its size, from poor to near perfect."""
     level: str | None = None
+    """For alpha, the scale that it was computed on."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 @dataclass(frozen=True)
@@ -34,38 +45,51 @@ class Interval:
     """A 95% interval around `point`, with the draws behind it."""
 
     point: float | None
+    """The estimate itself."""
     low: float | None
+    """The lower end."""
     high: float | None
+    """The upper end."""
     n: int
+    """The items behind it."""
     defined_in_draws: int | None = None
+    """In how many bootstrap draws the figure could be computed."""
     reason: str | None = None
+    """Why a figure here is None."""
     draws: Floats | None = field(default=None, repr=False, compare=False)
+    """The figure in each of those draws."""
 
     def holds(self, value: float) -> bool:
+        """Whether the value lies within the interval."""
         return self.low is not None and self.high is not None and self.low <= value <= self.high
 
     def without_draws(self) -> "Interval":
+        """The same interval, in less memory."""
         return replace(self, draws=None)
 
 
 @dataclass(frozen=True)
 class Probe:
-    """How often a controlled change moves a judge's verdict, beside a plain repeat.
-
-    `excess` is the paired difference from the repeat. `gain` is the net share of verdicts that
-    moved in favour of the changed answer.
-    """
+    """How often a controlled change moves a judge's verdict, beside a plain repeat."""
 
     changed: Interval
+    """The share of verdicts that moved."""
     excess: Interval | None = None
+    """How much more that is than under a plain repeat."""
     gain: Interval | None = None
+    """The net share of verdicts that moved in favour of the changed answer."""
     found: bool | None = None
+    """Whether the excess is clear enough to call a bias."""
 
 
 @dataclass(frozen=True)
 class Caution:
-    code: str
+    """A warning about the data."""
+
+    code: Code
+    """What it is about. Programs should read this, since the wording may change."""
     message: str
+    """The cause and the remedy, in words."""
 
 
 @dataclass(frozen=True)
@@ -73,24 +97,67 @@ class Unavailable:
     """Stands in for a section that the data cannot support."""
 
     needs: str
+    """What the data lacks."""
+
+    # Hidden from type checkers, which should still ask for an isinstance() first.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name.startswith("_") or name == "needs":
+                raise AttributeError(name)
+            raise _lacking(self)
+
+        def __getitem__(self, key):
+            raise _lacking(self)
+
+        def __len__(self):
+            raise _lacking(self)
+
+        def __bool__(self):
+            return True
+
+
+def _lacking(section: Unavailable) -> UnavailableError:
+    return UnavailableError("The data cannot support this section. It needs " + section.needs + ".")
+
+
+def available(section: T | Unavailable) -> T | None:
+    return None if isinstance(section, Unavailable) else section
+
+
+def needed(section: T | Unavailable) -> T:
+    """The section, or an error that says what the data lacks."""
+    if isinstance(section, Unavailable):
+        raise _lacking(section)
+    return section
 
 
 @dataclass(frozen=True)
 class Note:
     """Something that reading did to `count` rows of a file."""
 
-    kind: str
+    kind: NoteKind
+    """What was done, as a code."""
     count: int
+    """How many rows it concerns."""
     file: str
+    """The file, or `file:sheet`."""
     lines: tuple[int, ...]
+    """The first 50 of those rows' lines."""
     message: str
+    """What was done, in words."""
 
 
 @dataclass(frozen=True)
 class FileRead:
+    """How one file, or one sheet, was read."""
+
     file: str
+    """The file, or `file:sheet`."""
     layout: str
+    """Such as long, wide, truth, or the name of a tool."""
     columns: dict[str, str]
+    """The columns that play each part."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +165,10 @@ class Receipt:
     """What was read. A cell of a wide table counts as a row."""
 
     rows_read: int = 0
+    """The ratings that the files hold."""
     rows_used: int = 0
+    """Those that the figures rest on."""
     notes: tuple[Note, ...] = ()
+    """What was merged, renamed or left out."""
     files: tuple[FileRead, ...] = ()
+    """How each file was read."""

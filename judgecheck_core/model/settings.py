@@ -1,156 +1,293 @@
-"""Every choice that affects a report, under the names of the command's flags."""
+"""Every choice that affects a report, each declared once.
+
+After a change here, `python -m scripts.make_options` renews the keywords that editors see.
+"""
 
 import difflib
-import math
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any, get_args, get_type_hints
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import asdict, dataclass, fields, replace
+from functools import partial
+from typing import Any, Literal, get_args, get_origin
 
 from judgecheck_core.model import limits
+from judgecheck_core.model.arrays import as_python
+from judgecheck_core.model.declarations import Declaration, Stage, declared
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
+from judgecheck_core.model.options import SettingName
+from judgecheck_core.model.validation import InvalidError, Span, validated, without_none
 
-CHOICES = {
-    "duplicates": ("first", "last", "repeats"),
-    "scale": ("nominal", "ordinal", "interval", "ratio"),
-    "abstain_as": ("category", "missing"),
-    "truth_sample": ("random", "by-class"),
-    "interval_method": ("calibrated", "percentile"),
-    "gate_on": ("point", "lower"),
-}
-_RANGES = {
-    "epsilon": (0, 1),
-    "draws": (20, limits.DRAWS),
-    "seed": (0, 2**63 - 1),
-    "fail_under": (-1, 1),
-    "min_effective": (1, limits.RATERS),
-    "min_coverage": (0, 1),
-}
-# These shape the panel itself, so changing one means reading the files again.
-READING = (
-    *("item_key", "judge_key", "label_key", "truth_key", "criterion_key", "criterion", "format"),
-    *("map", "duplicates", "strict", "labels", "scale", "threshold", "positive_label", "abstain"),
-)
-# These change what a report shows or concludes, and none of its figures.
-CONCLUDING = (
-    *("intervals", "fail_under", "min_effective", "min_coverage", "gate_on"),
-    *("no_items", "advice"),
-)
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+reading = partial(declared, Stage.READING, shared=True)
+analysis = partial(declared, Stage.ANALYSIS)
+conclusion = partial(declared, Stage.CONCLUSION)
 
 
 @dataclass(frozen=True)
 class Settings:
-    item_key: str | None = None
-    judge_key: str | None = None
-    label_key: tuple[str, ...] = ()
-    truth_key: str | None = None
-    criterion_key: str | None = None
-    criterion: str | None = None
-    format: str | None = None
-    map: dict[str, str] = field(default_factory=dict)
-    duplicates: str | None = None
-    strict: bool = False
+    """The options of a panel and its report, under the names of the command's flags."""
 
-    labels: tuple[str, ...] = ()
-    scale: str = "nominal"
-    threshold: float | None = None
-    positive_label: str | None = None
-    abstain: str | None = None
-    abstain_as: str = "category"
-    groups: dict[str, str] = field(default_factory=dict)
-    raters: tuple[str, ...] = ()
-    humans: tuple[str, ...] = ()
-    truth_from_humans: bool = False
-    epsilon: float = 0.1
-    by: str | None = None
-    cluster: str | None = None
-    truth_sample: str = "random"
-    prices: dict[str, float] = field(default_factory=dict)
-
-    intervals: bool = False
-    interval_method: str = "calibrated"
-    draws: int = 1000
-    seed: int = 0
-
-    fail_under: float | None = None
-    min_effective: float | None = None
-    min_coverage: float | None = None
-    gate_on: str = "point"
-
-    no_items: bool = False
-    advice: bool = False
+    item_key: str | None = reading(
+        None,
+        "Item column",
+        "The column, or columns a,b, that name the item. Dots reach into JSON.",
+        takes="COLUMN",
+    )
+    judge_key: str | None = reading(
+        None, "Rater column", "The column that names the rater.", takes="COLUMN"
+    )
+    label_key: tuple[str, ...] = reading(
+        (),
+        "Label columns",
+        "The column of labels, or a column for each rater or criterion.",
+        takes="A,B,C",
+    )
+    truth_key: str | None = reading(
+        None, "Truth column", "The column of true labels.", takes="COLUMN"
+    )
+    criterion_key: str | None = reading(
+        None, "Criterion column", "The column that names the criterion, or none.", takes="COLUMN"
+    )
+    criterion: str | None = reading(
+        None, "Only this criterion", "Read this criterion alone.", takes="NAME"
+    )
+    format: str | None = reading(
+        None,
+        "Layout",
+        "Instead of a guess: long, wide, raters-as-rows, pairwise, or a tool such as label-studio.",
+        takes="NAME",
+    )
+    map: dict[str, str] = reading(
+        {},
+        "Merge labels",
+        "Rename a label, as FROM=TO. FROM= alone makes it no verdict.",
+        takes="FROM=TO",
+        repeatable=True,
+    )
+    duplicates: Literal["first", "last", "repeats"] | None = reading(
+        None, "Two labels from one rater", "What to do when a rater gives an item two labels."
+    )
+    strict: bool = reading(
+        False,
+        "Stop at a bad row",
+        "Stop at an unreadable row, or at a label outside the label set.",
+    )
+    labels: tuple[str, ...] = reading(
+        (),
+        "Label set, low to high",
+        "The label set, in order. Other labels are left out, and counted.",
+        takes="A,B,C",
+    )
+    scale: Literal["nominal", "ordinal", "interval", "ratio"] = reading(
+        "nominal",
+        "Scale",
+        "Nominal labels have no order. On the other scales a near miss counts for less.",
+    )
+    threshold: float | None = reading(None, "Pass mark", "Scores at or above this are a pass.")
+    positive_label: str | None = reading(
+        None,
+        "Positive label",
+        "The label that recall, precision and the pass rate are about.",
+        takes="LABEL",
+        shared=False,
+    )
+    abstain: str | None = reading(
+        None, "Abstention label", "The label that means 'cannot say'.", takes="LABEL"
+    )
+    abstain_as: Literal["category", "missing"] = analysis(
+        "category",
+        "Abstentions as missing",
+        "Two raters who both decline have not agreed on the question. As a category, an "
+        "abstention is a label like any other.",
+        shared=True,
+    )
+    groups: dict[str, str] = analysis(
+        {},
+        "Groups",
+        "A group for each rater, to compare agreement within and between groups.",
+        from_file=True,
+    )
+    raters: tuple[str, ...] = analysis(
+        (),
+        "Leave out",
+        "Keep only these raters. A * stands for any text.",
+        takes="GLOB",
+        repeatable=True,
+        shared=True,
+    )
+    humans: tuple[str, ...] = analysis(
+        (),
+        "People",
+        "These raters are people, and are read apart from the judges.",
+        takes="GLOB",
+        repeatable=True,
+        shared=True,
+    )
+    truth_from_humans: bool = analysis(
+        False,
+        "Use the people's vote as truth",
+        "Measure accuracy against the label that most of the people gave.",
+    )
+    epsilon: float = analysis(
+        0.1,
+        "The people are",
+        "How far a judge may trail a person and still replace one: 0.1 for a crowd, 0.15 for "
+        "skilled annotators, 0.2 for experts.",
+        span=(0, 1),
+    )
+    by: str | None = analysis(
+        None, "Slice by", "Report on each value of this item field.", takes="FIELD"
+    )
+    cluster: str | None = analysis(
+        None,
+        "Items come in clusters of",
+        "Items that share this field, such as a question or a source, vary together. Ignoring "
+        "that makes intervals too narrow.",
+        takes="FIELD",
+    )
+    truth_sample: Literal["random", "by-class"] = analysis(
+        "random",
+        "How the truth was sampled",
+        "How the items with truth were chosen. The pass rate's correction depends on it.",
+        wording={
+            "random": "At random, or by a review",
+            "by-class": "So many passes and so many fails",
+        },
+    )
+    prices: dict[str, float] = analysis(
+        {},
+        "Prices",
+        "A price for each rater, so that the advice can find the cheapest panel.",
+        from_file=True,
+    )
+    intervals: bool = conclusion(
+        False, "Intervals in the JSON", "Add 95% intervals. A gate implies this."
+    )
+    interval_method: Literal["calibrated", "percentile"] = analysis(
+        "calibrated", "Interval", "The percentile bootstrap covers too little on small panels."
+    )
+    draws: int = analysis(
+        1000, "Draws", "How many times the items are resampled.", span=(20, limits.DRAWS), step=500
+    )
+    seed: int = analysis(0, "Seed", "The same seed gives the same intervals.", span=(0, 2**63 - 1))
+    fail_under: float | None = conclusion(
+        None,
+        "Least agreement",
+        "Gate: Fleiss' kappa and alpha must both reach this.",
+        takes="K",
+        span=(-1, 1),
+        step=0.05,
+    )
+    min_effective: float | None = conclusion(
+        None,
+        "Least effective judges",
+        "Gate: the effective judges must reach this.",
+        takes="N",
+        span=(1, limits.RATERS),
+        step=0.5,
+    )
+    min_coverage: float | None = conclusion(
+        None,
+        "Least coverage",
+        "Gate: each judge needs verdicts on this share of the items.",
+        takes="SHARE",
+        span=(0, 1),
+        step=0.05,
+    )
+    gate_on: Literal["point", "lower"] = conclusion(
+        "point",
+        "Gate on",
+        "Gate on the estimate, or on its interval's lower bound.",
+        wording={"point": "The estimate", "lower": "The lower bound"},
+    )
+    no_items: bool = conclusion(
+        False, "Leave out the lists of items", "Makes the report of a large panel small."
+    )
+    advice: bool = conclusion(
+        False, "Add the advice", "Add the best vote, its labels and the best smaller panel."
+    )
 
     @property
     def ordered(self) -> bool:
+        """Whether the labels are points on a scale."""
         return self.scale != "nominal"
 
     @property
     def gated(self) -> bool:
+        """Whether any gate is set."""
         return (self.fail_under, self.min_effective, self.min_coverage) != (None, None, None)
 
     def changed(self, options: Mapping[str, Any]) -> "Settings":
         """These settings with checked changes, from flags, TOML, JSON or keyword arguments."""
-        named = {name.replace("-", "_"): value for name, value in options.items()}
-        return replace(self, **{name: _checked(name, value) for name, value in named.items()})
+        named = {_known(name): value for name, value in options.items()}
+        changes: dict[str, Any] = {name: _checked(name, value) for name, value in named.items()}
+        return replace(self, **changes)
 
     def chosen(self) -> dict[str, Any]:
         """The settings that differ from their defaults."""
         defaults = asdict(Settings())
         return {name: value for name, value in asdict(self).items() if value != defaults[name]}
 
+    def of_stage(self, *stages: Stage) -> dict[str, Any]:
+        """The values of the settings of these stages."""
+        return {n: getattr(self, n) for n, each in DECLARED.items() if each.stage in stages}
 
-_TYPES = get_type_hints(Settings)
+
+_FIELDS: dict[Any, Any] = {each.name: each for each in fields(Settings)}
+DECLARED: dict[SettingName, Declaration] = {n: f.metadata[Declaration] for n, f in _FIELDS.items()}
+TYPES: dict[SettingName, Any] = {name: each.type for name, each in _FIELDS.items()}
+FROM_FILES = tuple(name for name, each in DECLARED.items() if each.from_file)
 
 
-def _checked(name: str, value: Any) -> Any:
-    if name not in _TYPES:
-        close = difflib.get_close_matches(name, [each.name for each in fields(Settings)], 1)
-        hint = f" Did you mean {close[0].replace('_', '-')}?" if close else ""
-        raise InputError(f"There is no setting named {name.replace('_', '-')}.{hint}")
+def _known(spelling: str) -> SettingName:
+    for name in DECLARED:
+        if name == spelling.replace("-", "_"):
+            return name
+    close = difflib.get_close_matches(spelling.replace("-", "_"), list(DECLARED), 1)
+    hint = f" Did you mean {close[0].replace('_', '-')}?" if close else ""
+    raise InputError(f"There is no setting named {spelling.replace('_', '-')}.{hint}")
+
+
+def _checked(name: SettingName, value: Any) -> Any:
     if value is None:
         return getattr(Settings(), name)
-    kind = _TYPES[name]
-    if kind == tuple[str, ...]:
-        return _words(name, value)
-    if kind in (dict[str, str], dict[str, float]):
-        return _mapping(name, value, get_args(kind)[1])
-    value = _scalar(name, value, (get_args(kind) or (kind,))[0])
-    if name in CHOICES and value not in CHOICES[name]:
-        raise InputError(f"{flag(name)} must be one of {', '.join(CHOICES[name])}, not {value!r}.")
-    if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
-        low, high = _RANGES[name]
-        raise InputError(f"{flag(name)} must be between {low} and {high:,}, not {value}.")
-    return value
+    hint = TYPES[name]
+    if get_origin(hint) is tuple:
+        return _words(name, as_python(value))
+    if get_origin(hint) is dict:
+        return _mapping(name, value, get_args(hint)[1])
+    return _single(name, value, hint, DECLARED[name].span)
 
 
-def _scalar(name: str, value: Any, kind: type) -> Any:
-    if kind is str and isinstance(value, str | int | float):
-        return str(value)
-    if kind is float and type(value) is not bool and isinstance(value, int | float):
-        if math.isfinite(value):
-            return float(value)
-    elif type(value) is kind:
-        return value
-    wanted = {str: "text", float: "a number", int: "a whole number", bool: "true or false"}[kind]
-    raise InputError(f"{flag(name)} must be {wanted}, not {value!r}.")
+def _single(name: SettingName, value: Any, hint: Any, span: Span | None = None) -> Any:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if without_none(hint) is str and isinstance(value, int | float):
+        # A label or a name may look like a number.
+        value = str(value)
+    try:
+        return validated(value, hint, span)
+    except InvalidError as wanted:
+        raise InputError(flag(name) + f" must be {wanted}, not {value!r}.") from None
 
 
-def _words(name: str, value: Any) -> tuple[str, ...]:
+def _words(name: SettingName, value: Any) -> tuple[str, ...]:
     if isinstance(value, str):
-        value = [value] if name in ("raters", "humans") else value.split(",")
-    if not isinstance(value, list | tuple | range):
-        raise InputError(f"{flag(name)} must be a list, not {value!r}.")
-    return tuple(word for each in value if (word := _scalar(name, each, str).strip()))
+        value = [value] if DECLARED[name].repeatable else value.split(",")
+    # A set has no order, and the order of labels may be a scale.
+    unordered = isinstance(value, Set) and not DECLARED[name].repeatable
+    if not isinstance(value, Iterable) or isinstance(value, Mapping | bytes) or unordered:
+        raise InputError(flag(name) + f" must be a list, not {value!r}.")
+    value = sorted(value, key=str) if isinstance(value, Set) else value
+    given = (each for each in map(as_python, value) if each is not None)
+    return tuple(word for each in given if (word := _single(name, each, str).strip()))
 
 
-def _mapping(name: str, value: Any, kind: type) -> dict[str, Any]:
-    if name == "map" and isinstance(value, list | tuple):
-        if wrong := [pair for pair in value if "=" not in str(pair)]:
-            raise InputError(f"--map takes FROM=TO, not {wrong[0]!r}.")
-        value = dict(str(pair).rsplit("=", 1) for pair in value)
-    if not isinstance(value, Mapping):
-        raise InputError(f'{flag(name)} must map names to values, as in {{"name": value}}.')
-    return {str(key): _scalar(name, value[key], kind) for key in sorted(value, key=str)}
+def _mapping(name: SettingName, value: Any, kind: type) -> dict[str, Any]:
+    if DECLARED[name].repeatable and not hasattr(value, "items"):
+        pairs = _words(name, as_python(value))
+        if wrong := [pair for pair in pairs if "=" not in pair]:
+            raise InputError(flag(name) + f" takes FROM=TO, not {wrong[0]!r}.")
+        value = dict(pair.rsplit("=", 1) for pair in pairs)
+    if not hasattr(value, "items"):
+        raise InputError(flag(name) + ' must map names to values, as in {"name": value}.')
+    named = {str(key): each for key, each in value.items()}
+    return {key: _single(name, named[key], kind) for key in sorted(named)}

@@ -1,9 +1,9 @@
 """Altair charts. Each gets aggregated data, so none ships a row for each item."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any, ParamSpec
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
@@ -20,7 +20,17 @@ MOST_RATERS = 40
 PICK = "pick"
 
 Chart = Any
+# A chart that is drawn when it is called. Until then, Altair is not even imported.
+Drawing = Callable[[], Chart]
+P = ParamSpec("P")
 Cell = tuple[str, str, float | None, int]
+
+
+def _deferred(draw: Callable[P, Chart]) -> Callable[P, Drawing]:
+    def drawing(*arguments: P.args, **named: P.kwargs) -> Drawing:
+        return cache(lambda: draw(*arguments, **named))
+
+    return drawing
 
 
 def shown_raters(cells: Sequence[Cell], names: Sequence[str]) -> list[str]:
@@ -37,7 +47,9 @@ def shown_raters(cells: Sequence[Cell], names: Sequence[str]) -> list[str]:
     return [kept[place] for place in block_order(matrix)]
 
 
-def _name_axis(limit: int = 170, **axis: Any) -> alt.Axis:
+def _name_axis(limit: int = 170, **axis: Any) -> Any:
+    import altair as alt
+
     # Streamlit's theme would push the first name out of line with its row.
     return alt.Axis(labelLimit=limit, labelOverlap=False, labelFlush=False, **axis)
 
@@ -45,16 +57,23 @@ def _name_axis(limit: int = 170, **axis: Any) -> alt.Axis:
 def _names(
     field: str, order: Sequence[str], channel: Any, title: str | None = None, **axis: Any
 ) -> Any:
+    import altair as alt
+
     labels = _name_axis(ticks=False, domain=False, **axis)
     return channel(f"{field}:N", scale=alt.Scale(domain=list(order)), title=title, axis=labels)
 
 
 def _ink(dark_fill: str) -> Any:
+    import altair as alt
+
     return alt.when(dark_fill).then(alt.value("white")).otherwise(alt.value("#14181d"))
 
 
+@_deferred
 def heatmap(cells: Sequence[Cell], names: Sequence[str], measure: str, warm: bool = False) -> Chart:
     """A click selects a pair. With `warm`, high values are the worrying ones."""
+    import altair as alt
+
     order = shown_raters(cells, names)
     rows = [
         {"Rater": x, "With": y, "value": value, "Items": n}
@@ -96,7 +115,10 @@ def heatmap(cells: Sequence[Cell], names: Sequence[str], measure: str, warm: boo
     return (squares + figures if small else squares).properties(height=alt.Step(step))
 
 
+@_deferred
 def confusion(table: Mapping[str, Mapping[str, float]], rows: str, columns: str) -> Chart:
+    import altair as alt
+
     used = [a for a in table if any(table[a].values()) or any(row[a] for row in table.values())]
     cells = [{"row": a, "column": b, "Items": table[a][b]} for a in used[:30] for b in used[:30]]
     frame = pd.DataFrame(cells, columns=["row", "column", "Items"])
@@ -125,6 +147,8 @@ def confusion(table: Mapping[str, Mapping[str, float]], rows: str, columns: str)
 
 
 def _rule(value: float, label: str, colour: str, lift: int = 0) -> Chart:
+    import altair as alt
+
     mark = alt.Chart(pd.DataFrame({"at": [value], "label": [label]})).encode(x="at:Q")
     text = mark.mark_text(color=colour, dy=-7 - lift, fontSize=12).encode(
         text="label:N", y=alt.value(0)
@@ -132,6 +156,7 @@ def _rule(value: float, label: str, colour: str, lift: int = 0) -> Chart:
     return mark.mark_rule(color=colour, strokeWidth=2, strokeDash=[5, 3]) + text
 
 
+@_deferred
 def forest(
     intervals: Mapping[str, Interval],
     title: str,
@@ -139,6 +164,8 @@ def forest(
     reference: tuple[str, Interval] | None = None,
 ) -> Chart:
     """A dot and its interval for each name, against an optional reference band."""
+    import altair as alt
+
     rows = [
         {"Name": name, "Value": each.point, "Low": each.low, "High": each.high, "Items": each.n}
         for name, each in intervals.items()
@@ -166,10 +193,13 @@ def forest(
     return alt.layer(*layers).properties(height=alt.Step(28 if len(rows) <= 14 else 17))
 
 
+@_deferred
 def distribution(
     draws: Floats, inside: tuple[float, float], title: str, marks: Mapping[str, float]
 ) -> Chart:
     """A histogram whose central 95% is coloured."""
+    import altair as alt
+
     reach = max(float(np.ptp(draws)), 0.02) / 2
     middle = float(draws.min() + draws.max()) / 2
     counts, edges = np.histogram(draws, 36, (middle - reach - 1e-9, middle + reach + 1e-9))
@@ -203,7 +233,7 @@ def distribution(
     return alt.layer(bars, *rules).properties(height=260)
 
 
-def bootstrap(interval: Interval, title: str, threshold: float | None) -> Chart | None:
+def bootstrap(interval: Interval, title: str, threshold: float | None) -> Drawing | None:
     if interval.draws is None or interval.low is None or interval.high is None:
         return None
     marks = {"Estimate": interval.point, "Threshold": threshold}
@@ -211,7 +241,10 @@ def bootstrap(interval: Interval, title: str, threshold: float | None) -> Chart 
     return distribution(interval.draws, (interval.low, interval.high), title, shown)
 
 
+@_deferred
 def label_mix(distributions: Mapping[str, Mapping[str, int]], ordered: bool) -> Chart:
+    import altair as alt
+
     rows = [
         {"Rater": rater, "Label": label, "Items": n, "place": place}
         for rater, counts in list(distributions.items())[:MOST_RATERS]
@@ -248,7 +281,10 @@ def label_mix(distributions: Mapping[str, Mapping[str, int]], ordered: bool) -> 
     )
 
 
+@_deferred
 def error_map(cells: pd.DataFrame, raters: Sequence[str]) -> Chart:
+    import altair as alt
+
     colours = alt.Scale(domain=["Wrong", "Right"], range=[ORANGE, "#bcd6ea"])
     return (
         alt.Chart(cells)
@@ -274,10 +310,13 @@ def error_map(cells: pd.DataFrame, raters: Sequence[str]) -> Chart:
     )
 
 
-def reliability(found: Mapping[str, Calibration]) -> Chart:
+@_deferred
+def reliability(by_rater: Mapping[str, Calibration]) -> Chart:
+    import altair as alt
+
     rows = [
         {"Rater": name, "Confidence": each.confidence, "Accuracy": each.accuracy, "Items": each.n}
-        for name, calibration in list(found.items())[: len(PALETTE)]
+        for name, calibration in list(by_rater.items())[: len(PALETTE)]
         for each in calibration.bins
     ]
     unit, axis = alt.Scale(domain=[0, 1]), alt.Axis(format=".0%", tickCount=5)
@@ -303,7 +342,10 @@ def reliability(found: Mapping[str, Calibration]) -> Chart:
     ).properties(height=300)
 
 
+@_deferred
 def narrowing(steps: Sequence[Interval], title: str) -> Chart:
+    import altair as alt
+
     rows = [{"Items": s.n, "Value": s.point, "Low": s.low, "High": s.high} for s in steps]
     base = alt.Chart(pd.DataFrame(rows)).encode(
         alt.X("Items:Q", title="Items reviewed", axis=alt.Axis(tickMinStep=1))

@@ -6,9 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from judgecheck_core.model.results import Interval
+from judgecheck_core.model.results import Interval, Unavailable
 
 UNDEFINED = "–"
+MOST_ROWS = 40
 _JOINER = "\u2060"
 
 
@@ -50,6 +51,10 @@ def listed(names: Iterable[str], most: int = 4) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
+def needs(section: Unavailable) -> str:
+    return "This needs " + section.needs + "."
+
+
 def literal(text: str) -> str:
     """Markdown that shows the text as it is: no markup, link, mention, emoji code or formula."""
     text = re.sub(r"(:(?=[^\s\d])|@|www(?=\.)|#(?=\d))", rf"\1{_JOINER}", " ".join(text.split()))
@@ -67,6 +72,11 @@ def table(rows: Sequence[dict[str, Any]], shares: Sequence[str] = ()) -> pd.Data
     frame = frame.loc[:, (frame.notna() & (frame != UNDEFINED) & (frame != "")).any()]
     frame.attrs["shares"] = tuple(shares)
     return frame
+
+
+def shortened(frame: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    more = len(frame) - MOST_ROWS
+    return frame.head(MOST_ROWS), f"{more:,} more rows are in the JSON report." if more > 0 else ""
 
 
 def cells(frame: pd.DataFrame) -> list[list[str]]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from judgecheck_core.model import limits
 from judgecheck_core.model.arrays import Bools
+from judgecheck_core.model.codes import NoteKind
 from judgecheck_core.model.results import FileRead, Probe
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.log import ReadLog
@@ -57,7 +58,7 @@ class Gathered:
     def note(
         self,
         rows: pd.DataFrame,
-        kind: str,
+        kind: NoteKind,
         message: str | Callable[[pd.DataFrame], str],
         fault: bool = False,
     ) -> None:
@@ -71,7 +72,7 @@ class Gathered:
         self,
         rows: pd.DataFrame,
         unwanted: "Bools | pd.Series[bool]",
-        kind: str,
+        kind: NoteKind,
         message: str | Callable[[pd.DataFrame], str],
         fault: bool = False,
     ) -> pd.DataFrame:

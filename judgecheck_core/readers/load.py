@@ -4,20 +4,24 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from judgecheck_core.model import limits
-from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.errors import InputError, message_of
+from judgecheck_core.model.messages import flag, joined
+from judgecheck_core.model.options import Options
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.assembly.assemble import assemble, merged_names
 from judgecheck_core.readers.assembly.fields import item_fields
 from judgecheck_core.readers.formats.documents import tabulate
+from judgecheck_core.readers.formats.memory import in_memory, is_grid
 from judgecheck_core.readers.formats.sources import Source, read_paths, select
-from judgecheck_core.readers.formats.tables import Table, from_frame, text_frame
+from judgecheck_core.readers.formats.tables import Table
 from judgecheck_core.readers.gathered import Gathered, stacked
 from judgecheck_core.readers.layouts.detect import Parsed, gather, parse
 from judgecheck_core.readers.log import ReadLog, some
@@ -25,22 +29,28 @@ from judgecheck_core.readers.names import NAMES, plain
 
 _MOST_PREVIEWS = 50
 Location = str | os.PathLike[str]
-Data = Location | pd.DataFrame | Mapping[Any, Any]
+Data = Location | pd.DataFrame | Mapping[Any, Any] | NDArray[Any] | Sequence[Any]
 
 
 def load_panel(
-    source: Data | Sequence[Data],
+    source: Data,
     *,
-    truth: Data | None = None,
+    truth: "Data | pd.Series[Any] | None" = None,
     items: Location | pd.DataFrame | None = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> Panel:
-    """Read a folder, a zip, files, a DataFrame, or `{rater: {item: label}}`.
+    """Read a panel from a folder, a zip, files, or data in memory.
 
-    `truth` may also be `{item: label}`. The options are the command's flags, as in
-    `scale="ordinal"`; the panel keeps them for `build_report`.
+    `source` is a path, a DataFrame, `{rater: labels}`, or a list of those; or an array with a row
+    for each item and a column for each rater. `truth` is a path, a DataFrame or labels. Labels
+    are `{item: label}` or a Series; or a list or an array, whose items are its places from 0.
+    `items` is a table of the items' text and fields.
+
+    The options are the command's flags, as in `scale="ordinal"`. The panel keeps them for
+    `build_report`.
     """
-    parts = list(source) if isinstance(source, list | tuple) else [source]
+    several = isinstance(source, list | tuple) and not is_grid(source)
+    parts = list(source) if several else [source]  # type: ignore[arg-type]
     given: list[tuple[Any, str | None]] = [(part, None) for part in parts]
     given += [
         (data, role) for role, data in (("truth", truth), ("items", items)) if data is not None
@@ -49,31 +59,15 @@ def load_panel(
     for place, (data, role) in enumerate(given, 1):
         if not isinstance(data, str | os.PathLike):
             name = role or ("ratings" if len(parts) == 1 else f"table {place}")
-            tables.append((_in_memory(name, data, role), role))
+            tables.append((in_memory(name, data, role), role))
         elif role:
             roles[role] = Path(data)
         else:
             paths.append(Path(data))
-    return read_panel(read_paths(paths, roles), Settings().changed(options), tables)
-
-
-def _in_memory(name: str, data: Any, role: str | None) -> Table:
-    if isinstance(data, pd.DataFrame):
-        return from_frame(name, data)
-    if isinstance(data, Mapping) and role == "truth":
-        rows = [{"item": item, "label": label} for item, label in data.items()]
-    elif isinstance(data, Mapping) and all(hasattr(each, "items") for each in data.values()):
-        rows = [
-            {"item": item, "rater": rater, "label": label}
-            for rater, labels in data.items()
-            for item, label in labels.items()
-        ]
-    else:
-        raise InputError(
-            f"Cannot read a panel from this {type(data).__name__}. Give a path, a list of paths, "
-            "a DataFrame, or {rater: {item: label}}."
-        )
-    return Table(name, text_frame(rows, range(1, len(rows) + 1)))
+    carried = {
+        name: v for table, _ in tables for name, v in table.stated.get("options", {}).items()
+    }
+    return read_panel(read_paths(paths, roles), Settings().changed(carried | {**options}), tables)
 
 
 def read_panel(
@@ -86,8 +80,14 @@ def read_panel(
     gathered = Gathered(settings, log)
     gather([(each, s.role) for s in sources for each in parse(s, log)] + list(tables), gathered)
     if not any(map(len, gathered.ratings)):
-        said = " ".join(f"{note.file}: {note.message}" for note in log.notes[:5])
-        raise InputError(f"No file holds ratings. {said} --label-key names a column of labels.")
+        said = joined(" ", (f"{note.file}: " + note.message for note in log.notes[:5]))
+        raise InputError(
+            "No file holds ratings. "
+            + said
+            + " "
+            + flag("label_key")
+            + " names a column of labels."
+        )
 
     fields = item_fields(gathered)
     rows, truth = _ratings_and_truth(gathered)
@@ -98,7 +98,13 @@ def read_panel(
         except InputError as error:
             if len(own) == len(rows):
                 raise
-            message = f"Criterion {criterion!r}: {error} --criterion reads one criterion alone."
+            message = (
+                f"Criterion {criterion!r}: "
+                + message_of(error)
+                + " "
+                + flag("criterion")
+                + " reads one criterion alone."
+            )
             raise InputError(message) from error
     _require_meaning(list(panels.values()), gathered)
     receipt = log.receipt()
@@ -126,7 +132,13 @@ def _ratings_and_truth(gathered: Gathered) -> tuple[pd.DataFrame, pd.DataFrame]:
     for role in ("item", "rater"):
         rows = gathered.leave_out(rows, rows[role] == "", "malformed", f"No {role}.", fault=True)
     if rows.empty:
-        raise InputError("No row names both an item and a rater. See --item-key and --judge-key.")
+        raise InputError(
+            "No row names both an item and a rater. See "
+            + flag("item_key")
+            + " and "
+            + flag("judge_key")
+            + "."
+        )
     gold = pd.Series(False, rows.index)
     for role in ("rater", "kind"):
         if role in rows and (
@@ -146,12 +158,17 @@ def _by_criterion(
     wanted = gathered.settings.criterion
     if "criterion" not in rows or gathered.settings.criterion_key == "none":
         if wanted:
-            raise InputError("--criterion: these ratings have no criteria. See --criterion-key.")
+            raise InputError(
+                flag("criterion")
+                + ": these ratings have no criteria. See "
+                + flag("criterion_key")
+                + "."
+            )
         return {"": (rows, truth)}
     stated = pd.concat([rows["criterion"], truth.get("criterion", pd.Series("", truth.index))])
     codes, names = merged_names(stated.astype(str), [])
     limits.refuse_over(
-        limits.CRITERIA, len(names), "criteria", "--criterion-key none ignores them."
+        limits.CRITERIA, len(names), "criteria", flag("criterion_key") + " none ignores them."
     )
     own, true = np.split(codes, [len(rows)])
     blank = names.index("") if "" in names else -1
@@ -159,13 +176,15 @@ def _by_criterion(
     chosen = [code for code in rated if not wanted or names[code].casefold() == wanted.casefold()]
     listed = some((names[code] for code in rated), 12)
     if not chosen:
-        raise InputError(f"--criterion must be one of {listed}, not {wanted!r}.")
+        raise InputError(flag("criterion") + f" must be one of {listed}, not {wanted!r}.")
     for side, of in ((rows, own), (truth, true)):
         if len(chosen) > 1 and (of == blank).any():
             file = gathered.files[side.loc[of == blank, "source"].iloc[0]]
             raise InputError(
                 f"{file} has labels without a criterion, and the others are on {listed}. Add a "
-                "criterion column to it, or say which one it is about with --criterion."
+                "criterion column to it, or say which one it is about with "
+                + flag("criterion")
+                + "."
             )
     message = "On a criterion that is not being read."
     gathered.leave_out(rows, ~np.isin(own, [*chosen, blank]), "other-criterion", message)
@@ -185,21 +204,25 @@ def _require_meaning(panels: list[Panel], gathered: Gathered) -> None:
     settings = gathered.settings
     if not any((panel.grid >= 0).any() for panel in panels):
         notes = [note for note in gathered.log.notes if note.lines]
-        said = " ".join(f"{note.file}: {note.message}" for note in notes[:3])
-        raise InputError(f"No row holds a usable label. {said}")
+        said = joined(" ", (f"{note.file}: " + note.message for note in notes[:3]))
+        raise InputError("No row holds a usable label. " + said)
     if gathered.rivals and not settings.label_key and all(map(_never_differs, panels)):
         raise InputError(
             "The raters never differ in the column read as labels, but do in "
             f"{some(gathered.rivals)}. "
-            "Name the column of ratings with --label-key, and any truth with --truth-key."
+            "Name the column of ratings with "
+            + flag("label_key")
+            + ", and any truth with "
+            + flag("truth_key")
+            + "."
         )
     labels = some(dict.fromkeys(label for panel in panels for label in panel.labels), 12)
-    for flag, asked, found in (
-        ("--positive-label", settings.positive_label, [panel.positive for panel in panels]),
-        ("--abstain", settings.abstain, [panel.abstention for panel in panels]),
+    for setting, asked, found in (
+        (flag("positive_label"), settings.positive_label, [panel.positive for panel in panels]),
+        (flag("abstain"), settings.abstain, [panel.abstention for panel in panels]),
     ):
         if asked is not None and not any(found):
             raise InputError(
-                f"{flag} {asked!r} is not among the labels: {labels}. If it is a label that "
-                "nobody gave, list the whole set with --labels."
+                setting + f" {asked!r} is not among the labels: {labels}. If it is a label that "
+                "nobody gave, list the whole set with " + flag("labels") + "."
             )

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from itertools import islice
 
+from judgecheck_core.model.codes import NoteKind
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.results import FileRead, Note, Receipt
 
 LINES_LISTED = 50
@@ -32,17 +34,25 @@ class ReadLog:
         self.files: list[FileRead] = []
 
     def note(
-        self, kind: str, file: str, message: str, lines: Iterable[int] = (), count: int = 1
+        self, kind: NoteKind, file: str, message: str, lines: Iterable[int] = (), count: int = 1
     ) -> None:
         listed = tuple(int(line) for line in islice(lines, LINES_LISTED))
         self.notes.append(Note(kind, count, file, listed, message))
 
-    def fault(self, kind: str, file: str, message: str, lines: Iterable[int], count: int) -> None:
+    def fault(
+        self, kind: NoteKind, file: str, message: str, lines: Iterable[int], count: int
+    ) -> None:
         """A note on rows that are wrong rather than merely empty, which --strict refuses."""
         self.note(kind, file, message, lines, count)
         if self.strict:
             place = where(file, self.notes[-1].lines[0])
-            raise InputError(f"{place}: {message} With --strict, no such row may be left out.")
+            raise InputError(
+                f"{place}: "
+                + message
+                + " With "
+                + flag("strict")
+                + ", no such row may be left out."
+            )
 
     def unreadable(self, file: str, message: str, lines: list[int]) -> None:
         """Rows that never became part of a table."""

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from judgecheck_core.model.errors import StoreError
-from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.settings import FROM_FILES, Settings
 from judgecheck_core.readers.formats.config import PATH_SETTINGS, parse_toml
 from judgecheck_core.readers.formats.sources import CONFIG_NAME, Source, read_paths, unzipped
 from judgecheck_core.ui import options
@@ -53,7 +53,7 @@ def from_sources(key: str, name: str, sources: Sequence[Source]) -> Opened:
     for file in files:
         if PurePosixPath(file.name).name == CONFIG_NAME:
             given = parse_toml(file)
-            paths = [n for n in ("groups", "prices") if isinstance(given.get(n), str)]
+            paths = [n for n in FROM_FILES if isinstance(given.get(n), str)]
             ignored = (*PATH_SETTINGS, "json", *paths)
             settings = settings.changed({k: v for k, v in given.items() if k not in ignored})
     return Opened(key, name, tuple(sources), digest_of(sources), settings)

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from judgecheck_core.model.errors import JudgecheckError
+from judgecheck_core.model.errors import JudgecheckError, message_of
+from judgecheck_core.model.settings import DECLARED
 from judgecheck_core.ui import access, catalogue, state, widgets
 from judgecheck_core.ui.access import DEMO, Visitor
+from judgecheck_core.ui.registry import PAGES
 from judgecheck_core.workspace.store import ANNOTATOR, VIEWER
 
 _CLOSED_TO = {VIEWER: ("Load", "Run"), DEMO: ("Run",)}
@@ -29,7 +31,7 @@ def main() -> None:
             return
         _serve(visitor, token)
     except JudgecheckError as error:
-        st.error(widgets.said(str(error)), icon=":material/error:")
+        st.error(widgets.said(message_of(error)), icon=":material/error:")
         if "pages" in st.session_state:
             widgets.link("Load", "Change how the panel is read")
 
@@ -65,14 +67,14 @@ def _serve(visitor: Visitor, token: str | None) -> None:
 
 
 def _navigation(visitor: Visitor) -> "st.Page":
-    titles = [title for title in widgets.PAGES if title not in _CLOSED_TO.get(visitor.role, ())]
+    titles = [title for title in PAGES if title not in _CLOSED_TO.get(visitor.role, ())]
     titles = ["Review"] if visitor.role == ANNOTATOR else titles
     sections: dict[str, list[st.Page]] = {}
     st.session_state["pages"] = {}
     for title in titles:
-        section, name, icon = widgets.PAGES[title]
+        section, name, icon = PAGES[title]
         page = st.Page(
-            widgets.page_path(title),
+            PAGES[title].path,
             title=title,
             icon=f":material/{icon}:",
             url_path=name,
@@ -101,7 +103,7 @@ def _keep_open(visitor: Visitor, offers: dict[str, str]) -> str | None:
         if visitor.project:
             raise
         state.switch_to(catalogue.open_offer(catalogue.FIRST_SAMPLE, visitor))
-        return str(error)
+        return message_of(error)
     if wanted and wanted not in offers and not visitor.project:
         return (
             "The panel that was open is gone, so this is another. An upload outlasts a reload "
@@ -154,9 +156,8 @@ def _sidebar(visitor: Visitor, offers: dict[str, str]) -> None:
                 "abstentions",
                 now.settings.abstain_as == "missing",
                 lambda on: state.change(abstain_as="missing" if on else "category"),
-                "Abstentions as missing",
-                help="Two raters who both decline have not agreed on the question. Off, an "
-                "abstention is a label like any other.",
+                DECLARED["abstain_as"].control,
+                help=DECLARED["abstain_as"].help,
             )
     if visitor.role in _CLOSED_TO:
         st.caption(

@@ -3,16 +3,18 @@
 import json
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 
+from judgecheck_core.analysis.state import Analysis, Memo, analyse
+from judgecheck_core.model.declarations import Stage
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.settings import CONCLUDING, READING, Settings
+from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_panel
-from judgecheck_core.report import Report, build_report
 from judgecheck_core.review.truth import truth_json, truth_rows
 from judgecheck_core.ui.access import Visitor
 from judgecheck_core.ui.catalogue import UPLOAD, Opened, from_project
@@ -75,14 +77,10 @@ def refresh() -> None:
     st.session_state["saved_settings"] = saved
 
 
-def _reading(settings: Settings) -> dict[str, Any]:
-    return {name: getattr(settings, name) for name in READING}
-
-
 def uploaded_panel(of: Opened | None = None) -> Panel:
     """Without the review's labels."""
     now = of or opened()
-    reading = _reading(now.settings)
+    reading = now.settings.of_stage(Stage.READING)
     return remembered(
         "panel", [now.digest, reading], lambda: read_panel(now.sources, Settings(**reading))
     )
@@ -93,26 +91,26 @@ def review_truth() -> list[dict[str, Any]]:
     project = now.project
     if project is None:
         return []
-    key = [now.key, now.digest, _reading(now.settings), project.revision()]
+    key = [now.key, now.digest, now.settings.of_stage(Stage.READING), project.revision()]
     return remembered("truth", key, lambda: truth_rows(project, uploaded_panel()))
 
 
-def whole_report(of: Opened | None = None, reviewed: bool = True) -> Report:
+def whole_analysis(of: Opened | None = None, reviewed: bool = True) -> Analysis:
     """The review's truth is read as a file, as the command would read it."""
     now = of or opened()
     rows = review_truth() if reviewed and of is None else []
-    figures = {name: v for name, v in asdict(now.settings).items() if name not in CONCLUDING}
+    figures = now.settings.of_stage(Stage.READING, Stage.ANALYSIS)
 
     def panel() -> Panel:
         sources = [source for source in now.sources if source.role != "truth"]
         truth = Source(TRUTH_FILE, truth_json(rows), "truth")
-        return read_panel([*sources, truth], Settings(**_reading(now.settings)))
+        return read_panel([*sources, truth], Settings(**now.settings.of_stage(Stage.READING)))
 
-    def build() -> Report:
-        return build_report(panel() if rows else uploaded_panel(now), **figures)
+    def build() -> Analysis:
+        return analyse(panel() if rows else uploaded_panel(now), Settings(**figures))
 
     revision = [now.key, now.project.revision()] if rows and now.project else None
-    return remembered("report", [now.digest, figures, revision], build)._concluding(now.settings)
+    return remembered("analysis", [now.digest, figures, revision], build).concluding(now.settings)
 
 
 def criterion_of(names: list[str]) -> str:
@@ -120,7 +118,18 @@ def criterion_of(names: list[str]) -> str:
     return chosen if chosen in names else names[0]
 
 
-def report(of: Opened | None = None, reviewed: bool = True) -> Report:
+def analysis(of: Opened | None = None, reviewed: bool = True) -> Analysis:
     """On the chosen criterion, where there are several."""
-    whole = whole_report(of, reviewed)
+    whole = whole_analysis(of, reviewed)
     return whole.criteria[criterion_of(list(whole.criteria))] if whole.criteria else whole
+
+
+def kept(make: Callable[[Analysis], T], of: Analysis) -> T:
+    """A chart or a table that is slow to make, for as long as its analysis is in use."""
+    made: WeakKeyDictionary[Memo, dict[object, Any]]
+    made = st.session_state.setdefault("cache:exhibits", WeakKeyDictionary())
+    own = made.setdefault(of.memo, {})
+    if make not in own:
+        own[make] = make(of)
+    exhibit: T = own[make]
+    return exhibit

@@ -1,7 +1,6 @@
 """The pieces that pages are made of. Users' text goes through these, and stays text."""
 
 import html
-import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, Literal, TypeVar
@@ -10,65 +9,31 @@ import pandas as pd
 import streamlit as st
 
 from judgecheck_core.analysis.sections.items import Listing
-from judgecheck_core.model.errors import JudgecheckError
+from judgecheck_core.model.errors import JudgecheckError, message_of
+from judgecheck_core.model.messages import with_controls
+from judgecheck_core.model.options import SettingName
 from judgecheck_core.model.results import Caution, Unavailable
-from judgecheck_core.present import wording
-from judgecheck_core.present.charts import PICK, Chart
-from judgecheck_core.present.formats import UNDEFINED, count, csv_bytes, literal
+from judgecheck_core.model.settings import DECLARED, TYPES
+from judgecheck_core.model.validation import choices_of, without_none
+from judgecheck_core.present.charts import PICK, Drawing
+from judgecheck_core.present.formats import UNDEFINED, count, csv_bytes, literal, needs
 from judgecheck_core.present.glossary import TERMS
-from judgecheck_core.ui import catalogue, options, state
+from judgecheck_core.ui import catalogue, state
+from judgecheck_core.ui.registry import PAGES
 
 T = TypeVar("T")
-PAGES = {
-    "Overview": ("", "overview", "dashboard"),
-    "Load": ("", "load", "upload_file"),
-    "Agreement": ("Diagnose", "agreement", "grid_on"),
-    "Independence": ("Diagnose", "independence", "hub"),
-    "Uncertainty": ("Diagnose", "uncertainty", "bar_chart"),
-    "Raters": ("Diagnose", "raters", "fact_check"),
-    "People and bias": ("Diagnose", "people", "balance"),
-    "Review": ("Act", "review", "rate_review"),
-    "Advice": ("Act", "advice", "lightbulb"),
-    "Run": ("Act", "run", "play_circle"),
-    "Report": ("Share", "report", "download"),
-}
 # What the command's messages call a flag, the dashboard has as a control.
-CONTROLS = {
-    "item_key": "Item column",
-    "judge_key": "Rater column",
-    "label_key": "Label columns",
-    "truth_key": "Truth column",
-    "criterion_key": "Criterion column",
-    "criterion": "Only this criterion",
-    "format": "Layout",
-    "map": "Merge labels",
-    "duplicates": "Two labels from one rater",
-    "labels": "Label set, low to high",
-    "scale": "Scale",
-    "threshold": "Pass mark",
-    "positive_label": "Positive label",
-    "abstain": "Abstention label",
-    "humans": "People",
-    "truth_from_humans": "Use the people's vote as truth",
-    "groups": "Groups",
-    "by": "Slice by",
-    "cluster": "Items come in clusters of",
-    "truth_sample": "How the truth was sampled",
+CONTROLS: dict[str, str] = {
+    **{name: each.control for name, each in DECLARED.items()},
+    "truth": "Truth",
+    "items": "Items",
+    "config": "Settings file",
     "merge_correlated": "Count near copies once",
-    "raters": "Leave out",
 }
-
-
-def page_path(title: str) -> str:
-    return str(options.ROOT / "pages" / f"{PAGES[title][1]}.py")
 
 
 def in_words(text: str) -> str:
-    def control(match: re.Match[str]) -> str:
-        name = CONTROLS.get(match[1].replace("-", "_"))
-        return f"“{name}”" if name else match[0]
-
-    return re.sub(r"(?<![\w-])--([a-z-]+)(?: (?:FROM=TO|WORD=|a,b(?:,c)?))?", control, text)
+    return with_controls(text, CONTROLS)
 
 
 def said(text: str) -> str:
@@ -85,23 +50,29 @@ def verdict_box(tone: str, headline: str, findings: Iterable[str]) -> None:
     st.html(f'<div class="verdict {tone}"><p>{html.escape(headline)}</p><ul>{points}</ul></div>')
 
 
-def cautions(found: Iterable[Caution], most: int = 3) -> None:
-    found = list(found)
-    for each in found[:most]:
+def cautions(warnings: Iterable[Caution], most: int = 3) -> None:
+    every = list(warnings)
+    for each in every[:most]:
         st.warning(said(each.message), icon=":material/warning:")
-    if found[most:]:
-        with st.expander(count(len(found) - most, "more warning")):
-            st.markdown("\n".join(f"- {said(each.message)}" for each in found[most:]))
+    if every[most:]:
+        with st.expander(count(len(every) - most, "more warning")):
+            st.markdown("\n".join(f"- {said(each.message)}" for each in every[most:]))
+
+
+def not_measured(lacks: Mapping[str, str]) -> None:
+    if lacks:
+        lines = (f"\n- {topic}: needs {said(what)}." for topic, what in lacks.items())
+        st.caption("**Not measured**" + "".join(lines))
 
 
 def link(title: str, label: str | None = None) -> None:
     if title in st.session_state["pages"]:
-        icon = f":material/{PAGES[title][2]}:"
+        icon = f":material/{PAGES[title].icon}:"
         st.page_link(st.session_state["pages"][title], label=label or title, icon=icon)
 
 
 def unavailable(section: Unavailable, sample: str, key: str = "") -> None:
-    st.info(said(wording.needs(section)), icon=":material/info:")
+    st.info(said(needs(section)), icon=":material/info:")
     if state.visitor().project is None:
         with st.container(horizontal=True, vertical_alignment="center"):
             opener = partial(open_offer, f"{catalogue.SAMPLE}:{sample}")
@@ -125,7 +96,7 @@ def guarded(action: Callable[..., object]) -> Callable[..., None]:
             if st.session_state["identify"]() == state.visitor():
                 action(*arguments, **named)
         except JudgecheckError as error:
-            st.session_state["failure"] = str(error)
+            st.session_state["failure"] = message_of(error)
 
     return run
 
@@ -153,8 +124,22 @@ def bound(
 
 
 def setting(
-    widget: Callable[..., Any], name: str, *arguments: Any, label: str = "", **named: Any
+    name: SettingName, *arguments: Any, widget: Callable[..., Any] | None = None, **named: Any
 ) -> None:
+    """A setting's control, as its declaration describes it."""
+    declaration, kind = DECLARED[name], without_none(TYPES[name])
+    usual: dict[str, Any] = {"help": declaration.help}
+    if widget is None and kind is bool:
+        widget = st.toggle
+    elif widget is None and (choices := choices_of(kind)):
+        widget, arguments = st.selectbox, (choices,)
+        usual["format_func"] = lambda choice: declaration.wording.get(choice, choice)
+    elif widget is None:
+        low, high = declaration.span or (None, None)
+        # A browser's numbers are exact only this far.
+        ends = [None if end is None else kind(min(end, 2**53 - 1)) for end in (low, high)]
+        widget, arguments = st.number_input, tuple(ends)
+        usual |= {"step": declaration.step} | ({} if kind is TYPES[name] else {"value": None})
     value = getattr(state.opened().settings, name)
     shown = list(value) if isinstance(value, tuple) else value
     bound(
@@ -162,21 +147,21 @@ def setting(
         f"setting:{name}",
         shown,
         lambda new: state.change(**{name: new}),
-        label or CONTROLS[name],
+        declaration.control,
         *arguments,
-        **named,
+        **usual | named,
     )
 
 
-def choice(name: str, choices: Iterable[str], empty: str, **named: Any) -> None:
+def choice(name: SettingName, choices: Iterable[str], empty: str, **named: Any) -> None:
     """A setting that may be left unset."""
     current = getattr(state.opened().settings, name)
     several = isinstance(current, tuple)
     listed = list(dict.fromkeys([*choices, *(current if several else filter(None, [current]))]))
     if several:
-        setting(st.multiselect, name, listed, placeholder=empty, **named)
+        setting(name, listed, widget=st.multiselect, placeholder=empty, **named)
     else:
-        setting(st.selectbox, name, listed, index=None, placeholder=empty, **named)
+        setting(name, listed, widget=st.selectbox, index=None, placeholder=empty, **named)
 
 
 def show(frame: pd.DataFrame, name: str | None = None, rows: int = 12, **named: Any) -> Any:
@@ -204,10 +189,10 @@ def show(frame: pd.DataFrame, name: str | None = None, rows: int = 12, **named: 
     return event
 
 
-def listing(found: Listing, name: str | None = None, **named: Any) -> Any:
-    event = show(found.rows, name, **named)
-    if found.total > len(found.rows):
-        st.caption(f"The table and its CSV hold the first {len(found.rows):,} of {found.total:,}.")
+def listing(items: Listing, name: str | None = None, **named: Any) -> Any:
+    event = show(items.rows, name, **named)
+    if items.total > len(items.rows):
+        st.caption(f"The table and its CSV hold the first {len(items.rows):,} of {items.total:,}.")
     return event
 
 
@@ -224,13 +209,13 @@ def download(label: str, make: Callable[[], str | bytes], file: str, **named: An
     )
 
 
-def chart(figure: Chart | None) -> None:
+def chart(figure: Drawing | None) -> None:
     if figure is not None:
-        st.altair_chart(figure, width="stretch")
+        st.altair_chart(figure(), width="stretch")
 
 
 def picked_pair(
-    figure: Chart | None, key: str, pairs: list[tuple[str, str]]
+    figure: Drawing | None, key: str, pairs: list[tuple[str, str]]
 ) -> tuple[str, str] | None:
     """A heatmap above a menu of its pairs. A click on a cell chooses in the menu."""
     menu = f"{key}:pair"
@@ -241,7 +226,7 @@ def picked_pair(
             st.session_state[menu] = next((pair for pair in pairs if set(pair) == names), pairs[0])
 
     if figure is not None:
-        st.altair_chart(figure, width="stretch", key=key, on_select=pick, selection_mode=PICK)
+        st.altair_chart(figure(), width="stretch", key=key, on_select=pick, selection_mode=PICK)
     if not pairs:
         return None
     return st.selectbox("Click a cell, or choose a pair", pairs, key=menu, format_func=" and ".join)

@@ -87,6 +87,9 @@ class Project:
     def name(self) -> str:
         return str(self._rows("SELECT name FROM names ORDER BY id DESC LIMIT 1")[0][0])
 
+    def rename(self, name: str) -> None:
+        self._rows("INSERT INTO names (name) VALUES (?)", name)
+
     def upload(self) -> int:
         return int(self._rows("SELECT upload FROM files ORDER BY id DESC LIMIT 1")[0][0])
 
@@ -201,7 +204,7 @@ class Workspace:
         draft = Project(self.folder / f"{secrets.token_hex(8)}.draft")
         try:
             database.create(draft.path, _TABLES, STORE_VERSION)
-            draft._rows("INSERT INTO names (name) VALUES (?)", name)
+            draft.rename(name)
             yield draft
             draft.path.rename(draft.path.with_suffix(".sqlite"))
         finally:

@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from judgecheck_core.analysis.sections.agreement import Coefficients
-from judgecheck_core.analysis.sections.estimates import DawidSkeneFit
-from judgecheck_core.analysis.sections.independence import Errors
-from judgecheck_core.analysis.view import View, mirror
+from judgecheck_core.analysis.sections.estimates import DawidSkeneFit, estimates
+from judgecheck_core.analysis.sections.independence import Errors, rater_errors
+from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View, mirror
 from judgecheck_core.model.arrays import Floats, Ints, figure
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Interval, Unavailable
+from judgecheck_core.model.results import Interval, Unavailable, available
 from judgecheck_core.stats import subpanel, voting
 from judgecheck_core.stats.sums import mean
 
@@ -22,10 +24,16 @@ _MOST_JUDGES = 100
 
 @dataclass(frozen=True)
 class Method:
+    """One way to combine the votes."""
+
     name: str
+    """majority, best-judge, weighted-vote or dawid-skene."""
     accuracy: float | None
+    """On items that took no part in its fit."""
     interval: Interval | None = None
+    """The accuracy's interval."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +41,13 @@ class Team:
     """Chosen on all the truth. `accuracy` is that of the same choice, made on other items."""
 
     raters: tuple[str, ...]
+    """Its members, in the order in which they were chosen."""
     accuracy: Interval
+    """How often its majority is right, on held-out items."""
     price: float | None = None
+    """The sum of its members' prices."""
     effective_raters: float | None = None
+    """How many raters with unrelated errors it is worth."""
 
 
 @dataclass(frozen=True)
@@ -43,37 +55,53 @@ class Without:
     """The panel without one rater, or whole where `rater` is null. Accuracy is the majority's."""
 
     rater: str | None
+    """The one that is left out."""
     accuracy: float | None
+    """How often the others' majority is right."""
     alpha: float | None
+    """The others' agreement."""
     effective_raters: float | None
+    """How many raters with unrelated errors the others are worth."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 @dataclass(frozen=True)
 class SubPanels:
+    """What would happen with fewer judges."""
+
     without: tuple[Without, ...]
+    """The whole panel, and then the panel without each rater."""
     by_size: tuple[Team, ...]
+    """The best team of each size."""
     recommended: Team | None = None
+    """The smallest or cheapest team that is about as accurate as the best."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 @dataclass(frozen=True)
 class Advice:
+    """How to turn the votes into one label for each item."""
+
     methods: tuple[Method, ...]
+    """Each way of voting that was tried."""
     recommended: str
+    """The name of the one to use."""
     ties_broken: int
+    """How many drawn votes went to the commoner label."""
     labels: dict[str, str | None]
-    # Of recommending, as a whole: the choice is made again without each item that is scored.
+    """Each item's label under that vote."""
     recommended_accuracy: Interval | None = None
+    """How often to expect those labels to be right, allowing for luck in the choice."""
     weights: dict[str, float] | None = None
+    """Each rater's share of that vote."""
     sub_panels: SubPanels | None = None
+    """The best smaller panels."""
     estimates: DawidSkeneFit | None = None
+    """The Dawid-Skene fit."""
     reason: str | None = None
-
-
-def voters(view: View) -> Panel:
-    assert view.votes is not None
-    return view.votes if isinstance(view.graded, Unavailable) else view.decided(view.graded)
+    """Why a figure here is None."""
 
 
 class _Scoring:
@@ -100,8 +128,21 @@ class _Scoring:
         return self.view.resampler.interval(mean(values, (0, 1)), self.view.weights)
 
 
-def advice(view: View, fit: DawidSkeneFit | None) -> Advice:
-    panel, seed, posterior = voters(view), view.settings.seed, None
+@once
+def advice(analysis: Analysis) -> Advice | Unavailable:
+    """The best way to combine the votes, its labels, and the best smaller panel."""
+    view = analysis.view
+    if view.votes is None:
+        return NEEDS_THRESHOLD
+    if (view.voters.grid >= 0).any(axis=0).sum() < 2:
+        return Unavailable("labels from two or more judges to combine")
+    fit = available(estimates(analysis, False, 0))
+    smaller = available(sub_panels(view, available(rater_errors(analysis))))
+    return replace(best_vote(view, fit), sub_panels=smaller, estimates=fit)
+
+
+def best_vote(view: View, fit: DawidSkeneFit | None) -> Advice:
+    panel, seed, posterior = view.voters, view.settings.seed, None
     if fit is not None:
         posterior = fit.posterior.reindex(panel.items, columns=panel.labels).fillna(0).to_numpy()
     scoring = _Scoring(view, panel, posterior)
@@ -134,7 +175,7 @@ def advice(view: View, fit: DawidSkeneFit | None) -> Advice:
 
 
 def sub_panels(view: View, errors: Errors | None) -> SubPanels | Unavailable:
-    panel = voters(view)
+    panel = view.voters
     names = panel.rater_names
     if panel.crowd or not 2 <= len(names) <= _MOST_JUDGES:
         return Unavailable(f"2 to {_MOST_JUDGES} raters who label the same items")
@@ -144,7 +185,9 @@ def sub_panels(view: View, errors: Errors | None) -> SubPanels | Unavailable:
         return SubPanels(without, (), reason=scoring.lacks)
     stated = view.settings.prices
     if stated and (unpriced := [name for name in names if not stated.get(name, -1) >= 0]):
-        raise InputError(f"--prices needs a price of 0 or more for {', '.join(unpriced[:10])}.")
+        raise InputError(
+            flag("prices") + f" needs a price of 0 or more for {', '.join(unpriced[:10])}."
+        )
     prices = np.array([stated.get(name, 1.0) for name in names])
 
     def teams(gold: voting.Gold) -> list[list[int]]:

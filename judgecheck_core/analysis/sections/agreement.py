@@ -12,6 +12,7 @@ from judgecheck_core.analysis.sections.pairs import (
     by_rater,
     mean_or_none,
 )
+from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View, mirror
 from judgecheck_core.model.arrays import Ints, figure, label_counts
 from judgecheck_core.model.panel import Panel
@@ -26,15 +27,24 @@ _MOST_TABULATED_CELLS = 5_000_000
 
 @dataclass(frozen=True)
 class Icc:
+    """Intraclass correlations, on the items that every rater scored."""
+
     n: int
+    """Those items."""
     forms: dict[str, float | None]
+    """Each of Shrout and Fleiss's forms, by name."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 @dataclass(frozen=True)
 class Headline:
+    """The two coefficients that the gates read."""
+
     fleiss_kappa: Coefficient
+    """Agreement beyond chance, counting exact matches only."""
     krippendorff_alpha: Coefficient
+    """Agreement beyond chance, on the panel's scale."""
 
 
 @dataclass(frozen=True)
@@ -42,26 +52,45 @@ class Convention(Headline):
     """The figures under one way of counting abstentions."""
 
     pairwise_kappa: tuple[PairKappa, ...]
+    """Each pair of raters."""
     mean_pairwise_kappa: dict[str, float | None]
+    """Each rater's mean kappa with the others."""
     agreeing_pairs: int
+    """The pairs of ratings that agree, abstentions included."""
     both_abstained: int
+    """Those of them that are two abstentions."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 @dataclass(frozen=True)
 class Agreement(Headline):
+    """How far the raters agree."""
+
     covers: str
+    """Either "everyone", or "judges" where people are read apart."""
     raw_agreement: Coefficient
+    """How often two raters give the same label."""
     gwet_ac1: Coefficient
+    """Agreement beyond chance, by a measure that stays high on lopsided labels."""
     label_shares: dict[str, float]
+    """Each label's share of all ratings."""
     pairwise_kappa: tuple[PairKappa, ...]
+    """Each pair of raters."""
     mean_pairwise_kappa: dict[str, float | None]
+    """Each rater's mean kappa with the others."""
     omitted_pairs: int
+    """In a crowd, the pairs with too few items in common."""
     icc: Icc | None = None
+    """Intraclass correlations, on an ordered scale."""
     name_free: Headline | None = None
+    """For pairwise verdicts, coefficients that do not depend on the systems' names."""
     decided: Convention | None = None
+    """The figures with abstentions as missing."""
     abstentions_as_category: Convention | None = None
+    """The figures with abstentions as a label, where the report drops them."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 class Coefficients:
@@ -112,12 +141,17 @@ class Coefficients:
         )
 
 
-def gated_coefficients(view: View) -> Coefficients:
+@once
+def gated_coefficients(analysis: Analysis) -> Coefficients:
     """What the gates and the intervals read: name-free for pairwise verdicts."""
-    return Coefficients(view.scores, view.settings.scale, mirror(view.scores))
+    scores = analysis.view.scores
+    return Coefficients(scores, analysis.settings.scale, mirror(scores))
 
 
-def agreement(view: View, gated: Coefficients) -> Agreement:
+@once
+def agreement(analysis: Analysis) -> Agreement:
+    """How far the raters agree: the panel's coefficients, and each pair's kappa."""
+    view, gated = analysis.view, gated_coefficients(analysis)
     panel = view.scores
     own = gated if gated.opposites is None else Coefficients(panel)
     pairs, headline = all_pairs(panel), own.headline()

@@ -6,42 +6,59 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View, plurality_of
 from judgecheck_core.model.arrays import MISSING, Floats, defined_mean
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Interval, Unavailable
+from judgecheck_core.model.results import Interval, Probe, Unavailable
 from judgecheck_core.stats.sums import difference, mean, share
 
 _SLOTS = (("first", "second"), ("1", "2"), ("a", "b"), ("left", "right"), ("model_a", "model_b"))
 _LENGTHS = ("chars", "length", "len", "tokens", "words")
 _ANSWERS = ("answer", "output", "response")
-_AUTHORS = ("model", "system", "author", "generator")
+AUTHOR_FIELDS = ("model", "system", "author", "generator")
 
 
 @dataclass(frozen=True)
 class Position:
-    """`first_both` counts the pairs on which the answer shown first won in both orders."""
+    """How a judge's verdicts depend on the order of two answers."""
 
     inconsistency: float
+    """The share of pairs on which its verdict changed with the order."""
     n: int
+    """The pairs that it judged in both orders."""
     changed: int
+    """Those on which its verdict changed."""
     interval: Interval
+    """The interval of `inconsistency`."""
     first_both: int | None = None
+    """The pairs on which the answer shown first won in both orders."""
     second_both: int | None = None
+    """The pairs on which the answer shown second won in both orders."""
     first_slot_share: Interval | None = None
+    """Of the changes, the share that favours the answer shown first."""
 
 
 @dataclass(frozen=True)
 class Length:
+    """How a judge treats the longer of two answers."""
+
     prefers_longer: float
+    """How often it picks the longer."""
     truth_prefers_longer: float
+    """How often the truth, or else the people, do so on the same pairs."""
     excess: Interval
+    """The difference between the two."""
 
 
 @dataclass(frozen=True)
 class SelfPreference:
+    """How a judge treats what its own model wrote."""
+
     system: str
+    """The system that is the judge's own model."""
     excess: Interval
+    """How much more than the other raters it favours that system."""
 
 
 def examined(view: View) -> Panel:
@@ -58,7 +75,10 @@ def _first_wins(panel: Panel) -> Floats | None:
     return None
 
 
-def position(view: View) -> dict[str, Position] | Unavailable:
+@once
+def position(analysis: Analysis) -> dict[str, Position] | Unavailable:
+    """For each judge: how often its verdict changes when two answers swap places."""
+    view = analysis.view
     panel = examined(view)
     wins, found = _first_wins(panel), {}
     details = panel.details[panel.details["repeat"] == 0]
@@ -88,7 +108,7 @@ def position(view: View) -> dict[str, Position] | Unavailable:
     return found or Unavailable("pairs judged in both orders (an order column, or pairwise rows)")
 
 
-def _lengths(fields: pd.DataFrame) -> Floats | None:
+def length_gaps(fields: pd.DataFrame) -> Floats | None:
     """How much longer the first answer is than the second."""
     named = {str(name).casefold(): fields[name] for name in fields}
     for word in (*_LENGTHS, *_ANSWERS):
@@ -103,9 +123,12 @@ def _lengths(fields: pd.DataFrame) -> Floats | None:
     return None
 
 
-def length(view: View) -> dict[str, Length] | Unavailable:
+@once
+def length(analysis: Analysis) -> dict[str, Length] | Unavailable:
+    """For each judge: how much more often than the truth it picks the longer answer."""
+    view = analysis.view
     panel = examined(view)
-    wins, longer = _first_wins(panel), _lengths(panel.fields)
+    wins, longer = _first_wins(panel), length_gaps(panel.fields)
     reference = None if panel.truth is None else panel.truth.codes
     if reference is None and view.people and view.judges and wins is not None:
         reference = plurality_of(view.everyone.with_raters(view.people))
@@ -132,7 +155,10 @@ def _model_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", bare)
 
 
-def self_preference(view: View) -> dict[str, SelfPreference] | Unavailable:
+@once
+def self_preference(analysis: Analysis) -> dict[str, SelfPreference] | Unavailable:
+    """For each judge: how much it favours what its own model wrote."""
+    view = analysis.view
     everyone = view.as_votes(view.decided(view.everyone))
     found = {}
     for name in view.judges if everyone else ():
@@ -146,7 +172,7 @@ def self_preference(view: View) -> dict[str, SelfPreference] | Unavailable:
 
 def _own_model(view: View, panel: Panel, name: str) -> SelfPreference | None:
     key = _model_key(panel.models.get(name, name))
-    wanted = ("system_first", "system_second") if panel.pairwise else _AUTHORS
+    wanted = ("system_first", "system_second") if panel.pairwise else AUTHOR_FIELDS
     columns = [panel.fields[field] for field in wanted if field in panel.fields]
     own = sorted({s for each in columns for s in each.dropna().unique() if _model_key(s) == key})
     favours = _first_wins(panel) if panel.pairwise else None
@@ -167,3 +193,10 @@ def _own_model(view: View, panel: Panel, name: str) -> SelfPreference | None:
         statistic = difference(*(mean(np.where(x, gap, np.nan), (-1, 1)) for x in (mine, ~mine)))
     excess = view.resampler.interval(statistic)
     return None if excess.point is None else SelfPreference(own[0], excess)
+
+
+def probes(analysis: Analysis) -> dict[str, dict[str, Probe]] | Unavailable:
+    """For each judge and probe: how often a planted change moved its verdict."""
+    kept = analysis.view.everyone.rater_names
+    own = {name: each for name, each in analysis.panel.probes.items() if name in kept}
+    return own or Unavailable("a folder written by judgecheck probe")

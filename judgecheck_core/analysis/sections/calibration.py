@@ -4,29 +4,45 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judgecheck_core.analysis.view import View
+from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.stats import calibration as stats
 
 
 @dataclass(frozen=True)
 class Bin:
+    """A tenth of the range of confidence."""
+
     upper: float
+    """The top of that tenth."""
     n: int
+    """The ratings in it."""
     confidence: float
+    """Their mean stated confidence."""
     accuracy: float
+    """The share of them that are right."""
 
 
 @dataclass(frozen=True)
 class Calibration:
+    """A rater's stated confidence against its accuracy."""
+
     ece: float | None
+    """The mean gap between the two."""
     brier: float | None
+    """The mean squared error of the confidence. Lower is better."""
     n: int
+    """The ratings that have a confidence and truth."""
     bins: tuple[Bin, ...]
+    """The tenths that hold ratings."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
-def calibration(view: View) -> dict[str, Calibration] | Unavailable:
+@once
+def calibration(analysis: Analysis) -> dict[str, Calibration] | Unavailable:
+    """For each rater: its stated confidence against how often it is right."""
+    view = analysis.view
     if isinstance(view.graded, Unavailable):
         return view.graded
     panel = view.decided(view.graded)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from judgecheck_core.analysis.sections.agreement import gated_coefficients
-from judgecheck_core.analysis.view import View
+from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.arrays import figure
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.panel import Panel
@@ -34,19 +34,19 @@ class Comparison:
     shifts: tuple[Shift, ...]
 
 
-def compare(first: View, second: View) -> Comparison:
+def compare(first: Analysis, second: Analysis) -> Comparison:
     """Accuracy is against the first run's truth."""
     shared = first.panel.items.intersection(second.panel.items).sort_values()
     if shared.empty:
         raise InputError("The two runs have no item id in common, so they cannot be paired.")
     before, after = (
-        View(view.uploaded.with_items(view.panel.items.get_indexer(shared)), view.settings)
-        for view in (first, second)
+        Analysis(run.view.uploaded.with_items(run.panel.items.get_indexer(shared)), run.settings)
+        for run in (first, second)
     )
     shifts = []
     for name, rater, old, new, weighted in _figures(before, after):
-        weights = before.weights if weighted else None
-        change = before.resampler.interval(difference(new, old), weights)
+        weights = before.view.weights if weighted else None
+        change = before.view.resampler.interval(difference(new, old), weights)
         was, now = figure(old.estimate(weights)), figure(new.estimate(weights))
         shifts.append(Shift(name, rater, was, now, change))
     left_out = len(first.panel.items) + len(second.panel.items) - 2 * len(shared)
@@ -54,13 +54,13 @@ def compare(first: View, second: View) -> Comparison:
 
 
 def _figures(
-    before: View, after: View
+    before: Analysis, after: Analysis
 ) -> Iterator[tuple[str, str | None, Statistic, Statistic, bool]]:
     old, new = gated_coefficients(before), gated_coefficients(after)
     yield "Krippendorff's alpha", None, old.alpha, new.alpha, False
     if old.fleiss and new.fleiss:
         yield "Fleiss' kappa", None, old.fleiss, new.fleiss, False
-    was, now = before.votes, after.votes
+    was, now = before.view.votes, after.view.votes
     if was is None or now is None:
         return
     truth = None if was.truth is None else _spelt(was)[was.truth.codes]

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judgecheck_core.analysis.view import View
+from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View
 from judgecheck_core.model.arrays import figure, label_counts
 from judgecheck_core.model.results import Interval, Unavailable
 from judgecheck_core.stats.consensus import CLASSES, UNSCORED, plurality
@@ -14,10 +15,16 @@ from judgecheck_core.stats.voting import credit
 
 @dataclass(frozen=True)
 class ItemConsensus:
+    """The votes on one item."""
+
     finding_id: str
+    """The item's id."""
     consensus: str
+    """UNANIMOUS, MAJORITY, SPLIT, or UNSCORED with under two votes."""
     consensus_label: str | None
+    """The label with over half of the votes, if there is one."""
     labels: dict[str, str]
+    """Each rater's label."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +35,12 @@ class Consensus:
     items: tuple[ItemConsensus, ...] | None = None
 
 
-def class_counts(view: View) -> dict[str, int]:
+@once
+def class_counts(analysis: Analysis) -> dict[str, int] | Unavailable:
+    """How many items are UNANIMOUS, MAJORITY, SPLIT and UNSCORED."""
+    view = analysis.view
+    if view.votes is None:
+        return NEEDS_THRESHOLD
     counts = np.bincount(view.consensus[0], minlength=len(CLASSES))
     return dict(zip(CLASSES, counts.tolist(), strict=True))
 
@@ -43,8 +55,10 @@ def positive_share(view: View) -> float | None:
     )
 
 
-def majority_accuracy(view: View) -> Interval | None:
-    """A drawn vote earns its fair share. None without a fair sample of truth."""
+@once
+def majority_accuracy(analysis: Analysis) -> Interval | None:
+    """How often the majority is right; a draw earns its share. None without fair truth."""
+    view = analysis.view
     if isinstance(view.graded, Unavailable) or not view.representative:
         return None
     panel = view.decided(view.graded)
@@ -58,14 +72,21 @@ def majority_accuracy(view: View) -> Interval | None:
     return view.resampler.interval(mean(earned, (0, 1)), view.weights)
 
 
-def majority_of(view: View) -> dict[str, str | None]:
+@once
+def majority_labels(analysis: Analysis) -> dict[str, str | None]:
     """Each item's commonest label, and None for a tie."""
+    view = analysis.view
     assert view.votes is not None
     winners = map(view.votes.label, plurality(view.counts).tolist())
     return dict(zip(view.votes.items, winners, strict=True))
 
 
-def item_consensus(view: View) -> tuple[ItemConsensus, ...]:
+@once
+def item_consensus(analysis: Analysis) -> tuple[ItemConsensus, ...] | Unavailable:
+    """For each item: every vote, and how united the raters are."""
+    view = analysis.view
+    if view.votes is None:
+        return NEEDS_THRESHOLD
     panel = view.as_votes(view.panel)
     assert panel is not None
     votes: list[dict[str, str]] = [{} for _ in range(len(panel.items))]

@@ -7,11 +7,15 @@ import pandas as pd
 
 from judgecheck_core.analysis.sections.pairs import FEWEST_IN_COMMON, PairKappa, all_pairs
 from judgecheck_core.analysis.sections.triage import REDUNDANT_FROM
+from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.view import NEEDS_THRESHOLD
 from judgecheck_core.model import limits
 from judgecheck_core.model.arrays import MISSING, ROUNDING, Floats, Ints, translate
+from judgecheck_core.model.codes import Code
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Caution, Interval
+from judgecheck_core.model.results import Caution, Interval, Unavailable
 from judgecheck_core.stats import dawid_skene
 
 _FEWEST_ITEMS = 30
@@ -19,31 +23,48 @@ _FEWEST_ITEMS = 30
 
 @dataclass(frozen=True)
 class DawidSkeneFit:
-    """`confusion[rater][true][given]` follows `classes`. All of it is estimated, not measured."""
+    """What the votes alone suggest about each rater. All of it is estimated, not measured."""
 
     n_items: int
+    """The items with at least one label."""
     judges: tuple[str, ...]
+    """The raters with at least one label."""
     classes: tuple[str, ...]
+    """The labels in use, in the order that the lists below follow."""
     converged: bool
+    """Whether the fit settled."""
     n_iter: int
+    """The steps that it took."""
     log_likelihood: float
+    """Of the votes, under the fitted model."""
     class_prior: list[float]
+    """The share of items in each class."""
     confusion: dict[str, list[list[float]]]
+    """`confusion[rater][true][given]` is the chance of that label on an item of that class."""
     accuracy: dict[str, float]
+    """Each rater's share of right labels."""
     correlated: tuple[tuple[str, ...], ...]
+    """Groups of raters that label almost alike."""
     warnings: tuple[Caution, ...]
-    # Items × classes. It is the model's belief, and not the chance of being right.
+    """Reasons to doubt the fit."""
     posterior: pd.DataFrame = field(repr=False, compare=False)
+    """Items × classes. It is the model's belief, and not the chance of being right."""
     positive: str | None = None
+    """The label that sensitivity and specificity are about."""
     sensitivity: dict[str, float] | None = None
+    """Each rater's share of the positives that it catches."""
     specificity: dict[str, float] | None = None
+    """Each rater's share of the negatives that it spares."""
     youden: dict[str, float] | None = None
+    """Sensitivity + specificity - 1. Zero is chance."""
     prevalence_intervals: dict[str, Interval] | None = None
-    # {rater: {class: the share of that class that the rater gets right}}
+    """With `bootstrap`, the interval of each class's share."""
     accuracy_intervals: dict[str, dict[str, Interval]] | None = None
+    """With `bootstrap`, by rater and class: the share of the class that it gets right."""
 
     @property
     def labels(self) -> dict[str, str]:
+        """Each item's likeliest class."""
         return {str(item): str(label) for item, label in self.posterior.idxmax(axis=1).items()}
 
 
@@ -56,6 +77,19 @@ def correlated_clusters(pairs: tuple[PairKappa, ...], items: int) -> tuple[tuple
             joined = [cluster for cluster in clusters if cluster & {pair.a, pair.b}]
             clusters = [c for c in clusters if c not in joined] + [{pair.a, pair.b}.union(*joined)]
     return tuple(sorted(tuple(sorted(cluster)) for cluster in clusters))
+
+
+@once
+def estimates(analysis: Analysis, merge: bool, bootstrap: int) -> DawidSkeneFit | Unavailable:
+    view = analysis.view
+    if view.votes is None:
+        return NEEDS_THRESHOLD
+    try:
+        return fit_panel(
+            view.voters, merge_correlated=merge, bootstrap=bootstrap, seed=view.settings.seed
+        )
+    except InputError:
+        return Unavailable("items with labels from two raters, and two labels in use")
 
 
 def fit_panel(
@@ -113,11 +147,13 @@ def fit_panel(
     ]:
         message = (
             f"Hardly anyone gave {', '.join(strays)}, yet the model puts many items there. Its "
-            "classes do not match the labels: merge stray labels with --map."
+            "classes do not match the labels: merge stray labels with " + flag("map") + "."
         )
-        doubts.insert(0, Caution("classes-unmatched", message))
+        doubts.insert(0, Caution(Code.CLASSES_UNMATCHED, message))
     if not fits.converged[0]:
-        doubts.append(Caution("not-converged", f"EM had not settled after {max_iter} iterations."))
+        doubts.append(
+            Caution(Code.NOT_CONVERGED, f"EM had not settled after {max_iter} iterations.")
+        )
     return DawidSkeneFit(
         len(rated),
         tuple(names[rater] for rater in labelled),
@@ -143,7 +179,9 @@ def fit_panel(
 def _coded_votes(panel: Panel) -> tuple[Ints, Ints, tuple[str, ...]]:
     """A column for each rater and repeat, coded by the labels in use; and each column's rater."""
     if panel.continuous:
-        raise InputError("Dawid-Skene needs labels. Turn the scores into labels with --threshold.")
+        raise InputError(
+            "Dawid-Skene needs labels. Turn the scores into labels with " + flag("threshold") + "."
+        )
     if not (panel.ratings_per_item >= 2).any():
         raise InputError("Dawid-Skene needs overlap, and no item has labels from two raters.")
     grid, owners = panel.grid, np.arange(len(panel.rater_names))
@@ -184,18 +222,21 @@ def _doubts(
             f"With {voices} independent raters, the model cannot tell who is wrong when they "
             "disagree. It needs three: these figures are not identified."
         )
-        doubts.append(Caution("too-few-raters", message))
+        doubts.append(Caution(Code.TOO_FEW_RATERS, message))
     if len(panel.items) < _FEWEST_ITEMS:
-        doubts.append(Caution("few-items", f"{len(panel.items)} items give only rough estimates."))
+        doubts.append(
+            Caution(Code.FEW_ITEMS, f"{len(panel.items)} items give only rough estimates.")
+        )
     for cluster in clusters:
         message = (
             "Counted as one rater, since they label almost alike: {}."
             if merged
             else "These raters label almost alike: {}. The model takes that for accuracy, and may "
             "rate them as faultless. If they are copies, and not just both accurate, use "
-            "--merge-correlated."
+            + flag("merge_correlated")
+            + "."
         )
-        doubts.append(Caution("correlated-raters", message.format(", ".join(cluster))))
+        doubts.append(Caution(Code.CORRELATED_RATERS, message.format(", ".join(cluster))))
     shared = np.asarray((panel.grid >= 0)[panel.ratings_per_item >= 2].any(axis=0))
     alone = [
         n for n, has in zip(panel.rater_names, shared, strict=True) if n in balanced and not has
@@ -205,11 +246,11 @@ def _doubts(
             "No item in common with another rater, so their figures mean nothing: "
             f"{', '.join(alone[:10])}."
         )
-        doubts.append(Caution("no-overlap", message))
+        doubts.append(Caution(Code.NO_OVERLAP, message))
     if poor := [name for name, accuracy in balanced.items() if accuracy <= 1 / classes]:
         message = (
             f"Estimated as no better than chance: {', '.join(poor[:10])}. Check their labels' "
             "meaning."
         )
-        doubts.append(Caution("worse-than-chance", message))
+        doubts.append(Caution(Code.WORSE_THAN_CHANCE, message))
     return doubts

@@ -5,14 +5,18 @@ import json
 
 import numpy as np
 
+from judgecheck_core.analysis.sections.bias import AUTHOR_FIELDS, length_gaps
+from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.settings import Settings
 
 _DETAILS = ["item", "rater", "label", "repeat", "swapped", "inconsistent", "confidence"]
 
 
-def of_data(panel: Panel, settings: Settings) -> str:
-    """Of the panel as read, which is already free of row order, file names and spelling."""
+@once
+def data_fingerprint(analysis: Analysis) -> str:
+    """A hash of the ratings and the truth, blind to row order, file names and spelling."""
+    panel, settings = analysis.panel, analysis.settings
     digest = hashlib.sha256()
     for name, part in (panel.criteria or {"": panel}).items():
         labels = [label.casefold() for label in part.labels]
@@ -25,14 +29,44 @@ def of_data(panel: Panel, settings: Settings) -> str:
         if truth := part.truth:
             arrays += [truth.codes, np.sort(truth.unrated)]
             arrays += [] if truth.weights is None else [truth.weights]
-        for flag, field in (("--by", settings.by), ("--cluster", settings.cluster)):
-            arrays += [part.field_codes(field, flag)[0]] if field else []
+        arrays += [part.field_codes(settings.by, "by")[0]] if settings.by else []
+        arrays += [part.field_codes(settings.cluster, "cluster")[0]] if settings.cluster else []
         for array in arrays:
             digest.update(np.nan_to_num(array, nan=-1).astype("<f8", order="C").tobytes())
     return digest.hexdigest()
 
 
-def with_settings(data: str, settings: Settings) -> str:
+def fingerprint(analysis: Analysis) -> str:
+    """A hash of the data and the settings."""
     # Only the choices made, so that a new setting in a later release changes no fingerprint.
-    chosen = settings.chosen()
-    return hashlib.sha256(json.dumps([data, chosen], sort_keys=True).encode()).hexdigest()
+    return _hashed([data_fingerprint(analysis), analysis.settings.chosen()])
+
+
+@once
+def context_fingerprint(analysis: Analysis) -> str | None:
+    """A hash of all else that a figure can depend on, and None where there is nothing else."""
+    parts = analysis.panel.criteria or {"": analysis.panel}
+    contexts = {name: _context(part, analysis.settings) for name, part in parts.items()}
+    return _hashed(contexts) if any(contexts.values()) else None
+
+
+def _context(panel: Panel, settings: Settings) -> dict[str, object]:
+    gaps, rows, truth = length_gaps(panel.fields), panel.details, panel.truth
+    weighted = truth is not None and truth.weights is not None
+    context = {
+        "vendors": dict(panel.vendors),
+        "models": dict(panel.models),
+        "probes": repr(sorted(panel.probes.items())) if panel.probes else None,
+        "lengths": None if gaps is None else gaps.tolist(),
+        "authors": [
+            panel.fields[n].fillna("").tolist() for n in AUTHOR_FIELDS if n in panel.fields
+        ],
+        "slices": panel.field_codes(settings.by, "by")[1] if settings.by else None,
+        "orders": np.flatnonzero(rows["flipped"] != rows["swapped"]).tolist(),
+        "unrated": sorted(truth.unrated_weights.tolist()) if truth and weighted else None,
+    }
+    return {name: value for name, value in context.items() if value}
+
+
+def _hashed(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

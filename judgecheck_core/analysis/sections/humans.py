@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from judgecheck_core.analysis.sections.agreement import Coefficients
+from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View, mirror, plurality_of, tie_code
 from judgecheck_core.model.arrays import MISSING, Floats, Ints, defined_mean, figure
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Interval, Unavailable
 from judgecheck_core.stats import alt_test
@@ -16,36 +18,62 @@ from judgecheck_core.stats.sums import share
 
 @dataclass(frozen=True)
 class Ceiling:
+    """How well the people agree with each other."""
+
     value: float | None
+    """Their alpha."""
     n: int
+    """The items that two or more people labelled."""
     interval: Interval
+    """The interval of `value`."""
     name_free: Interval | None = None
+    """For pairwise verdicts, an alpha that does not depend on the systems' names."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 @dataclass(frozen=True)
 class Match:
+    """A judge against the label that most people gave."""
+
     n: int
+    """The items that both labelled."""
     agreement: float | None
+    """How often they give the same label."""
     kappa: float | None
+    """That agreement, beyond chance."""
     agreement_interval: Interval
+    """The interval of `agreement`."""
     kappa_interval: Interval
+    """The interval of `kappa`."""
     name_free_kappa: Interval | None = None
+    """For pairwise verdicts, a kappa that does not depend on the systems' names."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 @dataclass(frozen=True)
 class AltTest:
+    """The alternative annotator test: can this judge replace one of the people?"""
+
     winning_rate: float | None
+    """The share of the people whom the judge is shown to match or beat."""
     advantage_probability: float | None
+    """How often the judge is at least as near the other people as a person is."""
     passed: bool | None
+    """Whether the winning rate is a half or more."""
     epsilon: float
+    """How far the judge may trail a person."""
     n: int
+    """The items with labels from the judge and two people."""
     p_values: dict[str, float]
+    """For each person who was tested."""
     people_left_out: int
-    # The share of people whose lead is under epsilon, whether or not that is significant.
+    """The people with too few items to test."""
     keeps_up_with: float | None = None
+    """The share of people whose lead is under epsilon, whether or not that is significant."""
     reason: str | None = None
+    """Why a figure here is None."""
 
     @property
     def unproven(self) -> bool:
@@ -55,23 +83,36 @@ class AltTest:
 
 @dataclass(frozen=True)
 class JudgeAgainstPeople:
+    """One judge, held against the people."""
+
     alt_test: AltTest
+    """Whether it can replace one of them."""
     with_ties: Match | None = None
+    """Against their vote, counting ties as a label."""
     without_ties: Match | None = None
-    # On an ordered scale: quadratic kappa against the people's mean score.
+    """Against their vote, leaving ties out."""
     concordance: Interval | None = None
+    """On an ordered scale: quadratic kappa against the people's mean score."""
 
 
 @dataclass(frozen=True)
 class Humans:
+    """The judges, held against the people."""
+
     people: int
+    """How many people there are."""
     ceiling: Ceiling
+    """How well they agree with each other."""
     judges: dict[str, JudgeAgainstPeople]
+    """Each judge against them."""
 
 
-def humans(view: View) -> Humans | Unavailable:
+@once
+def humans(analysis: Analysis) -> Humans | Unavailable:
+    """Each judge against the people, beside how well the people agree with each other."""
+    view = analysis.view
     if not view.people:
-        return Unavailable("people among the raters (--humans, or a kind column)")
+        return Unavailable("people among the raters (" + flag("humans") + ", or a kind column)")
     everyone = view.decided(view.everyone)
     people, judges = everyone.with_raters(view.people), everyone.with_raters(view.judges)
     votes, judge_votes = view.as_votes(people), view.as_votes(judges)

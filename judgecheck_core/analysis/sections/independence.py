@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from judgecheck_core.analysis.sections.pairs import pairs_with
+from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model.arrays import Floats, defined_mean, figure, ratio
 from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.results import Unavailable
 from judgecheck_core.stats.cohen import overlaps
 from judgecheck_core.stats.errors import FEWEST_SHARED, ErrorPairs, error_grid, excess
 from judgecheck_core.stats.null import NullDraws, draw_null, p_value
@@ -23,69 +25,126 @@ _NO_NULL = "shuffling is no fair comparison when items got truth because of thei
 
 @dataclass(frozen=True)
 class NullEfficiency:
+    """The efficiency that raters with unrelated errors would show on these items."""
+
     median: float
+    """Its median."""
     low: float
+    """The lower end of its central 95%."""
     high: float
+    """The upper end of its central 95%."""
     draws: int
+    """How many such panels were drawn."""
     method: str
+    """How they were drawn."""
     values: Floats | None = field(default=None, repr=False, compare=False)
+    """The efficiency of each."""
 
 
 @dataclass(frozen=True)
 class Independence:
+    """How much of the panel is lost to shared errors."""
+
     basis: str
+    """What the figures rest on."""
     n: int
+    """The items with truth and two or more ratings."""
     raters: float
+    """The raters that could be compared, or in a crowd the mean votes on an item."""
     excluded_raters: list[str]
+    """Those that could not, such as one without errors."""
     comparable_pairs: int
+    """The pairs whose errors have a correlation."""
     incomparable_pairs: int
+    """The other pairs."""
     mean_phi: float | None
+    """The mean correlation of two raters' errors."""
     phi_sd: float | None
+    """Its spread over the pairs."""
     effective_raters_kish: float | None
+    """Effective judges, from the mean correlation."""
     effective_raters_eigen: float | None
+    """Effective judges, from the largest eigenvalue."""
     effective_raters: float | None
+    """The lower of the two: how many raters with unrelated errors the panel is worth."""
     efficiency: float | None
+    """That number over the number of raters."""
     exchangeable: bool | None
+    """Whether the two estimates are close, as when all pairs are about equally alike."""
     saturated: bool
+    """Whether the mean correlation is zero or less."""
     null_efficiency: NullEfficiency | None
+    """What unrelated errors would give."""
     p_value: float | None
+    """The chance of so low an efficiency, were the errors unrelated."""
     interpretation: str
+    """The finding in a few words."""
     caution_below: float
+    """The efficiency under which the verdict warns of shared errors."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 @dataclass(frozen=True)
 class PairErrors:
+    """The errors of two raters."""
+
     a: str
+    """One rater."""
     b: str
+    """The other."""
     n: int
+    """The items with truth that both labelled."""
     a_wrong: int
+    """The items that `a` got wrong."""
     b_wrong: int
+    """The items that `b` got wrong."""
     both_wrong: int
+    """The items that both got wrong."""
     observed: float
+    """The share that both got wrong."""
     expected: float
+    """The share that unrelated errors would give."""
     lift: float | None
+    """Observed over expected."""
     excess: float
+    """How many more items both got wrong than unrelated errors would give."""
     phi: float | None
+    """The correlation of their errors."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 @dataclass(frozen=True)
 class WorstPair:
+    """The two raters who share the most errors beyond chance."""
+
     a: str
+    """One rater."""
     b: str
+    """The other."""
     excess: float
+    """How many more items both got wrong than unrelated errors would give."""
     lift: float | None
+    """Their shared errors over those expected by chance."""
     phi: float | None
+    """The correlation of their errors."""
 
 
 @dataclass(frozen=True)
 class CoincidentError:
+    """Which raters are wrong together."""
+
     mean_phi: float | None
+    """The mean correlation of two raters' errors."""
     permutation_p: float | None
+    """The chance that some pair would look as bad as the worst, were errors unrelated."""
     worst_pair: WorstPair | None
+    """The pair with the largest excess."""
     pairs: tuple[PairErrors, ...]
+    """Every pair with three or more items in common."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 class Errors:
@@ -129,7 +188,22 @@ class Errors:
         return draw_null(self.pairs, rng) if np.isfinite(self.phis).any() else None
 
 
-def independence(errors: Errors) -> Independence:
+@once
+def rater_errors(analysis: Analysis) -> Errors | Unavailable:
+    graded = analysis.view.graded
+    if isinstance(graded, Unavailable):
+        return graded
+    if len(graded.rater_names) < 2:
+        return Unavailable("two or more raters to hold against the truth")
+    return Errors(analysis.view, graded)
+
+
+@once
+def independence(analysis: Analysis) -> Independence | Unavailable:
+    """How many raters with unrelated errors would be worth as much as this panel."""
+    errors = rater_errors(analysis)
+    if isinstance(errors, Unavailable):
+        return errors
     pairs, names, phis = errors.pairs, errors.panel.rater_names, errors.phis[0]
     defined = np.isfinite(phis)
     effective = pairs.effective(errors.phis)
@@ -187,7 +261,12 @@ def _interpretation(efficiency: float | None, exchangeable: bool | None) -> str:
     return "moderately correlated" if efficiency < NEAR_INDEPENDENT_FROM else "near independent"
 
 
-def coincident_error(errors: Errors) -> CoincidentError:
+@once
+def coincident_error(analysis: Analysis) -> CoincidentError | Unavailable:
+    """For each pair of raters: how often both are wrong on the same item."""
+    errors = rater_errors(analysis)
+    if isinstance(errors, Unavailable):
+        return errors
     names, tables = errors.panel.rater_names, errors.weighted[0]
     counts = (tables if errors.view.weights is None else errors.tables(None)[0]).astype(int)
     totals = tables.sum(axis=1)

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from judgecheck_core.analysis.sections.agreement import Coefficients
-from judgecheck_core.analysis.sections.independence import Errors
-from judgecheck_core.analysis.sections.pairs import PairKappa, kappa_on_scale
-from judgecheck_core.analysis.sections.validity import ValidityIntervals
+from judgecheck_core.analysis.sections.agreement import agreement, gated_coefficients
+from judgecheck_core.analysis.sections.independence import rater_errors
+from judgecheck_core.analysis.sections.pairs import kappa_on_scale
+from judgecheck_core.analysis.sections.validity import ValidityIntervals, validity_intervals
+from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View
-from judgecheck_core.model.results import Interval
+from judgecheck_core.model.results import Interval, available
 from judgecheck_core.stats.cohen import Crosstab
 from judgecheck_core.stats.resample import CONFIDENCE, MOST_UNITS
 
@@ -21,30 +22,54 @@ class PairInterval:
     """Of quadratic kappa on an ordered scale, and of name-free kappa for pairwise verdicts."""
 
     a: str
+    """One rater."""
     b: str
+    """The other."""
     point: float | None
+    """Their kappa."""
     low: float | None
+    """The lower end of its 95% interval."""
     high: float | None
+    """The upper end."""
     n: int
+    """The items that both labelled."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 @dataclass(frozen=True)
 class Intervals:
+    """The 95% intervals of a report."""
+
     method: str
+    """How they were made."""
     draws: int
+    """How many bootstrap draws they rest on."""
     confidence: float
+    """Always 0.95."""
     fleiss_kappa: Interval
+    """Of Fleiss' kappa."""
     krippendorff_alpha: Interval
+    """Of alpha."""
     effective_raters: Interval | None
+    """Of the effective judges, where there is truth."""
     mean_phi: Interval | None = None
+    """Of the mean correlation of errors."""
     pairwise_kappa: tuple[PairInterval, ...] | None = None
+    """Of each pair's kappa."""
     validity: dict[str, ValidityIntervals] | None = None
+    """Of each rater's figures against the truth."""
     shortcut: str | None = None
+    """Set where a large panel was resampled in buckets."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
-def intervals(view: View, gated: Coefficients, errors: Errors | None) -> Intervals:
+@once
+def headline_intervals(analysis: Analysis) -> Intervals:
+    """Without the cost of every pair and every rater."""
+    view, gated = analysis.view, gated_coefficients(analysis)
+    errors = available(rater_errors(analysis))
     resampler, settings = view.resampler, view.settings
     fleiss = Interval(None, None, None, gated.paired_items, 0, "the scores are continuous")
     effective = mean_phi = None
@@ -58,7 +83,7 @@ def intervals(view: View, gated: Coefficients, errors: Errors | None) -> Interva
         draws=settings.draws,
         confidence=CONFIDENCE,
         fleiss_kappa=resampler.interval(gated.fleiss) if gated.fleiss else fleiss,
-        krippendorff_alpha=resampler.interval(gated.alpha),
+        krippendorff_alpha=alpha_interval(analysis),
         effective_raters=effective,
         mean_phi=mean_phi,
         shortcut=shortcut if len(view.panel.items) > MOST_UNITS else None,
@@ -74,12 +99,17 @@ def pair_interval(view: View, a: str, b: str) -> PairInterval:
     return PairInterval(a, b, found.point, found.low, found.high, found.n, found.reason)
 
 
-def with_details(
-    view: View,
-    headline: Intervals,
-    pairs: tuple[PairKappa, ...],
-    validity: dict[str, ValidityIntervals] | None,
-) -> Intervals:
+@once
+def alpha_interval(analysis: Analysis) -> Interval:
+    """For slices and criteria side by side, without the cost of their errors."""
+    return analysis.view.resampler.interval(gated_coefficients(analysis).alpha)
+
+
+@once
+def intervals(analysis: Analysis) -> Intervals:
+    """95% intervals for the headline figures, for each pair, and for each rater's accuracy."""
+    view, headline = analysis.view, headline_intervals(analysis)
+    pairs, validity = agreement(analysis).pairwise_kappa, validity_intervals(analysis) or None
     if len(pairs) > MOST_PAIRS:
         reasons = [headline.reason, f"pairs get no intervals past {MOST_PAIRS:,} pairs"]
         return replace(headline, validity=validity, reason="; ".join(filter(None, reasons)))

@@ -1,4 +1,4 @@
-"""Cohen's kappa for every pair of raters, and its means by rater and by group."""
+"""Cohen's kappa for every pair of raters, and each rater's partners."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,12 +7,12 @@ from statistics import fmean
 
 import numpy as np
 
-from judgecheck_core.analysis.view import View, mirror
+from judgecheck_core.analysis.view import mirror
 from judgecheck_core.model import limits
 from judgecheck_core.model.arrays import Ints, figure
-from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Unavailable, band
+from judgecheck_core.model.results import band
 from judgecheck_core.stats.cohen import Crosstab, overlaps
 from judgecheck_core.stats.sums import Statistic
 
@@ -21,34 +21,34 @@ FEWEST_IN_COMMON = 8
 
 @dataclass(frozen=True)
 class PairKappa:
+    """How far two raters agree."""
+
     a: str
+    """One rater."""
     b: str
+    """The other."""
     kappa: float | None
+    """Cohen's kappa: agreement beyond chance, from 0 (chance) to 1 (perfect)."""
     agreement: float | None
+    """How often they give the same label."""
     n: int
+    """The items that both labelled."""
     interpretation: str
+    """A word for the size of kappa."""
     linear_kappa: float | None = None
+    """On an ordered scale: a miss counts by its distance."""
     quadratic_kappa: float | None = None
+    """On an ordered scale: a miss counts by the square of its distance."""
     name_free_kappa: float | None = None
+    """For pairwise verdicts, a kappa that does not depend on the systems' names."""
     reason: str | None = None
+    """Why a figure here is None."""
 
     @property
     def on_scale(self) -> float | None:
         """The kappa that suits the panel's kind of labels."""
         fitting = (self.quadratic_kappa, self.name_free_kappa, self.kappa)
         return next((kappa for kappa in fitting if kappa is not None), None)
-
-
-@dataclass(frozen=True)
-class Groups:
-    members: dict[str, list[str]]
-    ungrouped: list[str]
-    within_pairs: int
-    between_pairs: int
-    within_kappa: float | None
-    between_kappa: float | None
-    delta: float | None
-    reason: str | None = None
 
 
 def kappa_on_scale(table: Crosstab, panel: Panel) -> Statistic:
@@ -84,7 +84,9 @@ def pair_kappa(a: str, b: str, first: Ints, second: Ints, panel: Panel) -> PairK
 
 def pairs_with(shared: Ints, fewest: int) -> tuple[Ints, Ints]:
     first, second = np.nonzero(np.triu(shared >= fewest, 1))
-    limits.refuse_over(limits.RATER_PAIRS, len(first), "pairs of raters", "Choose with --raters.")
+    limits.refuse_over(
+        limits.RATER_PAIRS, len(first), "pairs of raters", "Choose with " + flag("raters") + "."
+    )
     return first, second
 
 
@@ -112,30 +114,3 @@ def by_rater(pairs: Iterable[PairKappa], fewest: int) -> dict[str, list[tuple[st
             partners[pair.a].append((pair.b, pair))
             partners[pair.b].append((pair.a, pair))
     return partners
-
-
-def groups(view: View, pairs: tuple[PairKappa, ...]) -> Groups | Unavailable:
-    names = view.panel.rater_names
-    stated = {name.casefold(): group for name, group in view.settings.groups.items()}
-    of = {n: stated[n.casefold()] for n in names if n.casefold() in stated}
-    if stated and not stated.keys() & {name.casefold() for name in view.uploaded.rater_names}:
-        raise InputError(f"--groups names none of the raters: {', '.join(names[:20])}.")
-    of = of if stated else {n: view.panel.vendors[n] for n in names if n in view.panel.vendors}
-    if not of:
-        return Unavailable("a group for each rater (--groups, or a vendor column)")
-    fewest = FEWEST_IN_COMMON if view.drops_abstentions else 1
-    usable = [p for p in pairs if p.a in of and p.b in of and p.kappa is not None and p.n >= fewest]
-    within = [pair.kappa for pair in usable if of[pair.a] == of[pair.b]]
-    between = [pair.kappa for pair in usable if of[pair.a] != of[pair.b]]
-    inside, across = mean_or_none(within), mean_or_none(between)
-    delta = None if inside is None or across is None else inside - across
-    return Groups(
-        {group: [n for n in of if of[n] == group] for group in sorted(set(of.values()))},
-        [name for name in names if name not in of],
-        len(within),
-        len(between),
-        inside,
-        across,
-        delta,
-        f"no pair {'between groups' if within else 'within a group'}" if delta is None else None,
-    )

@@ -4,52 +4,75 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model.arrays import MISSING, Floats, Ints, label_counts
+from judgecheck_core.model.codes import Code
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Caution, Interval, Unavailable
 from judgecheck_core.stats.pass_rate import FEWEST_IN_GOLD_CLASS, ppi, rogan_gladen
 from judgecheck_core.stats.sampling import CLEARLY
 
 _CAUTIONS = {
-    "small-gold-class": (
+    Code.SMALL_GOLD_CLASS: (
         f"Fewer than {FEWEST_IN_GOLD_CLASS} passes or fails have truth, so the corrected pass "
         "rate is rough for {}."
     ),
-    "worse-than-chance": "No better than chance at telling passes from fails: {}.",
-    "gold-not-random": (
+    Code.WORSE_THAN_CHANCE: "No better than chance at telling passes from fails: {}.",
+    Code.GOLD_NOT_RANDOM: (
         "Items with truth pass at another rate than the rest, according to {}. If the truth was "
-        "sampled by class, say --truth-sample by-class."
+        "sampled by class, say " + flag("truth_sample") + " by-class."
     ),
 }
 
 
 @dataclass(frozen=True)
 class PassRate:
-    """`judged` is the uncorrected rate on the `n` items to which the correction is applied."""
+    """The share of items that pass."""
 
     judged: float | None
+    """The rate as judged, before any correction."""
     n: int
+    """The items that `judged` is on."""
     corrected: Interval
+    """The rate that the truth would give."""
     method: str
+    """The correction that was used."""
     sampling: str
+    """How the truth is taken to have been sampled."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 @dataclass(frozen=True)
 class PassRates:
+    """Pass rates, corrected with the truth at hand."""
+
     raters: dict[str, PassRate]
+    """By each rater's verdicts."""
     panel: PassRate | None
+    """By the majority's."""
     warnings: tuple[Caution, ...]
+    """Reasons to doubt them."""
 
 
-def pass_rates(view: View) -> PassRates | Unavailable:
+@once
+def pass_rates(analysis: Analysis) -> PassRates | Unavailable:
+    """The share of items that pass, corrected for the judges' errors."""
+    view = analysis.view
     if isinstance(view.graded, Unavailable):
         return view.graded
     if view.graded.positive is None:
-        return Unavailable("the label that means a pass (--positive-label, or --threshold)")
+        return Unavailable(
+            "the label that means a pass ("
+            + flag("positive_label")
+            + ", or "
+            + flag("threshold")
+            + ")"
+        )
     panel = view.decided(view.graded)
-    doubts: dict[str, list[str]] = {code: [] for code in _CAUTIONS}
+    doubts: dict[Code, list[str]] = {code: [] for code in _CAUTIONS}
 
     def rate(name: str, passes: Ints) -> PassRate:
         result, codes = _rate(view, panel, passes)
@@ -73,11 +96,11 @@ def pass_rates(view: View) -> PassRates | Unavailable:
         message = (
             "The pass rate's interval treats items as unrelated, so with clusters it is too narrow."
         )
-        warnings.append(Caution("pass-rate-ignores-clusters", message))
+        warnings.append(Caution(Code.PASS_RATE_IGNORES_CLUSTERS, message))
     return PassRates(raters, whole, tuple(warnings))
 
 
-def _rate(view: View, panel: Panel, passes: Ints) -> tuple[PassRate, list[str]]:
+def _rate(view: View, panel: Panel, passes: Ints) -> tuple[PassRate, list[Code]]:
     assert panel.truth is not None
     sampling, rated = view.settings.truth_sample, passes >= 0
     known = rated & (panel.truth.codes >= 0)
@@ -93,9 +116,9 @@ def _rate(view: View, panel: Panel, passes: Ints) -> tuple[PassRate, list[str]]:
             np.average(judged[side], weights=None if weights is None else weights[side])
             for side in (gold == 1, gold == 0)
         )
-        doubts += ["worse-than-chance"] * bool(hit <= false_alarm)
+        doubts += [Code.WORSE_THAN_CHANCE] * bool(hit <= false_alarm)
     if len(gold) and len(others) and min(gold.sum(), (1 - gold).sum()) < FEWEST_IN_GOLD_CLASS:
-        doubts.append("small-gold-class")
+        doubts.append(Code.SMALL_GOLD_CLASS)
     if len(gold) and sampling == "by-class" and weights is None:
         corrected = rogan_gladen(gold, judged, others) if len(others) else None
         reason = "it needs items without truth, both gold classes and a judge better than chance"
@@ -103,7 +126,7 @@ def _rate(view: View, panel: Panel, passes: Ints) -> tuple[PassRate, list[str]]:
         reason = "the items with truth are not a fair sample"
     elif len(gold):
         corrected = ppi(gold, judged, others, weights)
-        doubts += ["gold-not-random"] * (weights is None and _rates_differ(judged, others))
+        doubts += [Code.GOLD_NOT_RANDOM] * (weights is None and _rates_differ(judged, others))
     if corrected is None:
         interval = Interval(None, None, None, len(gold), reason=reason)
         return PassRate(raw, len(base), interval, "none", sampling, reason), doubts

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from judgecheck_core.analysis.sections.pairs import kappa_on_scale
-from judgecheck_core.analysis.view import View
+from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.arrays import MISSING, Ints
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Interval, Unavailable
@@ -18,26 +18,42 @@ _PASS = re.compile(r"(.*?)[\W_]*(?:pass|run|round)[\W_]*([12])", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Change:
+    """An item that a rater labelled differently the second time."""
+
     item: str
+    """Its id."""
     first: str
+    """The first label."""
     second: str
+    """The second label."""
 
 
 @dataclass(frozen=True)
 class Retest:
-    """Kappa is quadratic on an ordered scale. `confusion` is {first: {second: items}}."""
+    """A rater against its own second pass."""
 
     raters: tuple[str, ...]
+    """The rater, or the two names under which its passes were read."""
     n: int
+    """The items that it labelled twice."""
     agreement: float
+    """How often both labels are the same."""
     kappa: float | None
+    """That agreement beyond chance; quadratic on an ordered scale."""
     interval: Interval
+    """The interval of `kappa`."""
     confusion: dict[str, dict[str, float]]
+    """`{first label: {second label: items}}`."""
     changed: tuple[Change, ...] | None = None
+    """The items whose label changed."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
-def retest(view: View) -> dict[str, Retest] | Unavailable:
+@once
+def retest(analysis: Analysis) -> dict[str, Retest] | Unavailable:
+    """For each rater that was asked twice: how well it agrees with itself."""
+    view = analysis.view
     panel, found = view.decided(view.everyone), {}
     for name, raters, first, second in _passes(panel):
         table = Crosstab(first, second, len(panel.labels))

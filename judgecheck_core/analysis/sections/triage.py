@@ -1,19 +1,25 @@
 """Flags and a recommendation for each rater."""
 
 from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
 
 import numpy as np
 
+from judgecheck_core.analysis.sections.agreement import agreement
 from judgecheck_core.analysis.sections.pairs import (
     FEWEST_IN_COMMON,
     PairKappa,
+    all_pairs,
     by_rater,
     mean_or_none,
 )
-from judgecheck_core.analysis.sections.validity import Validity
-from judgecheck_core.analysis.view import View
+from judgecheck_core.analysis.sections.validity import Validity, validity
+from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View
 from judgecheck_core.model.arrays import ROUNDING, Ints
 from judgecheck_core.model.panel import CODE_REVIEW_LABELS, Panel
+from judgecheck_core.model.results import Unavailable, available
 from judgecheck_core.stats.consensus import SPLIT
 
 SKEWED_ABOVE = 0.8
@@ -23,36 +29,94 @@ ACCURATE_FROM = 0.6
 ORDERED_ACCURATE_FROM = 0.4
 REDUNDANT_FROM = 0.85
 LEANS_FROM = 0.7
-RECOMMENDATIONS = KEEP, REVIEW, DROP = ("KEEP", "REVIEW", "DROP / DOWN-WEIGHT")
+
+
+class Recommendation(StrEnum):
+    """By the number of flags: none, one, or more."""
+
+    __repr__ = str.__repr__
+
+    KEEP = "KEEP"
+    REVIEW = "REVIEW"
+    DROP = "DROP / DOWN-WEIGHT"
+
+
+class Trait(StrEnum):
+    SKEWED = "SKEWED"
+    ABSTAINS = "ABSTAINS"
+    LOW_ACCURACY = "LOW ACCURACY"
+    REDUNDANT = "REDUNDANT"
+    # How a rater votes on SPLIT items.
+    LENIENT = "LENIENT"
+    STRICT = "STRICT"
+    BALANCED = "balanced"
+
+
+class Flag(str):
+    """A rater's trait with its evidence, in words. Programs read `trait`."""
+
+    trait: Trait
+
+    @classmethod
+    def of(cls, trait: Trait, evidence: str = "") -> Self:
+        flag = cls(f"{trait} {evidence}".strip())
+        flag.trait = trait
+        return flag
 
 
 @dataclass(frozen=True)
 class Triage:
+    """What to do about one rater."""
+
     rater: str
+    """Its name."""
     labeled: int
+    """The items that it labelled."""
     coverage: float
+    """Their share of all items."""
     distribution: dict[str, int]
+    """How often it gave each label."""
     abstention: float | None
+    """The share of its labels that are abstentions."""
     agreement_with_truth: float | None
+    """Its accuracy."""
     mean_redundancy: float | None
+    """Its mean kappa with the others."""
     max_redundancy: float | None
+    """Its highest kappa with another."""
     max_redundancy_with: str | None
-    flags: tuple[str, ...]
-    recommendation: str | None
-    split_leaning: str
+    """That other rater."""
+    flags: tuple[Flag, ...]
+    """What is wrong with it, in words."""
+    recommendation: Recommendation | None
+    """KEEP, REVIEW or DROP / DOWN-WEIGHT."""
+    split_leaning: Flag
+    """Whether it is LENIENT, STRICT or balanced on SPLIT items."""
     split_votes: dict[str, int]
+    """How often it gave each label on those."""
     reason: str | None = None
+    """Why a figure here is None."""
+
+    def has(self, trait: Trait) -> bool:
+        """Whether one of the flags is of this kind."""
+        return any(flag.trait is trait for flag in self.flags)
 
 
-def triage(
-    view: View, pairs: tuple[PairKappa, ...], validity: dict[str, Validity]
-) -> dict[str, Triage]:
+@once
+def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
+    """For each rater: its flags, and whether to keep, review or drop it."""
+    view = analysis.view
+    if view.votes is None:
+        return NEEDS_THRESHOLD
+    on_scores = view.votes is view.scores
+    pairs = agreement(analysis).pairwise_kappa if on_scores else all_pairs(view.votes)
+    measured = available(validity(analysis)) or {}
     panel = view.as_votes(view.panel)
     assert panel is not None
     partners = by_rater(pairs, FEWEST_IN_COMMON if view.drops_abstentions else 1)
     split = view.consensus[0] == SPLIT
     # Accuracy on hand-picked hard items says little about a rater.
-    trusted = validity if view.representative else {}
+    trusted = measured if view.representative else {}
     found = {}
     for name, codes in zip(panel.rater_names, panel.grid.T, strict=True):
         given, on_split = _distribution(codes, panel), _distribution(codes[split], panel)
@@ -65,8 +129,10 @@ def triage(
         if twins := [o for o, p in partners[name] if p.n >= fewest and _redundant(p)]:
             twin = max(twins, key=kappas.__getitem__)
             keep = min((name, twin), key=lambda each: _preference(each, view, trusted))
-            flags.append(f"REDUNDANT with {twin} (kappa {kappas[twin]:.2f}): keep {keep}")
-        accuracy = validity[name].accuracy if name in validity else None
+            flags.append(
+                Flag.of(Trait.REDUNDANT, f"with {twin} (kappa {kappas[twin]:.2f}): keep {keep}")
+            )
+        accuracy = measured[name].accuracy if name in measured else None
         lacking = [what for what, has in (("truth", accuracy), ("partner", nearest)) if has is None]
         reason = f"no {' and no '.join(lacking)} to compare with" if lacking else None
         found[name] = Triage(
@@ -80,7 +146,7 @@ def triage(
             max_redundancy=kappas[nearest] if nearest else None,
             max_redundancy_with=nearest,
             flags=tuple(flags),
-            recommendation=RECOMMENDATIONS[min(len(flags), 2)] if labeled else None,
+            recommendation=list(Recommendation)[min(len(flags), 2)] if labeled else None,
             split_leaning=_leaning(on_split, panel),
             split_votes=on_split,
             reason=reason if labeled else "the rater gave no labels",
@@ -102,36 +168,49 @@ def _preference(name: str, view: View, validity: dict[str, Validity]) -> tuple[f
     return -(accuracy or 0), -view.coverage[name], view.settings.prices.get(name, 0), name
 
 
-def _quality_flags(given: dict[str, int], abstention: float, valid: Validity | None) -> list[str]:
+def _quality_flags(given: dict[str, int], abstention: float, valid: Validity | None) -> list[Flag]:
     flags = []
     commonest = max(given, key=given.__getitem__, default="")
     share = given.get(commonest, 0) / max(sum(given.values()), 1)
     excused = valid is not None and (valid.kappa or 0) >= SKEW_EXCUSED_FROM - ROUNDING
     if share > SKEWED_ABOVE + ROUNDING and not excused:
-        flags.append(f"SKEWED ({share:.0%} {commonest}): it barely tells items apart")
+        flags.append(
+            Flag.of(Trait.SKEWED, f"({share:.0%} {commonest}): it barely tells items apart")
+        )
     if abstention > ABSTAINS_ABOVE + ROUNDING:
-        flags.append(f"ABSTAINS ({abstention:.0%} of its labels): it often declines to decide")
+        flags.append(
+            Flag.of(
+                Trait.ABSTAINS, f"({abstention:.0%} of its labels): it often declines to decide"
+            )
+        )
     if valid is None or valid.accuracy is None:
         return flags
     if valid.quadratic_kappa is not None:
         if valid.quadratic_kappa < ORDERED_ACCURATE_FROM - ROUNDING:
             kappa = valid.quadratic_kappa
             flags.append(
-                f"LOW ACCURACY (quadratic kappa {kappa:.2f}): its scores stray from the truth"
+                Flag.of(
+                    Trait.LOW_ACCURACY,
+                    f"(quadratic kappa {kappa:.2f}): its scores stray from the truth",
+                )
             )
     elif valid.accuracy < ACCURATE_FROM - ROUNDING:
-        flags.append(f"LOW ACCURACY ({valid.accuracy:.0%} right): it often differs from the truth")
+        flags.append(
+            Flag.of(
+                Trait.LOW_ACCURACY, f"({valid.accuracy:.0%} right): it often differs from the truth"
+            )
+        )
     return flags
 
 
-def _leaning(votes: dict[str, int], panel: Panel) -> str:
+def _leaning(votes: dict[str, int], panel: Panel) -> Flag:
     total = sum(votes.values())
     if not total or panel.positive is None:
-        return "balanced"
+        return Flag.of(Trait.BALANCED)
     positive = votes[panel.positive]
     if positive / total >= LEANS_FROM - ROUNDING:
-        return f"LENIENT (over-calls {panel.positive})"
+        return Flag.of(Trait.LENIENT, f"(over-calls {panel.positive})")
     if (total - positive - votes.get("OUT_OF_SCOPE", 0)) / total >= LEANS_FROM - ROUNDING:
         others = "FP/NI" if panel.labels == CODE_REVIEW_LABELS else f"rarely {panel.positive}"
-        return f"STRICT ({others})"
-    return "balanced"
+        return Flag.of(Trait.STRICT, f"({others})")
+    return Flag.of(Trait.BALANCED)

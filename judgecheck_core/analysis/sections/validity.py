@@ -4,45 +4,70 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model.arrays import MISSING, Floats, Ints, figure
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Interval
+from judgecheck_core.model.results import Interval, Unavailable
 from judgecheck_core.stats.cohen import Crosstab
 from judgecheck_core.stats.sums import Statistic, share
 
 
 @dataclass(frozen=True)
 class Validity:
-    """Counts are of items. Shares, kappa and the confusion table honour the truth's weights."""
+    """One rater against the truth. Shares honour the truth's weights; counts are of items."""
 
     caught: int
+    """The true positives that it called positive."""
     truth_positives: int
+    """The items whose truth is positive."""
     called: int
+    """The items with truth that it called positive."""
     correct_calls: int
+    """Those of them that are positive."""
     recall: float | None
+    """The share of the true positives that it caught. A skipped one is a miss."""
     precision: float | None
+    """The share of its positive calls that are right."""
     f1: float | None
+    """The harmonic mean of recall and precision."""
     n: int
+    """The items with truth that it labelled."""
     accuracy: float | None
+    """The share of them that it got right."""
     kappa: float | None
+    """That agreement, beyond chance."""
     coverage: float
+    """The share of all items that it labelled."""
     specificity: float | None
+    """The share of the true negatives that it did not call positive."""
     negatives: int
+    """The true negatives that it labelled."""
     precision_on_decided: float | None
+    """Precision, without the items whose truth is an abstention."""
     called_on_decided: int
-    # {truth: {label given: items}}
+    """The positive calls behind that."""
     confusion: dict[str, dict[str, float]]
+    """`{truth: {label given: items}}`."""
     quadratic_kappa: float | None = None
+    """On an ordered scale, a kappa for which a near miss counts for less."""
     reason: str | None = None
+    """Why a figure here is None."""
 
 
 @dataclass(frozen=True)
 class ValidityIntervals:
+    """The intervals of one rater's figures against the truth."""
+
     accuracy: Interval
+    """Of its accuracy."""
     kappa: Interval
+    """Of its kappa with the truth."""
     recall: Interval
+    """Of its recall."""
     precision: Interval
+    """Of its precision."""
 
 
 class Grading:
@@ -85,7 +110,12 @@ class Grading:
         }
 
 
-def validity(view: View, panel: Panel) -> dict[str, Validity]:
+@once
+def validity(analysis: Analysis) -> dict[str, Validity] | Unavailable:
+    """For each rater: its accuracy, recall and precision against the truth."""
+    view, panel = analysis.view, analysis.view.graded
+    if isinstance(panel, Unavailable):
+        return panel
     grading = Grading(view, panel)
     return {name: _of_rater(view, grading, rater) for rater, name in enumerate(panel.rater_names)}
 
@@ -103,9 +133,9 @@ def _of_rater(view: View, grading: Grading, rater: int) -> Validity:
     undefined = [name for name, value in (*rates.items(), ("kappa", kappa)) if value is None]
     reason = None
     if undefined:
-        cause = "it needs --positive-label" if panel.positive is None else "no such items"
+        cause = "it needs " + flag("positive_label") if panel.positive is None else "no such items"
         cause = cause if undefined != ["kappa"] else "rater and truth use one label"
-        reason = f"{', '.join(undefined).replace('_', ' ')}: {cause}"
+        reason = f"{', '.join(undefined).replace('_', ' ')}: " + cause
     hits = int(np.count_nonzero((given == grading.positive) & (grading.truth == grading.positive)))
     negative = shares["specificity"].patterns >= 0
     quadratic = None if panel.values is None else table.quadratic_kappa(panel.values)
@@ -127,7 +157,12 @@ def _of_rater(view: View, grading: Grading, rater: int) -> Validity:
     )
 
 
-def validity_intervals(view: View, panel: Panel) -> dict[str, ValidityIntervals]:
+@once
+def validity_intervals(analysis: Analysis) -> dict[str, ValidityIntervals]:
+    """Empty without truth."""
+    view, panel = analysis.view, analysis.view.graded
+    if isinstance(panel, Unavailable):
+        return {}
     grading, resampler = Grading(view, panel), view.resampler
     if (clusters := resampler.clusters) is not None:
         alone = clusters.max() + 1 + np.arange(grading.extra)

@@ -8,28 +8,33 @@ from typing import Any
 
 import orjson
 
-from judgecheck_core.analysis.gates import Gate
-from judgecheck_core.analysis.sections.advice import Advice
-from judgecheck_core.analysis.sections.agreement import Agreement
-from judgecheck_core.analysis.sections.bias import Length, Position, SelfPreference
-from judgecheck_core.analysis.sections.calibration import Calibration
-from judgecheck_core.analysis.sections.consensus import Consensus, positive_share
-from judgecheck_core.analysis.sections.humans import Humans
-from judgecheck_core.analysis.sections.independence import CoincidentError, Independence
-from judgecheck_core.analysis.sections.intervals import Intervals
-from judgecheck_core.analysis.sections.pairs import Groups
-from judgecheck_core.analysis.sections.pass_rate import PassRate
-from judgecheck_core.analysis.sections.retest import Retest
-from judgecheck_core.analysis.sections.triage import Triage
-from judgecheck_core.analysis.sections.validity import Validity
-from judgecheck_core.model.results import Caution, Probe, Receipt, Unavailable
-from judgecheck_core.report import Report, available
+from judgecheck_core.analysis.gates import Gate, gate
+from judgecheck_core.analysis.registry import PLAIN_SECTIONS
+from judgecheck_core.analysis.sections.advice import Advice, advice
+from judgecheck_core.analysis.sections.agreement import Agreement, agreement
+from judgecheck_core.analysis.sections.cautions import warnings
+from judgecheck_core.analysis.sections.consensus import (
+    Consensus,
+    class_counts,
+    item_consensus,
+    majority_accuracy,
+    positive_share,
+)
+from judgecheck_core.analysis.sections.fingerprint import (
+    context_fingerprint,
+    data_fingerprint,
+    fingerprint,
+)
+from judgecheck_core.analysis.sections.intervals import Intervals, headline_intervals, intervals
+from judgecheck_core.analysis.sections.pass_rate import PassRate, pass_rates
+from judgecheck_core.analysis.sections.retest import retest
+from judgecheck_core.analysis.sections.triage import Triage, triage
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.results import Caution, Receipt, Unavailable, available
 
 SCHEMA_VERSION = 1
-_SECTIONS = (
-    *("agreement", "triage", "independence", "groups", "coincident_error", "validity", "humans"),
-    *("position", "length", "self_preference", "retest", "calibration", "probes"),
-)
+# Its entries are written as if they were fields.
+INLINE = "plain_sections"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,17 +54,7 @@ class Part:
     consensus: Consensus | None = None
     triage: dict[str, Triage] | None = None
     intervals: Intervals | None = None
-    independence: Independence | None = None
-    groups: Groups | None = None
-    coincident_error: CoincidentError | None = None
-    validity: dict[str, Validity] | None = None
-    humans: Humans | None = None
-    position: dict[str, Position] | None = None
-    length: dict[str, Length] | None = None
-    self_preference: dict[str, SelfPreference] | None = None
-    retest: dict[str, Retest] | None = None
-    calibration: dict[str, Calibration] | None = None
-    probes: dict[str, dict[str, Probe]] | None = None
+    plain_sections: dict[str, Any]
     pass_rate: dict[str, PassRate] | None = None
     panel_pass_rate: PassRate | None = None
     advice: Advice | None = None
@@ -73,19 +68,20 @@ class Whole(Part):
     schema_version: int
     fingerprint: str
     data_fingerprint: str
+    context_fingerprint: str | None = None
     settings: dict[str, Any]
     import_: Receipt
 
 
-def report_json(report: Report) -> bytes:
-    """The bytes that `judgecheck report --json` prints."""
+def json_report(analysis: Analysis) -> bytes:
     whole = Whole(
-        **vars(_part(report)),
+        **vars(_part(analysis)),
         schema_version=SCHEMA_VERSION,
-        fingerprint=report.fingerprint,
-        data_fingerprint=report.data_fingerprint,
-        settings={camel(name): value for name, value in asdict(report.settings).items()},
-        import_=report.panel.receipt,
+        fingerprint=fingerprint(analysis),
+        data_fingerprint=data_fingerprint(analysis),
+        context_fingerprint=context_fingerprint(analysis),
+        settings={camel(name): value for name, value in asdict(analysis.settings).items()},
+        import_=analysis.panel.receipt,
     )
     return to_json(whole)
 
@@ -106,56 +102,59 @@ def written_fields(kind: type) -> list[tuple[str, Field[Any]]]:
 
 
 def _as_object(result: Any) -> dict[str, Any]:
-    return {
-        key: value
-        for key, field in written_fields(type(result))  # type: ignore[arg-type]
-        if (value := getattr(result, field.name)) is not None or field.default is not None
-    }
+    content: dict[str, Any] = {}
+    for key, field in written_fields(type(result)):  # type: ignore[arg-type]
+        value = getattr(result, field.name)
+        if field.name == INLINE:
+            content |= {camel(name): each for name, each in value.items() if each is not None}
+        elif value is not None or field.default is not None:
+            content[key] = value
+    return content
 
 
-def _part(report: Report, of: Report | None = None) -> Part:
+def _part(analysis: Analysis, of: Analysis | None = None) -> Part:
     """A slice `of` a report has no gate, no advice and no lists of items."""
-    panel, settings = report.panel, (of or report).settings
-    sections: dict[str, Any] = {"gate": None if of else report.gate}
-    raters = panel.matching(settings.raters) if settings.raters else panel.rater_names
+    panel, settings = analysis.panel, (of or analysis).settings
     if panel.criteria:
-        sections["criteria"] = {name: _part(each) for name, each in report.criteria.items()}
+        sections = {"criteria": {name: _part(each) for name, each in analysis.criteria.items()}}
     else:
-        sections |= {name: getattr(report, name) for name in _SECTIONS}
-        listed = not settings.no_items and not of
-        counts, rates = report.consensus_counts, report.pass_rates
-        sections["consensus"] = counts
-        if not isinstance(counts, Unavailable):
-            sections["consensus"] = Consensus(
-                counts,
-                positive_share(report._view),
-                report.majority_accuracy,
-                available(report.consensus) if listed else None,
-            )
-        sections["pass_rate"] = rates
-        if not isinstance(rates, Unavailable):
-            sections |= {"pass_rate": rates.raters, "panel_pass_rate": rates.panel}
-        if not listed and (retests := available(report.retest)):
-            sections["retest"] = {name: replace(r, changed=None) for name, r in retests.items()}
-        if settings.intervals or settings.gated:
-            sections["intervals"] = report._headline_intervals if of else report.intervals
-        if settings.advice and not of:
-            sections["advice"] = report.advice
-        sections["slices"] = {name: _part(s, report) for name, s in report.slices.items()} or None
-    missing = {
-        camel(n): each.needs for n, each in sections.items() if isinstance(each, Unavailable)
-    }
+        sections = _sections(analysis, of)
+    held: dict[str, Any] = {name: available(section) for name, section in sections.items()}
+    cut = settings.ordered and settings.threshold is not None
     return Part(
         panel=panel.name,
         criterion=panel.criterion,
-        raters=raters,
+        raters=panel.matching(settings.raters) if settings.raters else panel.rater_names,
         items=len(panel.items),
         labels=() if panel.continuous else panel.labels,
-        positive_label="pass"
-        if settings.ordered and settings.threshold is not None
-        else panel.positive,
+        positive_label="pass" if cut else panel.positive,
         abstention_label=panel.abstention,
-        warnings=report.warnings,
-        unavailable=missing,
-        **{name: available(section) for name, section in sections.items()},
+        warnings=warnings(analysis),
+        gate=None if of else gate(analysis),
+        unavailable={camel(n): s.needs for n, s in sections.items() if isinstance(s, Unavailable)},
+        plain_sections={name: held.get(name) for name in PLAIN_SECTIONS},
+        **{name: section for name, section in held.items() if name not in PLAIN_SECTIONS},
     )
+
+
+def _sections(analysis: Analysis, of: Analysis | None) -> dict[str, Any]:
+    settings = (of or analysis).settings
+    listed = not settings.no_items and not of
+    sections: dict[str, Any] = {"agreement": agreement(analysis), "triage": triage(analysis)}
+    sections |= {name: compute(analysis) for name, compute in PLAIN_SECTIONS.items()}
+    sections["consensus"] = counts = class_counts(analysis)
+    if not isinstance(counts, Unavailable):
+        each_item = available(item_consensus(analysis)) if listed else None
+        share, right = positive_share(analysis.view), majority_accuracy(analysis)
+        sections["consensus"] = Consensus(counts, share, right, each_item)
+    sections["pass_rate"] = rates = pass_rates(analysis)
+    if not isinstance(rates, Unavailable):
+        sections |= {"pass_rate": rates.raters, "panel_pass_rate": rates.panel}
+    if not listed and (retests := available(retest(analysis))):
+        sections["retest"] = {name: replace(r, changed=None) for name, r in retests.items()}
+    if settings.intervals or settings.gated:
+        sections["intervals"] = headline_intervals(analysis) if of else intervals(analysis)
+    if settings.advice and not of:
+        sections["advice"] = advice(analysis)
+    slices = {name: _part(each, analysis) for name, each in analysis.slices.items()}
+    return sections | {"slices": slices or None}

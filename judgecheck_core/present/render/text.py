@@ -5,16 +5,17 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from judgecheck_core.present.formats import cells, literal, printable
-from judgecheck_core.present.outline import Block, outline, shortened
-from judgecheck_core.report import Report
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.present.blocks import Block
+from judgecheck_core.present.formats import cells, literal, printable, shortened
+from judgecheck_core.present.outline import outline
 
 _WIDTH = 100
 
 
-def text_report(report: Report) -> str:
-    blocks = outline(report, report.settings.intervals or report.settings.gated)
-    return f"judgecheck: {printable(report.panel.name)}\n\n{text_blocks(blocks)}"
+def text_report(analysis: Analysis) -> str:
+    opening, evidence = outline(analysis, analysis.settings.intervals or analysis.settings.gated)
+    return f"judgecheck: {printable(analysis.panel.name)}\n\n{text_blocks([*opening, *evidence])}"
 
 
 def text_blocks(blocks: Iterable[Block]) -> str:
@@ -51,21 +52,28 @@ def _aligned(frame: pd.DataFrame) -> list[str]:
     ]
 
 
-def markdown_report(report: Report) -> str:
+def markdown_report(analysis: Analysis) -> str:
     """The verdict, the gate and the warnings are open; the evidence folds away."""
-    lines = [f"## judgecheck: {literal(report.panel.name)}", ""]
-    folded = False
-    for block in outline(report, intervals=True):
-        if block.source and not folded:
-            lines += ["<details>", "<summary>Evidence and method</summary>", ""]
-            folded = True
-        lead = f"**{literal(block.lead)}**" if block.tone else literal(block.lead)
-        lines += [f"### {literal(block.title)}", "", *([lead, ""] if lead else [])]
-        lines += [*(f"- {literal(point)}" for point in block.points), ""] if block.points else []
-        for caption, frame in block.tables.items():
-            shown, more = shortened(frame)
-            header, *rows = (f"| {' | '.join(map(literal, row))} |" for row in cells(shown))
-            lines += [f"**{literal(caption)}**", ""] if caption else []
-            lines += [header, "|" + "---|" * len(frame.columns), *rows, ""]
-            lines += [more, ""] if more else []
-    return "\n".join([*lines, "</details>", ""])
+    opening, evidence = outline(analysis, intervals=True)
+    return "\n".join(
+        [
+            *(f"## judgecheck: {literal(analysis.panel.name)}", ""),
+            *(line for block in opening for line in _markdown(block)),
+            *("<details>", "<summary>Evidence and method</summary>", ""),
+            *(line for block in evidence for line in _markdown(block)),
+            *("</details>", ""),
+        ]
+    )
+
+
+def _markdown(block: Block) -> list[str]:
+    lead = f"**{literal(block.lead)}**" if block.tone else literal(block.lead)
+    lines = [f"### {literal(block.title)}", "", *([lead, ""] if lead else [])]
+    lines += [*(f"- {literal(point)}" for point in block.points), ""] if block.points else []
+    for caption, frame in block.tables.items():
+        shown, more = shortened(frame)
+        header, *rows = (f"| {' | '.join(map(literal, row))} |" for row in cells(shown))
+        lines += [f"**{literal(caption)}**", ""] if caption else []
+        lines += [header, "|" + "---|" * len(frame.columns), *rows, ""]
+        lines += [more, ""] if more else []
+    return lines

@@ -9,6 +9,7 @@ import pandas as pd
 from judgecheck_core.model import limits
 from judgecheck_core.model.arrays import MISSING, Bools, Ints
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.readers.assembly import duplicates
 from judgecheck_core.readers.assembly.labels import OUTSIDE, LabelSet, label_set
@@ -39,7 +40,9 @@ def assemble(
 ) -> Panel:
     item_codes, items = item_ids(rows["item"])
     rater_codes, raters = merged_names(rows["rater"], gathered.silent_raters)
-    limits.refuse_over(limits.RATERS, len(raters), "raters", "Is --judge-key the right column?")
+    limits.refuse_over(
+        limits.RATERS, len(raters), "raters", "Is " + flag("judge_key") + " the right column?"
+    )
     limits.refuse_over(limits.GRID_CELLS, len(items) * len(raters), "items × raters")
     rows = rows.assign(item=item_codes, rater=rater_codes)
     _note_unmatched(rows, items, gathered)
@@ -110,7 +113,11 @@ def _as_passes(truth: pd.DataFrame, rows: pd.DataFrame, gathered: Gathered) -> p
     file = gathered.files[truth["source"].iloc[0]]
     if gathered.settings.ordered:
         raise InputError(
-            f"{file}: the truth is pass or fail, not a score. Use --threshold without --scale."
+            f"{file}: the truth is pass or fail, not a score. Use "
+            + flag("threshold")
+            + " without "
+            + flag("scale")
+            + "."
         )
     if keys <= {"0", "1"} and "0" in label_keys(rows["label"].unique()):
         raise InputError(
@@ -214,11 +221,13 @@ def _coded(rows: pd.DataFrame, scale: LabelSet, gathered: Gathered) -> pd.DataFr
         gathered.note(merged, "respelt", listing("Read as a label that is spelt otherwise: {}."))
     remapped = np.array([label_key(each) in mapped for each in spellings] if mapped else False)
     if remapped.any():
-        gathered.note(rows[remapped[places]], "mapped", listing("Changed by --map: {}."))
+        gathered.note(
+            rows[remapped[places]], "mapped", listing("Changed by " + flag("map") + ": {}.")
+        )
     rows = gathered.leave_out(
         rows, rows["label"] == MISSING, "no-verdict", listing("No verdict: {}.")
     )
-    message = listing("Not in the label set: {}. --map can rename them.")
+    message = listing("Not in the label set: {}. " + flag("map") + " can rename them.")
     return gathered.leave_out(rows, rows["label"] == OUTSIDE, "unknown-label", message, fault=True)
 
 
@@ -229,7 +238,7 @@ def _require_shared_labels(given: Counter[str], true: Counter[str], scale: Label
     if not rated & known and len(rated) > 1:
         raise InputError(
             f"The truth says {some(sorted(label_keys(true)))} and the raters say "
-            f"{some(sorted(label_keys(given)))}. Join them with --map FROM=TO."
+            f"{some(sorted(label_keys(given)))}. Join them with " + flag("map", "FROM=TO") + "."
         )
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from judgecheck_core.model.arrays import Floats
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.readers.gathered import Gathered
 from judgecheck_core.readers.log import where
 from judgecheck_core.readers.spelling import numbers
@@ -73,6 +74,11 @@ def _conflict(
     return InputError(
         f"{count:,} ratings conflict with another by the same rater: "
         f"{describe(int(example['rater']), int(example['item']))} both {places}. Choose with "
-        "--duplicates first, last or repeats. If these rows are about different things, name the "
-        "column that tells them apart with --item-key a,b or --criterion-key."
+        + flag("duplicates")
+        + " first, last or repeats. If these rows are about different things, name the "
+        "column that tells them apart with "
+        + flag("item_key", "a,b")
+        + " or "
+        + flag("criterion_key")
+        + "."
     )

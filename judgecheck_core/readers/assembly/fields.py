@@ -3,6 +3,7 @@
 import pandas as pd
 
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.readers.exports import EXPORTS
 from judgecheck_core.readers.gathered import Gathered
 from judgecheck_core.readers.log import some
@@ -53,11 +54,13 @@ def _check_same_items(
     item = values.index[values.index.duplicated()][0]
     message = (
         f"Item {item!r} differs between the files: its {name} is {some(values[item], 2)}. If the "
-        "items are only in another order, join them on their text with --item-key. If they are "
+        "items are only in another order, join them on their text with "
+        + flag("item_key")
+        + ". If they are "
         "different things, read each file alone."
     )
     if exported and not gathered.settings.item_key:
-        raise InputError(f"{some(files)}: {message}")
+        raise InputError(f"{some(files)}: " + message)
     gathered.log.note("items-differ", files[0], message)
 
 

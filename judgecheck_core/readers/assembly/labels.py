@@ -8,6 +8,7 @@ import numpy as np
 from judgecheck_core.model import limits
 from judgecheck_core.model.arrays import MISSING, Floats
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import CODE_REVIEW_LABELS, PAIRWISE_LABELS, THRESHOLD_LABELS
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.log import some
@@ -43,7 +44,7 @@ def label_set(counts: Counter[str], settings: Settings, pairwise: bool) -> Label
     declared = settings.labels or (PAIRWISE_LABELS if pairwise else ())
     names = {label_key(label): label for label in declared}
     if len(names) < len(declared):
-        raise InputError(f"--labels names a label twice: {some(declared, 12)}.")
+        raise InputError(flag("labels") + f" names a label twice: {some(declared, 12)}.")
     names = names or _from_the_data(used, keys)
     abstention = label_key(settings.abstain or "NEEDS_INVESTIGATION")
     if settings.abstain and settings.labels:
@@ -58,11 +59,20 @@ def label_set(counts: Counter[str], settings: Settings, pairwise: bool) -> Label
     elif continuous and not whole and not declared:
         raise InputError(
             f"The labels are scores with {len(scores):,} different values. Read them as such with "
-            "--scale interval, or as pass and fail with --threshold."
+            + flag("scale")
+            + " interval, or as pass and fail with "
+            + flag("threshold")
+            + "."
         )
     continuous = continuous and settings.ordered
     if not continuous:
-        remedy = "Is --label-key the right column? For scores, use --scale interval."
+        remedy = (
+            "Is "
+            + flag("label_key")
+            + " the right column? For scores, use "
+            + flag("scale")
+            + " interval."
+        )
         limits.refuse_over(limits.LABELS, len(names), "different labels", remedy)
 
     places = {key: place for place, key in enumerate(names)}
@@ -111,11 +121,20 @@ def _ordered(
     else:
         words = some(names[key] for key in points if key not in scores)
         raise InputError(
-            f"--scale {settings.scale} needs an order, and {words} have none. List all labels from "
-            "low to high with --labels, or set a word aside with --abstain or --map WORD=."
+            flag("scale")
+            + f" {settings.scale} needs an order, and {words} have none. List all labels from "
+            "low to high with "
+            + flag("labels")
+            + ", or set a word aside with "
+            + flag("abstain")
+            + " or "
+            + flag("map", "WORD=")
+            + "."
         )
     if settings.scale == "ratio" and min(values, default=0) < 0:
-        raise InputError("--scale ratio needs scores of 0 or more. Use --scale interval.")
+        raise InputError(
+            flag("scale") + " ratio needs scores of 0 or more. Use " + flag("scale") + " interval."
+        )
     if abstention in names:
         points, values = [*points, abstention], [*values, np.nan]
     return {key: names[key] for key in points}, np.array(values, dtype=float)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from judgecheck_core.model.arrays import MISSING
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Truth
 from judgecheck_core.readers.gathered import Gathered
 from judgecheck_core.readers.log import some, where
@@ -34,7 +35,9 @@ def join_truth(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -
     if not matched.any():
         raise InputError(
             f"No id in the truth ({gathered.files[rows['source'].iloc[0]]}) matches a rated item. "
-            f"The truth has {some(ids, 3)}; the ratings have {some(items, 3)}. See --item-key."
+            f"The truth has {some(ids, 3)}; the ratings have {some(items, 3)}. See "
+            + flag("item_key")
+            + "."
         )
     gathered.note(
         rows[~matched],

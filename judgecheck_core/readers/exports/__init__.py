@@ -3,6 +3,7 @@
 from typing import Any, Protocol
 
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.readers.exports import (
     argilla,
     deepeval,
@@ -68,7 +69,9 @@ def read_export(content: Table | Document, gathered: Gathered) -> bool:
     except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
         raise InputError(
             f"{file} is not laid out as a {name} export should be ({type(error).__name__}: "
-            f"{error}). Export it again, or read it as a plain table with --format long."
+            f"{error}). Export it again, or read it as a plain table with "
+            + flag("format")
+            + " long."
         ) from error
     for reason, lines in rows.skipped.items():
         gathered.log.rows_read += len(lines)

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from judgecheck_core.model.messages import flag
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows, nested
 from judgecheck_core.readers.formats.tables import text, text_frame
 from judgecheck_core.readers.layouts.columns import is_free_text
@@ -100,7 +101,7 @@ def _read_flat(records: Numbered, rows: Rows) -> None:
     if alike := [name for name in questions if not rows.wanted and _never_differs(frame, name)]:
         rows.cautions.append(
             f"Read as answers, though no two annotators differ on them: {some(alike)}. If they "
-            "are the tasks' own fields, name the real answers with --label-key."
+            "are the tasks' own fields, name the real answers with " + flag("label_key") + "."
         )
     for line, record in records:
         rows.describe(line, record["id"], {name: record.get(name) for name in data})

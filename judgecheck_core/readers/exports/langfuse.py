@@ -2,6 +2,7 @@
 
 import re
 
+from judgecheck_core.model.messages import flag
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
 from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.names import RATER_LIKE
@@ -60,6 +61,6 @@ def _criterion(name: str, asked: set[str], rows: Rows) -> str:
     if name != start and not _JUDGE_SUFFIX.match(name, len(start)):
         rows.cautions.append(
             f"By its name, {name!r} is read as a judge of {start!r}. If it rates something else, "
-            "keep only the others with --raters."
+            "keep only the others with " + flag("raters") + "."
         )
     return start

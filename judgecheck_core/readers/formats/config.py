@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.settings import FROM_FILES
 from judgecheck_core.readers.formats.documents import parse_json
 from judgecheck_core.readers.formats.sources import Source, decode, read_file
 
@@ -25,7 +26,7 @@ def parse_toml(source: Source) -> dict[str, Any]:
 def read_config(path: Path) -> dict[str, Any]:
     """Options by their Python names. Paths in the file start from its own folder."""
     options = {k.replace("-", "_"): v for k, v in parse_toml(read_file(path)).items()}
-    for name in (*PATH_SETTINGS, "groups", "prices"):
+    for name in (*PATH_SETTINGS, *FROM_FILES):
         if isinstance(options.get(name), str):
             options[name] = path.parent / options[name]
         elif name in options and name in PATH_SETTINGS:

@@ -8,6 +8,7 @@ from typing import Any
 
 from judgecheck_core.model import limits
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.readers.formats.sources import Source, decode, opened_zip
 from judgecheck_core.readers.formats.tables import Table, stem, text, text_frame
 from judgecheck_core.readers.log import ReadLog
@@ -180,7 +181,7 @@ def _nested_mapping(document: Document, layout: str | None) -> list[dict[str, An
     if len(content) > len(inner) and layout != "raters-as-rows":
         raise InputError(
             f"{document.file} could be {{item: {{rater: label}}}} or {{rater: {{item: label}}}}. "
-            "Say which, with --format wide or --format raters-as-rows."
+            "Say which, with " + flag("format") + " wide or " + flag("format") + " raters-as-rows."
         )
     return [
         {"rater": rater, "item": item, **(label if isinstance(label, dict) else {"label": label})}

@@ -4,8 +4,8 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -32,6 +32,8 @@ class Table:
 
     file: str
     frame: pd.DataFrame
+    # What a frame from Panel.to_frame says of itself.
+    stated: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def columns(self) -> list[str]:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.tables import UNNAMED, Table
 from judgecheck_core.readers.log import some
@@ -91,7 +92,11 @@ class Columns:
         if len(certain) > 1 and not self.frame[certain[0]].equals(self.frame[certain[1]]):
             raise InputError(
                 f"{self.table.file} has the columns {some(certain)}. Name the one that holds the "
-                "ratings with --label-key, and any that holds the truth with --truth-key."
+                "ratings with "
+                + flag("label_key")
+                + ", and any that holds the truth with "
+                + flag("truth_key")
+                + "."
             )
         return next(iter(certain or [n for n in found if not is_free_text(self.frame[n])]), None)
 
@@ -117,7 +122,10 @@ class Columns:
             if not fitting or (repeats and len(fitting) > 1):
                 raise InputError(
                     f"{self.table.file}: any of {some(found)} could name the item. Choose with "
-                    "--item-key, which also takes several columns, as in --item-key a,b."
+                    + flag("item_key")
+                    + ", which also takes several columns, as in "
+                    + flag("item_key", "a,b")
+                    + "."
                 )
             return fitting[:1]
         return found

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.model.settings import flag
+from judgecheck_core.model.messages import flag
+from judgecheck_core.model.options import SettingName
 from judgecheck_core.readers import exports
 from judgecheck_core.readers.formats.delimited import read_delimited
 from judgecheck_core.readers.formats.documents import (
@@ -21,6 +22,7 @@ from judgecheck_core.readers.gathered import Gathered
 from judgecheck_core.readers.layouts import long, wide
 from judgecheck_core.readers.layouts.columns import Columns
 from judgecheck_core.readers.layouts.pairwise import is_pairwise, read_pairwise
+from judgecheck_core.readers.layouts.stated import read_stated
 from judgecheck_core.readers.log import ReadLog, some
 from judgecheck_core.readers.names import (
     CERTAIN_LABEL,
@@ -51,7 +53,9 @@ def parse(source: Source, log: ReadLog) -> list[Table | Document]:
 def gather(parsed: list[Parsed], gathered: Gathered) -> None:
     settings, log = gathered.settings, gathered.log
     if settings.format not in (None, *FORMATS):
-        raise InputError(f"--format must be one of {', '.join(FORMATS)}, not {settings.format!r}.")
+        raise InputError(
+            flag("format") + f" must be one of {', '.join(FORMATS)}, not {settings.format!r}."
+        )
     parsed = [
         (part, role)
         for content, role in parsed
@@ -80,6 +84,8 @@ def gather(parsed: list[Parsed], gathered: Gathered) -> None:
             log.note("passed-over", content.file, "The file given as truth takes its place.")
         elif not role and len(parsed) > 1 and name in OTHER_FILES:
             log.note("passed-over", content.file, "By its name, not a file of ratings.")
+        elif isinstance(content, Table) and content.stated and not role:
+            read_stated(content, gathered)
         elif role or not exports.read_export(content, gathered):
             is_table = isinstance(content, Table)
             table = content if is_table else tabulate(content, settings.format, log)  # type: ignore[arg-type]
@@ -126,7 +132,11 @@ def _without_rows(content: Table | Document, role: str | None, gathered: Gathere
 def _require_keys(tables: list[Columns], gathered: Gathered) -> None:
     """A key that no file has is a typo, and must not fall back to a guess."""
     settings = gathered.settings
-    keys = [(name, getattr(settings, name)) for name in ("judge_key", "truth_key", "criterion_key")]
+    keys: list[tuple[SettingName, str | None]] = [
+        ("judge_key", settings.judge_key),
+        ("truth_key", settings.truth_key),
+        ("criterion_key", settings.criterion_key),
+    ]
     keys += [("label_key", key) for key in settings.label_key]
     if not any(columns.find(settings.item_key) for columns in tables):
         keys += [("item_key", key.strip()) for key in (settings.item_key or "").split(",")]
@@ -143,7 +153,7 @@ def _require_keys(tables: list[Columns], gathered: Gathered) -> None:
             and plain(key) not in map(plain, names)
         ):
             found = some(dict.fromkeys(names), 20)
-            raise InputError(f"{flag(setting)}: no file has a column {key!r}. They have: {found}.")
+            raise InputError(flag(setting) + f": no file has a column {key!r}. They have: {found}.")
 
 
 def _read_if_clear(columns: Columns, role: str | None, gathered: Gathered) -> bool:
@@ -201,8 +211,10 @@ def _is_long(columns: Columns) -> bool:
     if alike:
         raise InputError(
             f"{columns.table.file}: {label!r} stands beside {some(alike)}, with similar values. If "
-            f"it is the truth, say --truth-key {label}. Otherwise name the column, or the "
-            "raters' columns, with --label-key."
+            "it is the truth, say "
+            + flag("truth_key")
+            + f" {label}. Otherwise name the column, or the "
+            "raters' columns, with " + flag("label_key") + "."
         )
     return True
 
@@ -226,10 +238,12 @@ def _read_by_vocabulary(
     elif gathered.tables == 1:
         raise InputError(
             f"{file} has no column of labels among {some(columns.table.columns, 12)}. "
-            "Name it, or a column for each rater, with --label-key."
+            "Name it, or a column for each rater, with " + flag("label_key") + "."
         )
     elif item:
         gathered.log.note("column", file, "No column holds labels, so it describes the items.")
         long.read_items(columns, gathered)
     else:
-        gathered.log.note("passed-over", file, "No column names the item; see --item-key.")
+        gathered.log.note(
+            "passed-over", file, "No column names the item; see " + flag("item_key") + "."
+        )

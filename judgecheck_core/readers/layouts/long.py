@@ -5,6 +5,7 @@ import re
 import pandas as pd
 
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.readers.formats.tables import stem
 from judgecheck_core.readers.gathered import Gathered
 from judgecheck_core.readers.layouts.columns import Columns, is_free_text
@@ -21,7 +22,7 @@ def require_item(columns: Columns) -> list[str]:
         return item
     raise InputError(
         f"{columns.table.file} has no column that names the item. Choose one of "
-        f"{some(columns.table.columns, 12)} with --item-key."
+        f"{some(columns.table.columns, 12)} with " + flag("item_key") + "."
     )
 
 
@@ -53,14 +54,19 @@ def read_long(columns: Columns, gathered: Gathered) -> None:
     if not rater and "model" in roles and frame[roles["model"]].nunique() > 1 and not ids.is_unique:
         raise InputError(
             f"{file}: the column {roles['model']!r} could name the judge or the system judged. Say "
-            f"--judge-key {roles['model']}, or --item-key {item[0]},{roles['model']}."
+            + flag("judge_key")
+            + f" {roles['model']}, or "
+            + flag("item_key")
+            + f" {item[0]},{roles['model']}."
         )
     rows = pd.DataFrame({"item": ids, **{role: frame[name] for role, name in roles.items()}})
     if not rater:
         rows["rater"] = rater_of_file(file)
     if len(labels) > 1 and truth:
         raise InputError(
-            f"{file}: {truth!r} is the truth of which criterion? Give one --label-key."
+            f"{file}: {truth!r} is the truth of which criterion? Give one "
+            + flag("label_key")
+            + "."
         )
     for label in labels:
         criterion = {"criterion": label} if len(labels) > 1 else {}
@@ -88,8 +94,8 @@ def _guessed_label(columns: Columns, taken: list[str | None]) -> list[str]:
         return candidates
     raise InputError(
         f"{columns.table.file}: which column holds the labels? Choose from "
-        f"{some(candidates or columns.table.columns, 12)} with --label-key. "
-        "Several, as in --label-key a,b, are read as criteria."
+        f"{some(candidates or columns.table.columns, 12)} with " + flag("label_key") + ". "
+        "Several, as in " + flag("label_key", "a,b") + ", are read as criteria."
     )
 
 
@@ -117,7 +123,9 @@ def read_truth(columns: Columns, gathered: Gathered) -> None:
     if (len(labels) != 1 and labels != columns.chosen_labels()) or not labels:
         raise InputError(
             f"{file}: which column holds the truth? Choose from "
-            f"{some([name for name in frame if name not in item], 12)} with --truth-key."
+            f"{some([name for name in frame if name not in item], 12)} with "
+            + flag("truth_key")
+            + "."
         )
     ids = columns.ids(item)
     parts = {role: name for role, name in roles.items() if name}
@@ -143,7 +151,11 @@ def read_items(columns: Columns, gathered: Gathered) -> None:
         add_truth_column(columns, gathered, ids, truth)
     fields = [name for name in columns.table.columns if name != truth and [name] != item]
     if unread := [name for name in fields if plain(name.split(".")[0]) in NAMES["label"][:2]]:
-        message = f"{some(unread)} is not read as labels. If it is the truth, use --truth-key."
+        message = (
+            f"{some(unread)} is not read as labels. If it is the truth, use "
+            + flag("truth_key")
+            + "."
+        )
         gathered.log.note("column", file, message)
     gathered.add_fields(file, ids, columns.frame[fields], spare=False)
     gathered.describe(file, "items", {"item": ",".join(item)} | ({"truth": truth} if truth else {}))

@@ -9,6 +9,7 @@ import pandas as pd
 
 from judgecheck_core.model import limits
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.readers.gathered import Gathered
 from judgecheck_core.readers.layouts.columns import Columns, distinct, is_free_text
 from judgecheck_core.readers.layouts.long import add_truth_column, rater_of_file
@@ -34,9 +35,9 @@ class Vocabulary:
         return cls([keys[each] for each in sample if keys[each] not in NO_VERDICT])
 
     def fits(self, other: "Vocabulary") -> bool:
-        return self._mostly_in(other) or other._mostly_in(self)
+        return self.mostly_in(other) or other.mostly_in(self)
 
-    def _mostly_in(self, other: "Vocabulary") -> bool:
+    def mostly_in(self, other: "Vocabulary") -> bool:
         known = set(other.keys)
         if not self.keys or not known:
             return False
@@ -102,7 +103,7 @@ def _largest(columns: Columns, groups: list[list[str]]) -> list[str]:
     if rivals and (len(rivals[0]) > 1 or not _named_as_rater(ranked[0][0])):
         raise InputError(
             f"{columns.table.file}: the columns {some(ranked[0])} use other labels than "
-            f"{some(rivals[0])}. Name the raters' columns with --label-key a,b,c."
+            f"{some(rivals[0])}. Name the raters' columns with " + flag("label_key", "a,b,c") + "."
         )
     return ranked[0] if ranked else []
 
@@ -115,7 +116,11 @@ def read_wide(columns: Columns, gathered: Gathered, item: list[str], raters: lis
         ids = columns.ids(item)
     else:
         ids = pd.Series([f"row {n}" for n in range(1, len(frame) + 1)], frame.index, dtype=str)
-        message = "No column names the item, so each row is one. --item-key names such a column."
+        message = (
+            "No column names the item, so each row is one. "
+            + flag("item_key")
+            + " names such a column."
+        )
         gathered.log.note("column", file, message)
     truth, criterion = columns.truth(), columns.criterion()
     shared = {role: name for role, name in columns.details().items() if role in ("repeat", "order")}
@@ -138,17 +143,21 @@ def read_wide(columns: Columns, gathered: Gathered, item: list[str], raters: lis
         if 0 < len(unlike) < len(raters):
             message = (
                 f"Read as raters, going by their values: {some(unlike)}. If that is wrong, name "
-                "the raters with --label-key."
+                "the raters with " + flag("label_key") + "."
             )
             gathered.log.note("guessed-raters", file, message, count=len(unlike))
         if constant := [n for n in fields if _named_as_rater(n) and frame[n].nunique() == 1]:
             message = (
                 f"Not read as raters, having one value that no rater uses: {some(constant)}. If "
-                "that is wrong, name the raters with --label-key."
+                "that is wrong, name the raters with " + flag("label_key") + "."
             )
             gathered.log.note("guessed-raters", file, message, count=len(constant))
     if doubtful := [name for name in fields if not is_free_text(frame[name])]:
-        message = f"Read as item fields, not raters: {some(doubtful, 12)}. --label-key overrides."
+        message = (
+            f"Read as item fields, not raters: {some(doubtful, 12)}. "
+            + flag("label_key")
+            + " overrides."
+        )
         gathered.log.note("column", file, message, count=len(doubtful))
     gathered.add_fields(file, ids, frame[fields])
     parts = {"item": ",".join(item), "raters": ",".join(raters), **shared}
@@ -169,7 +178,9 @@ def _require_no_hidden_rater(columns: Columns, raters: list[str], fields: list[s
             raise InputError(
                 f"{columns.table.file}: {name!r} holds the raters' labels, but is named like a "
                 "field "
-                f"of the item. List the raters' columns, as in --label-key {','.join(raters[:3])}."
+                "of the item. List the raters' columns, as in "
+                + flag("label_key")
+                + f" {','.join(raters[:3])}."
             )
 
 

@@ -7,10 +7,11 @@ import streamlit as st
 
 from judgecheck_core.model.errors import JudgecheckError
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.settings import CHOICES
-from judgecheck_core.present import tables
+from judgecheck_core.model.settings import TYPES
+from judgecheck_core.model.validation import choices_of
 from judgecheck_core.present.formats import count, listed, table
 from judgecheck_core.present.render.config_file import config_toml
+from judgecheck_core.present.topics.receipt import note_table
 from judgecheck_core.readers.formats.sources import CONFIG_NAME
 from judgecheck_core.readers.layouts.detect import FORMATS
 from judgecheck_core.readers.load import preview
@@ -69,26 +70,15 @@ def _columns(heads: dict[str, pd.DataFrame], panel: Panel | None) -> None:
     names = list(dict.fromkeys(name for head in heads.values() for name in head.columns))
     first, second, third = st.columns(3)
     with first:
-        widgets.choice(
-            "item_key",
-            names,
-            "Guess",
-            accept_new_options=True,
-            help="Type a,b to join two columns.",
-        )
+        widgets.choice("item_key", names, "Guess", accept_new_options=True)
         widgets.choice("truth_key", names, "Guess")
         widgets.choice("format", FORMATS, "Guess")
     with second:
         widgets.choice("judge_key", names, "Guess")
         widgets.choice("criterion_key", [*names, "none"], "Guess")
-        widgets.choice("duplicates", CHOICES["duplicates"], "Stop if they differ")
+        widgets.choice("duplicates", choices_of(TYPES["duplicates"]), "Stop if they differ")
     with third:
-        widgets.choice(
-            "label_key",
-            names,
-            "Guess",
-            help="One column of labels, or a column for each rater or criterion.",
-        )
+        widgets.choice("label_key", names, "Guess")
         widgets.choice("criterion", panel.criteria if panel else (), "All", accept_new_options=True)
 
 
@@ -101,41 +91,12 @@ def _labels(panel: Panel | None) -> None:
     free = {"accept_new_options": True}
     first, second = st.columns(2)
     with first:
-        widgets.setting(
-            st.selectbox,
-            "scale",
-            CHOICES["scale"],
-            help="Nominal labels have no order. On the other scales a near miss counts for less.",
-        )
-        widgets.choice(
-            "labels",
-            known,
-            "From the data",
-            help="Pick them in order. Other labels are left out, and counted.",
-            **free,
-        )
-        widgets.setting(
-            st.number_input,
-            "threshold",
-            value=None,
-            placeholder="None",
-            help="Scores at or above this are a pass.",
-        )
+        widgets.setting("scale")
+        widgets.choice("labels", known, "From the data", **free)
+        widgets.setting("threshold", placeholder="None")
     with second:
-        widgets.choice(
-            "positive_label",
-            known,
-            (panel and panel.positive) or "None",
-            help="The label that recall, precision and the pass rate are about.",
-            **free,
-        )
-        widgets.choice(
-            "abstain",
-            known,
-            (panel and panel.abstention) or "None",
-            help="The label that means “cannot say”.",
-            **free,
-        )
+        widgets.choice("positive_label", known, (panel and panel.positive) or "None", **free)
+        widgets.choice("abstain", known, (panel and panel.abstention) or "None", **free)
         _pairs("map", "yes=pass", "One FROM=TO on each line. FROM= alone makes a label no verdict.")
 
 
@@ -168,13 +129,8 @@ def _raters(panel: Panel | None) -> None:
             if panel and panel.people
             else "Nobody"
         )
-        widgets.choice(
-            "humans",
-            panel.rater_names if panel else (),
-            marked,
-            help="People are read apart from the judges.",
-        )
-        widgets.setting(st.toggle, "truth_from_humans")
+        widgets.choice("humans", panel.rater_names if panel else (), marked)
+        widgets.setting("truth_from_humans")
     with second:
         _pairs(
             "groups",
@@ -186,7 +142,7 @@ def _raters(panel: Panel | None) -> None:
 def _receipt(panel: Panel) -> None:
     files = [{"File": read.file, "Read as": read.layout} for read in panel.receipt.files]
     if panel.receipt.notes:
-        widgets.show(tables.notes(panel.receipt), "receipt")
+        widgets.show(note_table(panel.receipt), "receipt")
     else:
         st.caption("Every row was used as it stood.")
     widgets.show(table(files))

@@ -164,12 +164,11 @@ def results(view: View, project: Project, progress: Progress) -> None:
         for name in progress.answers
     }
     if sum(map(bool, labels.values())) > 1:
-        scale = {
-            "scale": view.settings.scale,
-            "abstain": None if panel.continuous else panel.abstention,
-        }
         alpha = krippendorff_alpha(
-            labels, labels=None if panel.continuous else panel.labels, **scale
+            labels,
+            labels=None if panel.continuous else panel.labels,
+            scale=view.settings.scale,
+            abstain=None if panel.continuous else panel.abstention,
         )
         st.markdown(
             f"The annotators agree at alpha **{number(alpha.value)}**, on "

@@ -1,0 +1,99 @@
+"""The working state that all sections of one report share."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+
+from judgecheck_core.analysis.view import View, require_matches
+from judgecheck_core.model import limits
+from judgecheck_core.model.declarations import Stage
+from judgecheck_core.model.messages import flag
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.settings import Settings
+
+T = TypeVar("T")
+P = ParamSpec("P")
+NO_VALUE = "(none)"
+
+
+class Memo:
+    """Results by key. Downloads ask for them from other threads."""
+
+    def __init__(self) -> None:
+        self._results: dict[Hashable, Any] = {}
+        self._lock = threading.RLock()
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        with self._lock:
+            if key not in self._results:
+                self._results[key] = compute()
+            result: T = self._results[key]
+            return result
+
+
+class Analysis:
+    """A panel, its settings, and all that has been worked out from them so far."""
+
+    def __init__(self, panel: Panel, settings: Settings, memo: Memo | None = None) -> None:
+        self.panel, self.settings, self.memo = panel, settings, memo or Memo()
+
+    def __reduce__(self) -> tuple[type[Analysis], tuple[Panel, Settings]]:
+        # The same panel and settings give the same figures again.
+        return Analysis, (self.panel, self.settings)
+
+    def concluding(self, settings: Settings) -> Analysis:
+        """The same figures, under the gates and output options of other settings."""
+        changed = replace(self.settings, **settings.of_stage(Stage.CONCLUSION))
+        return Analysis(self.panel, changed, self.memo)
+
+    @property
+    def view(self) -> View:
+        return self.memo.get("view", lambda: View(self.panel.single(), self.settings))
+
+    @property
+    def criteria(self) -> dict[str, Analysis]:
+        return {
+            name: Analysis(panel, self.settings, self.memo.get(("criterion", name), Memo))
+            for name, panel in self.panel.criteria.items()
+        }
+
+    @property
+    def slices(self) -> dict[str, Analysis]:
+        return self.memo.get("slices", self._sliced)
+
+    def _sliced(self) -> dict[str, Analysis]:
+        if self.settings.by is None or self.panel.criteria:
+            return {}
+        codes, values = self.panel.field_codes(self.settings.by, "by")
+        what = f"values of {self.settings.by} for " + flag("by")
+        limits.refuse_over(limits.SLICES, len(values), what)
+        settings = replace(self.settings, by=None)
+        return {
+            values[code] if code >= 0 else NO_VALUE: Analysis(
+                self.panel.with_items(np.flatnonzero(codes == code)), settings
+            )
+            for code in np.unique(codes)
+        }
+
+
+def analyse(panel: Panel, settings: Settings | None = None) -> Analysis:
+    settings = settings or panel.settings
+    require_matches(panel, settings)
+    return Analysis(panel, settings)
+
+
+def once(compute: Callable[Concatenate[Analysis, P], T]) -> Callable[Concatenate[Analysis, P], T]:
+    """Computed when first asked for. It must not read the settings of Stage.CONCLUSION."""
+
+    @wraps(compute)
+    def remembered(analysis: Analysis, /, *arguments: P.args, **named: P.kwargs) -> T:
+        key = (compute, arguments, tuple(named.items()))
+        return analysis.memo.get(key, lambda: compute(analysis, *arguments, **named))
+
+    return remembered

@@ -1,0 +1,68 @@
+"""The kinds of warning and of note. Programs read these, and never the wording."""
+
+from enum import StrEnum
+from typing import Literal
+
+NoteKind = Literal[
+    "column",
+    "conflicting-field",
+    "duplicate",
+    "empty",
+    "export-limit",
+    "guessed-raters",
+    "items-differ",
+    "lookalike-ids",
+    "malformed",
+    "mapped",
+    "no-verdict",
+    "not-a-rating",
+    "other-criterion",
+    "passed-over",
+    "respelt",
+    "superseded",
+    "title",
+    "truth",
+    "unknown-label",
+    "unmatched",
+    "unmatched-truth",
+]
+
+
+class Code(StrEnum):
+    """What a warning is about."""
+
+    __repr__ = str.__repr__
+
+    ABSENT_FROM_CRITERION = "absent-from-criterion"
+    CLASSES_UNMATCHED = "classes-unmatched"
+    CORRELATED_RATERS = "correlated-raters"
+    CRITERIA_AS_RATERS = "criteria-as-raters"
+    EXPORT_LIMIT = "export-limit"
+    FAKE_JUDGE = "fake-judge"
+    FEW_CLUSTERS = "few-clusters"
+    FEW_ITEMS = "few-items"
+    FEW_NEGATIVES = "few-negatives"
+    GOLD_NOT_RANDOM = "gold-not-random"
+    GUESSED_RATERS = "guessed-raters"
+    ITEMS_DIFFER = "items-differ"
+    LABELS_DIFFER = "labels-differ"
+    LOOKALIKE_IDS = "lookalike-ids"
+    LOPSIDED_LABELS = "lopsided-labels"
+    LOW_COVERAGE = "low-coverage"
+    NO_OVERLAP = "no-overlap"
+    NOT_CONVERGED = "not-converged"
+    NUMBERS_AS_NAMES = "numbers-as-names"
+    ONE_RATER = "one-rater"
+    PASS_RATE_IGNORES_CLUSTERS = "pass-rate-ignores-clusters"
+    RARE_LABEL = "rare-label"
+    RATERS_AS_CRITERIA = "raters-as-criteria"
+    ROUGH_INTERVALS = "rough-intervals"
+    ROWS_LEFT_OUT = "rows-left-out"
+    SMALL_GOLD_CLASS = "small-gold-class"
+    TOO_FEW_RATERS = "too-few-raters"
+    TRUTH_BY_CLASS = "truth-by-class"
+    TRUTH_NOT_REPRESENTATIVE = "truth-not-representative"
+    TRUTH_REPLACED = "truth-replaced"
+    UNMARKED_PEOPLE = "unmarked-people"
+    UNMATCHED_TRUTH = "unmatched-truth"
+    WORSE_THAN_CHANCE = "worse-than-chance"

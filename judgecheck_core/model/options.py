@@ -1,0 +1,127 @@
+"""The settings as keywords, written by `python -m scripts.make_options`."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, SupportsFloat, SupportsIndex, TypedDict
+
+SettingName = Literal[
+    "item_key",
+    "judge_key",
+    "label_key",
+    "truth_key",
+    "criterion_key",
+    "criterion",
+    "format",
+    "map",
+    "duplicates",
+    "strict",
+    "labels",
+    "scale",
+    "threshold",
+    "positive_label",
+    "abstain",
+    "abstain_as",
+    "groups",
+    "raters",
+    "humans",
+    "truth_from_humans",
+    "epsilon",
+    "by",
+    "cluster",
+    "truth_sample",
+    "prices",
+    "intervals",
+    "interval_method",
+    "draws",
+    "seed",
+    "fail_under",
+    "min_effective",
+    "min_coverage",
+    "gate_on",
+    "no_items",
+    "advice",
+]
+
+
+class ReportOptions(TypedDict, total=False):
+    """What `build_report` takes."""
+
+    abstain_as: Literal["category", "missing"] | None
+    """Two raters who both decline have not agreed on the question. As a category, an abstention
+    is a label like any other. Default: category."""
+    groups: Mapping[Any, Any] | None
+    """A group for each rater, to compare agreement within and between groups."""
+    raters: Iterable[Any] | None
+    """Keep only these raters. A * stands for any text."""
+    humans: Iterable[Any] | None
+    """These raters are people, and are read apart from the judges."""
+    truth_from_humans: bool | None
+    """Measure accuracy against the label that most of the people gave."""
+    epsilon: SupportsFloat | None
+    """How far a judge may trail a person and still replace one: 0.1 for a crowd, 0.15 for
+    skilled annotators, 0.2 for experts. Default: 0.1."""
+    by: str | None
+    """Report on each value of this item field."""
+    cluster: str | None
+    """Items that share this field, such as a question or a source, vary together. Ignoring that
+    makes intervals too narrow."""
+    truth_sample: Literal["random", "by-class"] | None
+    """How the items with truth were chosen. The pass rate's correction depends on it. Default:
+    random."""
+    prices: Mapping[Any, SupportsFloat] | None
+    """A price for each rater, so that the advice can find the cheapest panel."""
+    intervals: bool | None
+    """Add 95% intervals. A gate implies this."""
+    interval_method: Literal["calibrated", "percentile"] | None
+    """The percentile bootstrap covers too little on small panels. Default: calibrated."""
+    draws: SupportsIndex | None
+    """How many times the items are resampled. Default: 1000."""
+    seed: SupportsIndex | None
+    """The same seed gives the same intervals. Default: 0."""
+    fail_under: SupportsFloat | None
+    """Gate: Fleiss' kappa and alpha must both reach this."""
+    min_effective: SupportsFloat | None
+    """Gate: the effective judges must reach this."""
+    min_coverage: SupportsFloat | None
+    """Gate: each judge needs verdicts on this share of the items."""
+    gate_on: Literal["point", "lower"] | None
+    """Gate on the estimate, or on its interval's lower bound. Default: point."""
+    no_items: bool | None
+    """Makes the report of a large panel small."""
+    advice: bool | None
+    """Add the best vote, its labels and the best smaller panel."""
+
+
+class Options(ReportOptions, total=False):
+    """What `load_panel` takes: those that shape the panel, too."""
+
+    item_key: str | None
+    """The column, or columns a,b, that name the item. Dots reach into JSON."""
+    judge_key: str | None
+    """The column that names the rater."""
+    label_key: Iterable[Any] | None
+    """The column of labels, or a column for each rater or criterion."""
+    truth_key: str | None
+    """The column of true labels."""
+    criterion_key: str | None
+    """The column that names the criterion, or none."""
+    criterion: str | None
+    """Read this criterion alone."""
+    format: str | None
+    """Instead of a guess: long, wide, raters-as-rows, pairwise, or a tool such as label-studio."""
+    map: Mapping[Any, Any] | Iterable[str] | None
+    """Rename a label, as FROM=TO. FROM= alone makes it no verdict."""
+    duplicates: Literal["first", "last", "repeats"] | None
+    """What to do when a rater gives an item two labels."""
+    strict: bool | None
+    """Stop at an unreadable row, or at a label outside the label set."""
+    labels: Iterable[Any] | None
+    """The label set, in order. Other labels are left out, and counted."""
+    scale: Literal["nominal", "ordinal", "interval", "ratio"] | None
+    """Nominal labels have no order. On the other scales a near miss counts for less. Default:
+    nominal."""
+    threshold: SupportsFloat | None
+    """Scores at or above this are a pass."""
+    positive_label: str | float | None
+    """The label that recall, precision and the pass rate are about."""
+    abstain: str | float | None
+    """The label that means 'cannot say'."""

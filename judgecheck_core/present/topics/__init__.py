@@ -1,0 +1,1 @@
+"""For each topic: its sentences, tables and charts. `present/outline.py` lists the topics."""

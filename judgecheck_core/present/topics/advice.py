@@ -1,0 +1,144 @@
+"""How to combine the votes, and which judges are enough."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from judgecheck_core.analysis.sections.advice import Advice, SubPanels, advice
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.results import Unavailable, needed
+from judgecheck_core.present import charts
+from judgecheck_core.present.blocks import Block, Topic, tables_of
+from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.formats import listed, needs, percent, span, table
+from judgecheck_core.present.topics.estimates import estimate_rows
+
+METHODS = {
+    "majority": "majority vote",
+    "best-judge": "best single judge",
+    "weighted-vote": "weighted vote",
+    "dawid-skene": "Dawid-Skene",
+}
+
+
+def best_vote_sentence(advised: Advice) -> str:
+    name, accuracy = METHODS[advised.recommended], advised.recommended_accuracy
+    if accuracy is None:
+        return f"Use the {name} labels for now. To compare the ways of voting, {advised.reason}."
+    best = next(each.accuracy or 0 for each in advised.methods if each.name == advised.recommended)
+    lead = min(best, accuracy.point or 0) - (advised.methods[0].accuracy or 0)
+    if advised.recommended != "majority" and lead < 0.01:
+        return (
+            f"The {name} labels are right on about {percent(accuracy.point)} of items "
+            f"({span(accuracy, share=True)}). A plain majority does about as well."
+        )
+    majority = f", against {percent(advised.methods[0].accuracy)} for a plain majority"
+    return (
+        f"Use the {name} labels: expect about {percent(accuracy.point)} to be right "
+        f"({span(accuracy, share=True)}){majority * (advised.recommended != 'majority')}."
+    )
+
+
+def sub_panel_sentence(smaller: SubPanels) -> str:
+    team = smaller.recommended
+    if team is None:
+        return f"To choose a smaller panel, {smaller.reason}."
+    if len(team.raters) == len(smaller.without) - 1:
+        return "Keep them all: every smaller panel that was tried is measurably less accurate."
+    kind = "smallest" if team.price is None else "cheapest"
+    return (
+        f"The {kind} panel that is about as accurate as the best one found is "
+        f"{listed(team.raters, 9)}. Allowing for luck in that choice, expect it to be right on "
+        f"{percent(team.accuracy.point)} of items ({span(team.accuracy, share=True)})."
+    )
+
+
+def smaller_panels(analysis: Analysis) -> SubPanels:
+    lacking = Unavailable("2 to 100 raters who label the same items")
+    return needed(needed(advice(analysis)).sub_panels or lacking)
+
+
+def method_table(analysis: Analysis) -> pd.DataFrame:
+    advised = needed(advice(analysis))
+    rows = [
+        {
+            "Method": METHODS[each.name] + (" (recommended)" * (each.name == advised.recommended)),
+            "Held-out accuracy": each.accuracy,
+            "95% interval": span(each.interval, True),
+        }
+        for each in advised.methods
+    ]
+    return table(rows, ["Held-out accuracy"])
+
+
+def size_table(analysis: Analysis) -> pd.DataFrame:
+    smaller = smaller_panels(analysis)
+    rows = [
+        {
+            "Size": len(team.raters),
+            "Held-out accuracy": team.accuracy.point,
+            "95% interval": span(team.accuracy, True),
+            "Effective judges": team.effective_raters,
+            "Price": team.price,
+            "Adds": team.raters[-1],
+        }
+        for team in smaller.by_size
+    ]
+    return table(rows, ["Held-out accuracy"])
+
+
+def without_table(analysis: Analysis) -> pd.DataFrame:
+    smaller = smaller_panels(analysis)
+    rows = [
+        {
+            "Without": each.rater or "(nobody: the whole panel)",
+            "Majority's accuracy": each.accuracy,
+            "Alpha": each.alpha,
+            "Effective judges": each.effective_raters,
+        }
+        for each in smaller.without
+    ]
+    return table(rows, ["Majority's accuracy"])
+
+
+def label_table(analysis: Analysis) -> pd.DataFrame:
+    return pd.DataFrame(list(needed(advice(analysis)).labels.items()), columns=["item", "label"])
+
+
+def method_chart(analysis: Analysis) -> Drawing | None:
+    measured = {METHODS[m.name]: m.interval for m in needed(advice(analysis)).methods if m.interval}
+    return charts.forest(measured, "Accuracy on held-out items", share=True) if measured else None
+
+
+def size_chart(analysis: Analysis) -> Drawing | None:
+    teams = {f"The best {len(t.raters)}": t.accuracy for t in smaller_panels(analysis).by_size}
+    title = "Accuracy of their majority, on held-out items"
+    return charts.forest(teams, title, share=True) if teams else None
+
+
+def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
+    if not analysis.settings.advice:
+        return
+    advised = advice(analysis)
+    if isinstance(advised, Unavailable):
+        yield Block("Advice", needs(advised))
+        return
+    makers = {"": method_table, "Smaller panels": size_table, "Leaving one out": without_table}
+    frames = tables_of(analysis, makers)
+    points = [sub_panel_sentence(advised.sub_panels)] if advised.sub_panels else []
+    if advised.estimates and advised.recommended_accuracy is None:
+        points += [each.message for each in advised.estimates.warnings]
+        frames["Dawid-Skene estimates, made without truth"] = estimate_rows(advised.estimates)
+    yield Block("Advice", best_vote_sentence(advised), tuple(points), frames)
+
+
+TOPIC = Topic(
+    _blocks,
+    tables={
+        "voting": method_table,
+        "labels": label_table,
+        "smaller_panels": size_table,
+        "leaving_one_out": without_table,
+    },
+    charts={"voting": method_chart, "smaller_panels": size_chart},
+)

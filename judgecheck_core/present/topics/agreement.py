@@ -1,0 +1,241 @@
+"""How far the raters agree, and on which items."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+import pandas as pd
+
+from judgecheck_core.analysis.sections.agreement import agreement, gated_coefficients
+from judgecheck_core.analysis.sections.consensus import class_counts, item_consensus, positive_share
+from judgecheck_core.analysis.sections.groups import groups
+from judgecheck_core.analysis.sections.intervals import alpha_interval, headline_intervals
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.messages import flag
+from judgecheck_core.model.results import Coefficient, Interval, Unavailable, available, needed
+from judgecheck_core.present import charts
+from judgecheck_core.present.blocks import Block, Topic, tables_of
+from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.formats import count, listed, number, percent, span, table
+from judgecheck_core.stats.consensus import SPLIT
+
+
+def _headline_alpha(analysis: Analysis) -> Coefficient:
+    return (agreement(analysis).name_free or agreement(analysis)).krippendorff_alpha
+
+
+def agreement_sentence(analysis: Analysis) -> str:
+    alpha, raw = _headline_alpha(analysis), agreement(analysis).raw_agreement.value
+    if alpha.value is None:
+        return f"Agreement cannot be measured: {alpha.reason}."
+    same = "" if raw is None else f" Two raters give the same label {percent(raw)} of the time."
+    if raw is not None and analysis.settings.ordered:
+        same = f" Near misses earn credit; scores are identical {percent(raw)} of the time."
+    return (
+        f"Agreement is {alpha.interpretation}: alpha is {number(alpha.value)}, where 0 is chance "
+        f"and 1 is perfect.{same}"
+    )
+
+
+def disputes_sentence(counts: dict[str, int]) -> str:
+    items = count(sum(counts.values()), "item")
+    if counts["SPLIT"]:
+        return f"SPLIT: {counts['SPLIT']:,} of {items} have no majority, so a person should decide."
+    return f"No item is SPLIT, but {counts['MAJORITY']:,} of {items} have a dissenting vote."
+
+
+def coefficient_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
+    agreed = agreement(analysis)
+    bounds = headline_intervals(analysis) if intervals else None
+
+    def row(name: str, figure: Coefficient, interval: Interval | None = None) -> dict[str, object]:
+        reading = figure.reason or figure.interpretation or ""
+        return {
+            "Figure": name,
+            "Value": figure.value,
+            "95% interval": span(interval),
+            "Reading": reading,
+            "Items": figure.n,
+        }
+
+    gated = agreed.name_free or agreed
+    kind = ", name-free" if agreed.name_free else ""
+    level = gated.krippendorff_alpha.level
+    rows = [
+        row(
+            f"Krippendorff's alpha ({level}{kind})",
+            gated.krippendorff_alpha,
+            bounds.krippendorff_alpha if bounds else None,
+        ),
+        row(f"Fleiss' kappa{kind}", gated.fleiss_kappa, bounds.fleiss_kappa if bounds else None),
+        row("Raw agreement", agreed.raw_agreement),
+        row("Gwet's AC1", agreed.gwet_ac1),
+    ]
+    others = {
+        "by the systems' names": agreed if agreed.name_free else None,
+        "abstentions as missing": None if analysis.view.drops_abstentions else agreed.decided,
+        "abstentions as a label": agreed.abstentions_as_category,
+    }
+    for name, other in others.items():
+        if other:
+            rows += [
+                row(f"Alpha, {name}", other.krippendorff_alpha),
+                row(f"Fleiss, {name}", other.fleiss_kappa),
+            ]
+    for form, value in agreed.icc.forms.items() if agreed.icc else ():
+        assert agreed.icc is not None
+        rows.append(
+            row(
+                form,
+                Coefficient(
+                    value, agreed.icc.n, 0, reason=None if value is not None else agreed.icc.reason
+                ),
+            )
+        )
+    return table(rows)
+
+
+def pair_table(analysis: Analysis) -> pd.DataFrame:
+    pairs = agreement(analysis).pairwise_kappa
+    ranked = sorted(pairs, key=lambda pair: -2 if pair.on_scale is None else pair.on_scale)[::-1]
+    rows = [
+        {
+            "Rater": pair.a,
+            "With": pair.b,
+            "Kappa": pair.kappa,
+            "Linear kappa": pair.linear_kappa,
+            "Quadratic kappa": pair.quadratic_kappa,
+            "Name-free kappa": pair.name_free_kappa,
+            "Same label": pair.agreement,
+            "Items": pair.n,
+            "Note": pair.reason or "",
+        }
+        for pair in ranked
+    ]
+    return table(rows, ["Same label"])
+
+
+def group_table(analysis: Analysis) -> pd.DataFrame:
+    grouped = needed(groups(analysis))
+    return table(
+        [
+            {
+                "Pairs": "Within a group",
+                "Mean kappa": grouped.within_kappa,
+                "Count": grouped.within_pairs,
+            },
+            {
+                "Pairs": "Between groups",
+                "Mean kappa": grouped.between_kappa,
+                "Count": grouped.between_pairs,
+            },
+        ]
+    )
+
+
+def side_by_side(parts: Mapping[str, Analysis], heading: str) -> pd.DataFrame:
+    """A row for each criterion, or for each slice."""
+    rows = []
+    positives = {part.view.votes.positive for part in parts.values() if part.view.votes} - {None}
+    passing = f"Majority says {positives.pop()}" if len(positives) == 1 else "Majority is positive"
+    for name, part in parts.items():
+        counts = available(class_counts(part))
+        gated, alpha = gated_coefficients(part), alpha_interval(part)
+        rows.append(
+            {
+                heading: name,
+                "Alpha": alpha.point,
+                "95% interval": span(alpha),
+                "Fleiss' kappa": gated.coefficient(gated.fleiss).value,
+                "Items": len(part.panel.items),
+                "SPLIT": counts["SPLIT"] if counts else None,
+                passing: positive_share(part.view),
+            }
+        )
+    return table(rows, [passing])
+
+
+def slice_table(analysis: Analysis) -> pd.DataFrame:
+    return side_by_side(_slices(analysis), "Slice")
+
+
+def criteria_table(analysis: Analysis) -> pd.DataFrame:
+    return side_by_side(analysis.criteria, "Criterion")
+
+
+def _slices(analysis: Analysis) -> dict[str, Analysis]:
+    return needed(analysis.slices or Unavailable("a field to slice by (" + flag("by") + ")"))
+
+
+def item_table(analysis: Analysis) -> pd.DataFrame:
+    rows = [
+        {"Item": each.finding_id, "Consensus": each.consensus, "Label": each.consensus_label}
+        | {
+            f"Vote of {rater}": label
+            for rater, label in each.labels.items()
+            if not analysis.panel.crowd
+        }
+        for each in available(item_consensus(analysis)) or ()
+    ]
+    return pd.DataFrame(rows)
+
+
+def kappa_name(analysis: Analysis) -> str:
+    if analysis.panel.values is not None:
+        return "Quadratic kappa"
+    return "Name-free kappa" if analysis.panel.pairwise else "Kappa"
+
+
+def kappa_heatmap(analysis: Analysis) -> Drawing | None:
+    cells = [(p.a, p.b, p.on_scale, p.n) for p in agreement(analysis).pairwise_kappa]
+    if all(cell[2] is None for cell in cells):
+        return None
+    return charts.heatmap(cells, analysis.view.panel.rater_names, kappa_name(analysis))
+
+
+def alpha_chart(parts: Mapping[str, Analysis]) -> Drawing:
+    alphas = {name: alpha_interval(part) for name, part in parts.items()}
+    ranked = sorted(alphas.items(), key=lambda each: each[1].point or 0)
+    return charts.forest(dict(ranked), "Alpha, with its 95% interval")
+
+
+def slice_chart(analysis: Analysis) -> Drawing:
+    return alpha_chart(_slices(analysis))
+
+
+def _blocks(analysis: Analysis, intervals: bool) -> Iterator[Block]:
+    points = []
+    if counts := available(class_counts(analysis)):
+        points.append(
+            "Items: " + ", ".join(f"{n:,} {name}" for name, n in counts.items() if n) + "."
+        )
+        if counts["SPLIT"] and not analysis.settings.no_items:
+            view = analysis.view
+            split = view.panel.items[view.consensus[0] == SPLIT]
+            points.append(f"SPLIT, and so in need of a person: {listed(split, 5)}.")
+    if decided := agreement(analysis).decided:
+        points.append(
+            f"{decided.both_abstained:,} of the {decided.agreeing_pairs:,} agreeing pairs of "
+            "ratings are two abstentions."
+        )
+    makers = {"Pairs": pair_table, "Groups": group_table, f"By {analysis.settings.by}": slice_table}
+    frames = {"": coefficient_table(analysis, intervals), **tables_of(analysis, makers)}
+    yield Block(
+        "Agreement",
+        agreement_sentence(analysis),
+        tuple(points),
+        frames,
+        partial(kappa_heatmap, analysis),
+    )
+
+
+TOPIC = Topic(
+    _blocks,
+    tables={
+        "agreement": coefficient_table,
+        "pairs": pair_table,
+        "groups": group_table,
+        "slices": slice_table,
+        "items": item_table,
+    },
+    charts={"kappa": kappa_heatmap, "slices": slice_chart},
+)

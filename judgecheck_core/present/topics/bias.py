@@ -1,0 +1,193 @@
+"""What sways a judge besides the answer, and how steady and well calibrated it is."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+import pandas as pd
+
+from judgecheck_core.analysis.sections.bias import length, position, probes, self_preference
+from judgecheck_core.analysis.sections.calibration import calibration
+from judgecheck_core.analysis.sections.retest import Retest, retest
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.results import Probe, available, needed
+from judgecheck_core.present import charts
+from judgecheck_core.present.blocks import Block, Topic, tables_of
+from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.formats import UNDEFINED, percent, span, table
+from judgecheck_core.present.topics.people import one_judge_beside_people
+
+
+def bias_sentences(analysis: Analysis) -> list[str]:
+    """Only those that are clear of their intervals."""
+    reference = "the truth does" if analysis.view.panel.truth else "the people do"
+    said = [
+        f"{name} changes {percent(each.inconsistency)} of its verdicts when the answers swap "
+        "places."
+        for name, each in (available(position(analysis)) or {}).items()
+        if (each.interval.low or 0) > 0.1
+    ]
+    said += [
+        f"{name} prefers the longer answer more often than {reference}."
+        for name, each in (available(length(analysis)) or {}).items()
+        if (each.excess.low or 0) > 0
+    ]
+    said += [
+        f"{name} favours answers by {each.system}, its own model."
+        for name, each in (available(self_preference(analysis)) or {}).items()
+        if (each.excess.low or 0) > 0
+    ]
+    return said + [
+        f"{name} is moved by the {probe} probe."
+        for name, probes in (available(probes(analysis)) or {}).items()
+        for probe, each in probes.items()
+        if each.found
+    ]
+
+
+def position_table(analysis: Analysis) -> pd.DataFrame:
+    by_rater = needed(position(analysis))
+    rows = [
+        {
+            "Rater": name,
+            "Changed": each.inconsistency,
+            "95% interval": span(each.interval, True),
+            "First slot won twice": each.first_both,
+            "Second slot won twice": each.second_both,
+            "Changes favouring the first": span(each.first_slot_share, True),
+            "Pairs": each.n,
+        }
+        for name, each in by_rater.items()
+    ]
+    return table(rows, ["Changed"])
+
+
+def length_table(analysis: Analysis) -> pd.DataFrame:
+    by_rater = needed(length(analysis))
+    rows = [
+        {
+            "Rater": name,
+            "Picks the longer": each.prefers_longer,
+            "The truth does": each.truth_prefers_longer,
+            "Excess": each.excess.point,
+            "95% interval": span(each.excess, True),
+            "Pairs": each.excess.n,
+        }
+        for name, each in by_rater.items()
+    ]
+    return table(rows, ["Picks the longer", "The truth does", "Excess"])
+
+
+def self_preference_table(analysis: Analysis) -> pd.DataFrame:
+    by_rater = needed(self_preference(analysis))
+    rows = [
+        {
+            "Rater": name,
+            "Own model": each.system,
+            "Excess": each.excess.point,
+            "95% interval": span(each.excess, True),
+            "Items": each.excess.n,
+        }
+        for name, each in by_rater.items()
+    ]
+    return table(rows, ["Excess"])
+
+
+def retest_table(analysis: Analysis) -> pd.DataFrame:
+    by_rater = needed(retest(analysis))
+    rows = [
+        {
+            "Rater": name,
+            "Same label": each.agreement,
+            "Kappa": each.kappa,
+            "95% interval": span(each.interval),
+            "Items": each.n,
+        }
+        for name, each in by_rater.items()
+    ]
+    return table(rows, ["Same label"])
+
+
+def changed_labels(by_rater: Mapping[str, Retest]) -> pd.DataFrame:
+    return table(
+        [
+            {"Rater": name, "Item": change.item, "First": change.first, "Second": change.second}
+            for name, each in by_rater.items()
+            for change in each.changed or ()
+        ]
+    )
+
+
+def calibration_table(analysis: Analysis) -> pd.DataFrame:
+    by_rater = needed(calibration(analysis))
+    rows = [
+        {
+            "Rater": name,
+            "Calibration error": each.ece,
+            "Brier score": each.brier,
+            "Items": each.n,
+            "Note": each.reason or "",
+        }
+        for name, each in by_rater.items()
+    ]
+    return table(rows)
+
+
+def probe_rows(by_rater: Mapping[str, Mapping[str, Probe]]) -> pd.DataFrame:
+    rows = [
+        {
+            "Rater": name,
+            "Probe": probe,
+            "Changed": each.changed.point,
+            "95% interval": span(each.changed, True),
+            "Above a plain repeat": span(each.excess, True),
+            "Net gain": each.gain.point if each.gain else None,
+            "Bias": {True: "found", False: "not found", None: UNDEFINED}[each.found],
+            "Items": each.changed.n,
+        }
+        for name, own in by_rater.items()
+        for probe, each in own.items()
+    ]
+    return table(rows, ["Changed", "Net gain"])
+
+
+def changed_label_table(analysis: Analysis) -> pd.DataFrame:
+    return changed_labels({} if analysis.settings.no_items else needed(retest(analysis)))
+
+
+def probe_table(analysis: Analysis) -> pd.DataFrame:
+    return probe_rows(needed(probes(analysis)))
+
+
+def position_chart(analysis: Analysis) -> Drawing:
+    changed = {name: each.interval for name, each in needed(position(analysis)).items()}
+    return charts.forest(changed, "Verdicts that change with the order", share=True)
+
+
+def calibration_chart(analysis: Analysis) -> Drawing | None:
+    by_rater = needed(calibration(analysis))
+    return charts.reliability(by_rater) if any(each.bins for each in by_rater.values()) else None
+
+
+_TABLES = {
+    ("position", "Position"): position_table,
+    ("length", "Length"): length_table,
+    ("self_preference", "Self-preference"): self_preference_table,
+    ("retest", "Retest"): retest_table,
+    ("changed_labels", "Changed labels"): changed_label_table,
+    ("calibration", "Calibration"): calibration_table,
+    ("probes", "Probes"): probe_table,
+}
+
+
+def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
+    if frames := tables_of(analysis, {caption: make for (_, caption), make in _TABLES.items()}):
+        points, chart = tuple(bias_sentences(analysis)[:8]), partial(calibration_chart, analysis)
+        yield Block("Bias and calibration", "", points, frames, chart)
+
+
+TOPIC = Topic(
+    _blocks,
+    tables={name: make for (name, _), make in _TABLES.items()},
+    charts={"position": position_chart, "calibration": calibration_chart},
+    leads=one_judge_beside_people,
+)

@@ -1,0 +1,110 @@
+"""A rater's reliability card: all that is known of it, and what was not measured."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from judgecheck_core.analysis.sections.bias import length, position, probes, self_preference
+from judgecheck_core.analysis.sections.calibration import calibration
+from judgecheck_core.analysis.sections.humans import humans
+from judgecheck_core.analysis.sections.retest import retest
+from judgecheck_core.analysis.sections.triage import triage
+from judgecheck_core.analysis.sections.validity import validity, validity_intervals
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.results import Interval, Unavailable, available
+from judgecheck_core.present.formats import number, percent, span, table
+from judgecheck_core.present.topics.people import replaces
+
+Line = tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class Card:
+    figures: pd.DataFrame
+    # {topic: what it would need}
+    not_measured: dict[str, str]
+
+
+def card(analysis: Analysis, rater: str) -> Card:
+    lines = [
+        *_with_others(analysis, rater),
+        *_against_truth(analysis, rater),
+        *_biases(analysis, rater),
+    ]
+    compared = humans(analysis)
+    topics = {
+        "Accuracy": validity(analysis),
+        "Against people": compared if isinstance(compared, Unavailable) else compared.judges,
+        "Position bias": position(analysis),
+        "Length bias": length(analysis),
+        "Self-preference": self_preference(analysis),
+        "Retest": retest(analysis),
+        "Calibration": calibration(analysis),
+        "Probes": probes(analysis),
+    }
+    missing = {
+        topic: section.needs if isinstance(section, Unavailable) else "such data for this rater"
+        for topic, section in topics.items()
+        if isinstance(section, Unavailable) or rater not in section
+    }
+    rows = [
+        {"Figure": name, "Value": value, "95% interval": bounds} for name, value, bounds in lines
+    ]
+    return Card(table(rows), missing)
+
+
+def _share(name: str, interval: Interval) -> Line:
+    return name, percent(interval.point), span(interval, share=True)
+
+
+def _kappa(name: str, interval: Interval) -> Line:
+    return name, number(interval.point), span(interval)
+
+
+def _with_others(analysis: Analysis, rater: str) -> Iterator[Line]:
+    yield "Coverage", percent(analysis.view.coverage[rater]), ""
+    if triaged := (available(triage(analysis)) or {}).get(rater):
+        yield "Mean kappa with the others", number(triaged.mean_redundancy), ""
+        if triaged.max_redundancy_with:
+            yield (
+                f"Kappa with {triaged.max_redundancy_with}, its nearest",
+                number(triaged.max_redundancy),
+                "",
+            )
+        if triaged.abstention:
+            yield "Abstains", percent(triaged.abstention), ""
+        if any(triaged.split_votes.values()) and analysis.panel.positive is not None:
+            yield "On SPLIT items", triaged.split_leaning, ""
+    compared = available(humans(analysis))
+    if judge := compared.judges.get(rater) if compared else None:
+        if judge.without_ties:
+            yield _kappa("Kappa with people, ties left out", judge.without_ties.kappa_interval)
+        if judge.alt_test.passed is not None:
+            yield "Can replace an annotator", replaces(judge.alt_test), ""
+
+
+def _against_truth(analysis: Analysis, rater: str) -> Iterator[Line]:
+    if bounds := validity_intervals(analysis).get(rater):
+        yield _share(f"Accuracy on {bounds.accuracy.n:,} items", bounds.accuracy)
+        yield _kappa("Kappa with the truth", bounds.kappa)
+        for name, interval in (("Recall", bounds.recall), ("Precision", bounds.precision)):
+            if interval.point is not None:
+                yield _share(name, interval)
+    if calibrated := (available(calibration(analysis)) or {}).get(rater):
+        yield "Calibration error", number(calibrated.ece), ""
+
+
+def _biases(analysis: Analysis, rater: str) -> Iterator[Line]:
+    if ordered := (available(position(analysis)) or {}).get(rater):
+        yield _share("Changes with the order", ordered.interval)
+    if lengthy := (available(length(analysis)) or {}).get(rater):
+        yield _share("Extra preference for the longer", lengthy.excess)
+    if own := (available(self_preference(analysis)) or {}).get(rater):
+        yield _share("Extra preference for its own model", own.excess)
+    if again := (available(retest(analysis)) or {}).get(rater):
+        yield _kappa("Kappa with its own repeat", again.interval)
+    for name, probe in (available(probes(analysis)) or {}).get(rater, {}).items():
+        yield _share(
+            f"Changed by the {name} probe" + " (bias found)" * bool(probe.found), probe.changed
+        )

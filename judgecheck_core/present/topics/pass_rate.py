@@ -1,0 +1,59 @@
+"""The share of items that really pass."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from judgecheck_core.analysis.sections.pass_rate import PassRate, PassRates, pass_rates
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.results import available, needed
+from judgecheck_core.present import charts
+from judgecheck_core.present.blocks import Block, Topic
+from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.formats import percent, span, table
+
+
+def pass_rate_sentence(rates: PassRates) -> str:
+    name, rate = ("The majority", rates.panel) if rates.panel else next(iter(rates.raters.items()))
+    said = f"{name} passes {percent(rate.judged)} of the items."
+    if rate.corrected.point is None:
+        return f"{said} That cannot be corrected: {rate.reason}."
+    sampled = "by class" if rate.method == "rogan-gladen" else "at random"
+    return (
+        f"{said} The true rate is about {percent(rate.corrected.point)} "
+        f"({span(rate.corrected, share=True)}), if the truth was sampled {sampled}."
+    )
+
+
+def _by_voter(analysis: Analysis) -> dict[str, PassRate]:
+    rates = needed(pass_rates(analysis))
+    return ({"(the majority)": rates.panel} if rates.panel else {}) | rates.raters
+
+
+def pass_rate_table(analysis: Analysis) -> pd.DataFrame:
+    rows = [
+        {
+            "Rater": name,
+            "As judged": rate.judged,
+            "Corrected": rate.corrected.point,
+            "95% interval": span(rate.corrected, True),
+            "Method": rate.reason or rate.method,
+            "With truth": rate.corrected.n,
+        }
+        for name, rate in _by_voter(analysis).items()
+    ]
+    return table(rows, ["As judged", "Corrected"])
+
+
+def pass_rate_chart(analysis: Analysis) -> Drawing:
+    corrected = {name: rate.corrected for name, rate in _by_voter(analysis).items()}
+    return charts.forest(corrected, "Corrected pass rate", share=True)
+
+
+def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
+    rates = available(pass_rates(analysis))
+    if rates and any(rate.n != rate.corrected.n for rate in rates.raters.values()):
+        yield Block("Pass rate", pass_rate_sentence(rates), tables={"": pass_rate_table(analysis)})
+
+
+TOPIC = Topic(_blocks, {"pass_rate": pass_rate_table}, {"pass_rate": pass_rate_chart})

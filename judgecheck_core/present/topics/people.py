@@ -1,0 +1,153 @@
+"""Whether a judge can stand in for people."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from judgecheck_core.analysis.sections.humans import AltTest, Humans, humans
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.results import Interval, available, needed
+from judgecheck_core.present import charts
+from judgecheck_core.present.blocks import Block, Topic, tables_of
+from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.formats import listed, number, span, table
+
+
+def people_sentence(compared: Humans) -> str:
+    tested = {
+        n: j.alt_test.passed for n, j in compared.judges.items() if j.alt_test.passed is not None
+    }
+    passed = [name for name, passes in tested.items() if passes]
+    ceiling = compared.ceiling
+    among = f"The people agree with each other at alpha {number(ceiling.value)}."
+    if ceiling.value is None:
+        among = f"The people's agreement with each other is undefined: {ceiling.reason}."
+    if not compared.judges:
+        return f"{among} There is no judge to compare with them."
+    if not tested:
+        return f"{among} Too few labels overlap to say whether a judge could replace them."
+    if passed:
+        return (
+            f"{listed(passed)} can stand in for an annotator, by the alternative annotator test. "
+            f"{among}"
+        )
+    if close := [name for name in tested if compared.judges[name].alt_test.unproven]:
+        return (
+            f"{listed(close)} may be as good as an annotator, but there are too few labels from "
+            f"each person to pass the alternative annotator test. {among}"
+        )
+    who = f"{listed(tested)} cannot" if len(tested) == 1 else "No judge can"
+    return f"{who} stand in for an annotator, by the alternative annotator test. {among}"
+
+
+def match_table(analysis: Analysis) -> pd.DataFrame:
+    compared = needed(humans(analysis))
+    rows: list[dict[str, object]] = []
+    for name, judge in compared.judges.items():
+        same = judge.with_ties and judge.without_ties and judge.with_ties.n == judge.without_ties.n
+        for ties, match in (
+            ("left out", judge.without_ties),
+            ("counted", None if same else judge.with_ties),
+        ):
+            if match:
+                rows.append(
+                    {
+                        "Judge": name,
+                        "Ties": ties,
+                        "Same label": match.agreement,
+                        "Same label, 95%": span(match.agreement_interval, True),
+                        "Kappa": match.kappa,
+                        "Kappa, 95%": span(match.kappa_interval),
+                        "Name-free kappa": match.name_free_kappa.point
+                        if match.name_free_kappa
+                        else None,
+                        "Items": match.n,
+                    }
+                )
+    return table(rows, ["Same label"])
+
+
+def match_table_by_slice(analysis: Analysis) -> pd.DataFrame:
+    rows = [
+        {"Slice": name, **{str(column): value for column, value in row.items()}}
+        for name, part in analysis.slices.items()
+        if available(humans(part))
+        for row in match_table(part).to_dict("records")
+    ]
+    return table(rows, ["Same label"])
+
+
+def replaces(test: AltTest) -> str:
+    if test.passed is None:
+        return f"untested: {test.reason}"
+    return "yes" if test.passed else "not proven" if test.unproven else "no"
+
+
+def alt_test_table(analysis: Analysis) -> pd.DataFrame:
+    compared = needed(humans(analysis))
+    rows = [
+        {
+            "Judge": name,
+            "Can replace an annotator": replaces(test),
+            "Winning rate": test.winning_rate,
+            "Advantage probability": test.advantage_probability,
+            "People tested": len(test.p_values),
+            "Quadratic kappa": judge.concordance.point if judge.concordance else None,
+            "Items": test.n,
+        }
+        for name, judge in compared.judges.items()
+        for test in [judge.alt_test]
+    ]
+    return table(rows, ["Winning rate", "Advantage probability"])
+
+
+def people_chart(analysis: Analysis) -> Drawing | None:
+    compared = needed(humans(analysis))
+    if not compared.judges:
+        return None
+    rows: dict[str, Interval] = {}
+    for name, judge in compared.judges.items():
+        if judge.concordance:
+            rows[name] = judge.concordance
+        elif (
+            analysis.panel.pairwise
+            and judge.with_ties
+            and judge.without_ties
+            and judge.with_ties.n != judge.without_ties.n
+        ):
+            rows[f"{name}, ties counted"] = judge.with_ties.kappa_interval
+            rows[f"{name}, ties left out"] = judge.without_ties.kappa_interval
+        elif judge.without_ties:
+            rows[name] = judge.without_ties.kappa_interval
+    measure = "Kappa" if analysis.panel.values is None else "Quadratic kappa"
+    ceiling = ("People with each other (alpha)", compared.ceiling.interval)
+    return charts.forest(rows, f"{measure} with the people", reference=ceiling)
+
+
+def one_judge_beside_people(analysis: Analysis) -> bool:
+    """Then the question is how that judge compares with them."""
+    return len(analysis.view.judges) == 1 and bool(analysis.view.people)
+
+
+def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
+    if compared := available(humans(analysis)):
+        makers = {
+            "Against the people's plurality": match_table,
+            "The alternative annotator test": alt_test_table,
+            f"By {analysis.settings.by}": match_table_by_slice,
+        }
+        allowance = (
+            f"The test lets a judge trail a person by {analysis.settings.epsilon:g} (epsilon): 0.1 "
+            "suits a crowd, 0.15 skilled annotators and 0.2 experts."
+        )
+        frames, chart = tables_of(analysis, makers), partial(people_chart, analysis)
+        yield Block("People", people_sentence(compared), (allowance,), frames, chart)
+
+
+TOPIC = Topic(
+    _blocks,
+    tables={"people": match_table, "alt_test": alt_test_table},
+    charts={"people": people_chart},
+    leads=one_judge_beside_people,
+)

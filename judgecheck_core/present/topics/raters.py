@@ -1,0 +1,127 @@
+"""Which raters to keep, and how each does against the truth."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from judgecheck_core.analysis.sections.triage import Flag, Recommendation, Trait, triage
+from judgecheck_core.analysis.sections.validity import validity, validity_intervals
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.results import Unavailable, available, needed
+from judgecheck_core.present import charts
+from judgecheck_core.present.blocks import Block, Topic, tables_of
+from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.formats import UNDEFINED, listed, needs, percent, span, table
+
+
+def raters_sentence(analysis: Analysis) -> str:
+    triaged = triage(analysis)
+    if isinstance(triaged, Unavailable):
+        return needs(triaged)
+    drop, review = (
+        [n for n, t in triaged.items() if t.recommendation == r]
+        for r in (Recommendation.DROP, Recommendation.REVIEW)
+    )
+    said = [f"Drop or down-weight {listed(drop)}."] if drop else []
+    said += [f"Take a closer look at {listed(review)}."] if review else []
+    said += _trailing(analysis, drop)
+    unchecked = isinstance(validity(analysis), Unavailable) or not analysis.view.representative
+    clean = f"No rater is skewed, evasive{'' if unchecked else ', often wrong'} or redundant."
+    caveat = ["Without a fair sample of truth, accuracy is not checked."] if unchecked else []
+    return " ".join([*(said or [clean]), *caveat])
+
+
+def _trailing(analysis: Analysis, dropped: list[str]) -> list[str]:
+    """The least accurate rater, where its interval lies wholly below the best one's."""
+    usable = analysis.view.representative and not analysis.view.panel.crowd
+    bounds = {
+        n: each.accuracy for n, each in (validity_intervals(analysis) if usable else {}).items()
+    }
+    ranked = sorted(
+        (n for n in bounds if bounds[n].low is not None), key=lambda n: bounds[n].point or 0
+    )
+    if len(ranked) < 2 or ranked[0] in dropped:
+        return []
+    worst, best = bounds[ranked[0]], bounds[ranked[-1]]
+    if (worst.high or 1) >= (best.low or 0):
+        return []
+    return [
+        f"{ranked[0]} is clearly less accurate than {ranked[-1]}: {percent(worst.point)} against "
+        f"{percent(best.point)}."
+    ]
+
+
+def triage_table(analysis: Analysis) -> pd.DataFrame:
+    valid = available(validity(analysis)) or {}
+    rows = [
+        {
+            "Rater": name,
+            "Advice": each.recommendation or "no labels",
+            "Flags": "; ".join(_brief(flag) for flag in each.flags),
+            "Accuracy": each.agreement_with_truth,
+            "Kappa, truth": valid[name].kappa if name in valid else None,
+            "Kappa, others": each.mean_redundancy,
+            "Coverage": each.coverage,
+            "Leaning": "" if leaning is Trait.BALANCED else str(leaning),
+        }
+        for name, each in needed(triage(analysis)).items()
+        for leaning in [each.split_leaning.trait]
+    ]
+    return table(rows, ["Accuracy", "Coverage"])
+
+
+def _brief(flag: Flag) -> str:
+    """The table has the figures, but not the twin's name."""
+    return flag if flag.trait is Trait.REDUNDANT else flag.trait
+
+
+def validity_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
+    measured = needed(validity(analysis))
+    differs = any(each.called_on_decided != each.called for each in measured.values())
+    rows = []
+    for name, each in measured.items():
+        bounds = validity_intervals(analysis)[name] if intervals else None
+        rows.append(
+            {
+                "Rater": name,
+                "Items": each.n,
+                "Accuracy": each.accuracy,
+                "Accuracy, 95%": span(bounds.accuracy, True) if bounds else UNDEFINED,
+                "Coverage": each.coverage,
+                "Recall": each.recall,
+                "Recall, 95%": span(bounds.recall, True) if bounds else UNDEFINED,
+                "Precision": each.precision,
+                "Precision, 95%": span(bounds.precision, True) if bounds else UNDEFINED,
+                "On decided": each.precision_on_decided if differs else None,
+                "Specificity": each.specificity,
+                "F1": each.f1,
+                "Quadratic kappa": each.quadratic_kappa,
+            }
+        )
+    return table(rows, ["Accuracy", "Coverage", "Recall", "Precision", "On decided", "Specificity"])
+
+
+def accuracy_chart(analysis: Analysis) -> Drawing | None:
+    bounds = {name: each.accuracy for name, each in validity_intervals(analysis).items()}
+    busiest = sorted(bounds, key=lambda name: -bounds[name].n)[: charts.MOST_RATERS]
+    ranked = {name: bounds[name] for name in sorted(busiest, key=lambda n: -(bounds[n].point or 0))}
+    return charts.forest(ranked, "Accuracy, with its 95% interval", share=True) if ranked else None
+
+
+def label_chart(analysis: Analysis) -> Drawing:
+    given = {name: each.distribution for name, each in needed(triage(analysis)).items()}
+    return charts.label_mix(given, analysis.settings.ordered)
+
+
+def _blocks(analysis: Analysis, intervals: bool) -> Iterator[Block]:
+    against_truth = partial(validity_table, intervals=intervals)
+    frames = tables_of(analysis, {"": triage_table, "Against the truth": against_truth})
+    yield Block("Raters", raters_sentence(analysis), (), frames, partial(accuracy_chart, analysis))
+
+
+TOPIC = Topic(
+    _blocks,
+    tables={"raters": triage_table, "validity": validity_table},
+    charts={"accuracy": accuracy_chart, "labels": label_chart},
+)

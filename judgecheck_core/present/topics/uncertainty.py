@@ -1,0 +1,40 @@
+"""How sure the headline figures are."""
+
+from judgecheck_core.analysis.sections.intervals import headline_intervals
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.results import Interval
+from judgecheck_core.present import charts
+from judgecheck_core.present.blocks import Topic
+from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.formats import count, number, span
+from judgecheck_core.stats.planning import items_to_settle
+
+
+def uncertainty_sentence(analysis: Analysis) -> str:
+    alpha = headline_intervals(analysis).krippendorff_alpha
+    if alpha.low is None:
+        return f"There is no interval: {alpha.reason}."
+    return (
+        f"From {count(alpha.n, 'item')}, alpha is {number(alpha.point)}; the true value probably "
+        f"lies from {span(alpha)}."
+    )
+
+
+def against_threshold(interval: Interval, threshold: float | None) -> str:
+    said = f"{number(interval.point)}, from {span(interval)}."
+    if threshold is None or interval.point is None:
+        return said
+    side = "above" if interval.point >= threshold else "below"
+    more = items_to_settle(interval, threshold)
+    if more == 0:
+        return f"{said} Clearly {side} {threshold:g}."
+    remedy = f"About {count(more, 'more item')} would settle it." if more else "It sits on it."
+    return f"{said} Too close to {threshold:g} to call. {remedy}"
+
+
+def _alpha_draws(analysis: Analysis) -> Drawing | None:
+    alpha = headline_intervals(analysis).krippendorff_alpha
+    return charts.bootstrap(alpha, "Krippendorff's alpha", analysis.settings.fail_under)
+
+
+TOPIC = Topic(charts={"bootstrap": _alpha_draws})
