@@ -23,7 +23,8 @@ st.title("Raters", anchor=False)
 analysis = state.analysis()
 with st.spinner("Checking each rater", show_time=True):
     triaged = widgets.require(triage(analysis), "code-review")
-    valid, accuracy = available(validity(analysis)), state.kept(accuracy_chart, analysis)
+    valid = available(validity(analysis))
+    accuracy = state.kept(accuracy_chart, analysis) if valid else None
 widgets.lead(raters_sentence(analysis))
 widgets.cautions(
     each

@@ -66,10 +66,14 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text)
 
 
+def _is_blank(cell: Any) -> bool:
+    return cell in (UNDEFINED, "") if isinstance(cell, str) else bool(pd.isna(cell))
+
+
 def table(rows: Sequence[dict[str, Any]], shares: Sequence[str] = ()) -> pd.DataFrame:
     """`shares` names the columns to show as percentages. Columns with nothing in them go."""
-    frame = pd.DataFrame(list(rows))
-    frame = frame.loc[:, (frame.notna() & (frame != UNDEFINED) & (frame != "")).any()]
+    filled = {name for row in rows for name, cell in row.items() if not _is_blank(cell)}
+    frame = pd.DataFrame([{name: row[name] for name in row if name in filled} for row in rows])
     frame.attrs["shares"] = tuple(shares)
     return frame
 

@@ -103,6 +103,7 @@ def validity_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
 
 
 def accuracy_chart(analysis: Analysis) -> Drawing | None:
+    needed(validity(analysis))
     bounds = {name: each.accuracy for name, each in validity_intervals(analysis).items()}
     busiest = sorted(bounds, key=lambda name: -bounds[name].n)[: charts.MOST_RATERS]
     ranked = {name: bounds[name] for name in sorted(busiest, key=lambda n: -(bounds[n].point or 0))}

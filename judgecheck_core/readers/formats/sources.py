@@ -5,17 +5,16 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from judgecheck_core.model import limits
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.log import ReadLog
 
-# Inspect compresses its logs with zstd.
-if sys.version_info >= (3, 14):
-    import zipfile
-else:
-    from backports.zstd import zipfile
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet", ".eval")
 CONFIG_NAME = "judgecheck.toml"
@@ -75,8 +74,10 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 @contextmanager
-def opened_zip(source: Source) -> Iterator[zipfile.ZipFile]:
+def opened_zip(source: Source) -> Iterator["ZipFile"]:
     """The sizes that a zip declares bound what zipfile will unpack, so they are checked first."""
+    # Inspect compresses its logs with zstd. Imported late, since most panels are not zipped.
+    zipfile = import_module("zipfile" if sys.version_info >= (3, 14) else "backports.zstd.zipfile")
     try:
         with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
             size = sum(member.file_size for member in archive.infolist())
