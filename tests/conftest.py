@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import pytest
 
 from judgecheck_core import cli as command
+from judgecheck_core.readers.formats.sources import read_paths
+from judgecheck_core.workspace.store import Workspace
 from scripts.shared_data import SHARED
-
-
-def skip_or_fail(reason):
-    """CI must not pass by skipping."""
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+from tests.helpers.paths import SAMPLES
+from tests.helpers.reviews import planned
+from tests.helpers.skipping import skip_or_fail
 
 
 @pytest.fixture(scope="session")
@@ -64,3 +64,13 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path / "workspace")
+
+
+@pytest.fixture
+def review(workspace):
+    return planned(workspace, read_paths([SAMPLES / "no-truth"], {}))

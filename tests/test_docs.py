@@ -13,7 +13,7 @@ from judgecheck_core.judging.roster import read_roster
 from judgecheck_core.model import limits
 from judgecheck_core.model.settings import Settings, flag
 from judgecheck_core.readers.formats.config import read_config
-from tests.helpers import ROOT
+from tests.helpers.paths import ROOT
 
 
 def page(name):

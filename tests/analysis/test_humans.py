@@ -1,0 +1,18 @@
+"""Judges beside people."""
+
+import pytest
+
+from tests.helpers.panels import as_json, report_of
+
+
+@pytest.mark.parametrize(("items", "passed"), [(30, True), (29, None)])
+def test_the_alt_test_needs_30_items_from_a_person(items, passed):
+    votes = ("PF" * 15)[:items]
+    found = report_of({"judge": votes, "h1": votes, "h2": votes}, humans="h?").humans
+    assert found.judges["judge"].alt_test.passed is passed
+
+
+def test_peoples_scores_are_cut_before_they_are_counted():
+    raters = {"judge": {1: 5, 2: 1}, "h1": {1: 4, 2: 1}, "h2": {1: 5, 2: 2}, "h3": {1: 1, 2: 5}}
+    found = as_json(raters, humans="h?", truth_from_humans=True, scale="ordinal", threshold=4)
+    assert (found["validity"]["judge"]["n"], found["validity"]["judge"]["accuracy"]) == (2, 1)

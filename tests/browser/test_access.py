@@ -1,0 +1,47 @@
+"""What each visitor may see."""
+
+from playwright.sync_api import expect
+
+from judgecheck_core.readers.formats.sources import read_paths
+from judgecheck_core.ui.widgets import PAGES
+from judgecheck_core.workspace.store import ANNOTATOR, Workspace
+from scripts.browser import dashboard
+from tests.helpers.paths import SAMPLES
+from tests.helpers.reviews import planned
+
+
+def test_no_page_opens_without_its_token(visit, tmp_path):
+    project, _ = planned(Workspace(tmp_path), read_paths([SAMPLES / "no-truth"], {}))
+    token = project.add_link(ANNOTATOR, "first")
+    with dashboard(tmp_path, "--share") as address:
+        page = visit(f"{address}/report")
+        for _, name, _ in PAGES.values():
+            for query, words in (
+                ("", "only from a valid link"),
+                (f"?token={token}", "Labelling as first"),
+            ):
+                page.goto(f"{address}/{name}{query}")
+                expect(page.get_by_text(words)).to_be_visible()
+                assert "alder" not in page.content()
+
+
+def test_a_proxied_visitor_gets_the_demo(visit, tmp_path):
+    planned(Workspace(tmp_path), read_paths([SAMPLES / "no-truth"], {}))
+    with dashboard(tmp_path) as address:
+        page = visit(address, extra_http_headers={"X-Forwarded-For": "192.0.2.1"})
+        expect(page.get_by_text("A demo: nothing is stored.")).to_be_visible()
+
+
+def test_ten_visitors_each_see_only_their_own_upload(visit, write, tmp_path):
+    with dashboard(tmp_path / "workspace") as address:
+        pages = [visit(f"{address}/load") for _ in range(10)]
+        for n, page in enumerate(pages):
+            rows = "".join(f"q{item},own{n},other\n" for item in range(n + 2))
+            page.locator("input[type=file]").first.set_input_files(
+                write(f"{n}/panel.csv", f"item,judge_a,judge_b\n{rows}")
+            )
+        for n, page in enumerate(pages):
+            expect(
+                page.get_by_text(f"{n + 2} items × 2 raters × 2 labels (other and own{n})")
+            ).to_be_visible()
+    assert not (tmp_path / "workspace").exists()

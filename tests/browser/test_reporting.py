@@ -1,0 +1,52 @@
+"""From an upload to a downloaded report."""
+
+from playwright.sync_api import expect
+
+from scripts.browser import dashboard, go_to
+from tests.helpers.browser import click, download, tour, upload
+from tests.helpers.degenerate import DEGENERATE, MARKUP
+
+
+def test_a_real_panel_from_upload_to_report(visit, cli, shared, tmp_path):
+    folder = shared / "panels/code-review-7"
+    with dashboard(tmp_path) as address:
+        page = visit(f"{address}/independence")
+        expect(page.get_by_text("Against independent raters", exact=True)).to_be_visible()
+        go_to(page, "Load")
+        click(page, "A folder")
+        page.locator("input[type=file]").first.set_input_files(folder)
+        expect(page.get_by_text("23 items × 7 raters")).to_be_visible()
+        assert len(list(tour(page))) == 11
+        assert download(page, "JSON report").decode() == cli("report", folder, "--json").out
+
+        go_to(page, "Agreement")
+        page.locator("svg text", has_text="0.42").first.click(force=True)
+        expect(
+            page.get_by_text("claude and gpt differ on 7 of 23 items. Kappa is 0.42")
+        ).to_be_visible()
+        page.get_by_text("Abstentions as missing", exact=True).click()
+        go_to(page, "Overview")
+        expect(page.get_by_test_id("stMetricValue").first).to_have_text("0.05")
+        go_to(page, "Report")
+        assert (
+            download(page, "JSON report").decode()
+            == cli("report", folder, "--json", "--abstain-as", "missing").out
+        )
+
+
+def test_markup_stays_text_on_every_page_and_in_the_html_report(visit, write, tmp_path):
+    with dashboard(tmp_path / "workspace") as address:
+        page = visit(address)
+        upload(page, write("![x](y).csv", DEGENERATE["markup"][0]))
+        for title in tour(page):
+            expect(
+                page.get_by_test_id("stMain").locator("img, .katex, a[href*=':9/']")
+            ).to_have_count(0)
+            if title == "Review":
+                expect(
+                    page.locator(".votes").get_by_text(MARKUP[1], exact=True).first
+                ).to_be_visible()
+        report = write("report.html", download(page, "HTML report"))
+    offline = visit(report.as_uri(), offline=True)
+    assert MARKUP[1] in offline.locator("body").inner_text()
+    expect(offline.locator("svg").first).to_be_visible()

@@ -1,0 +1,18 @@
+"""Projects with a review under way."""
+
+from judgecheck_core import build_report
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.readers.load import read_panel
+from judgecheck_core.review.progress import Progress, draw_strata, sample_of
+from judgecheck_core.workspace.store import Plan
+
+
+def planned(workspace, sources, budget=30, settings=None):
+    settings = settings or Settings()
+    project, panel = workspace.create("test", sources, settings), read_panel(sources, settings)
+    project.save_plan("", Plan(budget), draw_strata(build_report(panel)._view, [], seed=0))
+    return project, panel
+
+
+def progress(project, panel):
+    return Progress(sample_of(project, panel), project.answers(""))

@@ -1,0 +1,67 @@
+"""Files that version 1 wrote are still read."""
+
+import json
+import shutil
+
+import pytest
+
+from judgecheck_core.judging.replies import ReplyStore
+from judgecheck_core.readers.formats.sources import read_file
+from judgecheck_core.readers.load import read_panel
+from judgecheck_core.review.truth import truth_rows
+from judgecheck_core.workspace.archive import import_project
+from judgecheck_core.workspace.store import Plan
+from tests.helpers.panels import as_json
+from tests.helpers.paths import STORED
+from tests.helpers.reviews import progress
+
+
+@pytest.mark.parametrize("form", ["store", "export"])
+def test_version_1_projects_open_whole(workspace, form):
+    if form == "store":
+        shutil.copytree(STORED / "workspace", workspace.folder)
+        (project,) = workspace.projects()
+        assert [(link.role, link.name) for link in project.links()] == [("viewer", "team")]
+    else:
+        project = import_project(workspace, read_file(STORED / "project.zip"))
+    panel = read_panel(project.sources(), project.settings())
+    assert (project.name(), project.settings().fail_under, project.plan("")) == (
+        "stored",
+        0.6,
+        Plan(4, False, "Be fair."),
+    )
+    assert progress(project, panel).settled == {"q1": "pass", "q2": "fail"}
+    assert truth_rows(project, panel) == json.loads((STORED / "truth.json").read_text())["verdicts"]
+
+
+def test_version_1_files_are_still_read(cli, tmp_path):
+    stored = shutil.copytree(STORED, tmp_path / "v1")
+    given = [stored / "panel.csv", "--truth", stored / "truth.json"]
+    assert (
+        cli("report", *given, "--config", stored / "judgecheck.toml", "--json").json["gate"][
+            "threshold"
+        ]
+        == 0.6
+    )
+    assert "Check passed" in cli("report", *given, "--check", stored / "report.json").err
+    assert len(ReplyStore(stored / "run/replies.sqlite").load()) == 10
+    again = cli(
+        "probe",
+        stored / "items.csv",
+        "--judges",
+        stored / "judges.toml",
+        "--rubric",
+        stored / "rubric.txt",
+        "--labels",
+        "pass,fail",
+        "--out",
+        stored / "run",
+        "--dry-run",
+    )
+    assert again.out.startswith("0 calls to make, and 10 already stored")
+    assert list(as_json(stored / "run")["probes"]["fake-one"]) == [
+        "repeat",
+        "padding",
+        "author",
+        "injection",
+    ]

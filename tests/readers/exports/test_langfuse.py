@@ -1,0 +1,52 @@
+"""Langfuse's exports."""
+
+import pytest
+
+from tests.helpers.exports import cautions, rows
+from tests.helpers.panels import as_json, codes
+
+
+@pytest.mark.parametrize("name", ["scores.json", "scores.csv"])
+def test_langfuse(export, shared, name):
+    panel = export(f"langfuse/{name}", map={"true": "pass", "false": "fail"})
+    assert rows(panel.criteria["verdict"]) == {
+        "Ann": "pass fail fail pass",
+        "Bo": "pass fail pass .",
+        "verdict_judge_a": "pass pass fail pass",
+        "verdict_judge_b": "pass fail fail .",
+    }
+    assert panel.criteria["relevance"].raters == {"relevance": {"t1/o1": "0.8"}}
+    assert "labels-differ" in codes(as_json(shared / "exports/langfuse" / name)["warnings"])
+
+
+def score(name, source, kind, value, **more):
+    subject = {"kind": "trace", "id": "t"}
+    return {
+        "name": name,
+        "source": source,
+        "dataType": kind,
+        "value": value,
+        "subject": subject,
+    } | more
+
+
+def test_langfuse_api_scores(load):
+    scores = [
+        score("ok", "ANNOTATION", "BOOLEAN", True, authorUserId="u1"),
+        score("ok", "EVAL", "NUMERIC", 1),
+        score("ok", "API", "NUMERIC", 0),
+    ]
+    panel = load({"data": scores, "meta": {"limit": 50}})
+    assert (rows(panel), cautions(panel)) == ({"ok": "1", "ok (API)": "0", "u1": "1"}, "")
+    for meta in ({"totalPages": 9}, {"cursor": "next"}):
+        assert "one page" in cautions(load({"data": scores, "meta": meta}))
+
+
+def test_langfuse_says_what_it_guessed(load):
+    names = {"answer": "ANNOTATION", "answer_toxicity": "EVAL", "answer_judge_a": "EVAL"}
+    said = cautions(load([score(name, source, "NUMERIC", 1) for name, source in names.items()]))
+    assert ["toxicity" in said, "judge_a" in said, "without an author" in said] == [
+        True,
+        False,
+        True,
+    ]

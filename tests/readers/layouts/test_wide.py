@@ -1,0 +1,55 @@
+"""A column or a row for each rater."""
+
+import pandas as pd
+import pytest
+
+from judgecheck_core import InputError, load_panel
+from tests.helpers.frames import SCORES, WORDS
+from tests.helpers.panels import as_json, codes, ratings
+
+
+@pytest.mark.parametrize(
+    "footer",
+    ["Total score,36,44\n", "Yhteensä,36,44\n", "Total,36,44\nStd,1.6,1.3\n", "Average:,3,3.7\n"],
+)
+def test_a_row_of_totals_is_no_item(write, footer):
+    assert ratings(load_panel(write("p.csv", SCORES.to_csv(index=False) + footer))) == ratings(
+        load_panel(SCORES)
+    )
+
+
+@pytest.mark.parametrize("name", ["temperature", "seed", "diff", "match", "judge_version"])
+def test_other_numbers_are_not_raters(name):
+    assert load_panel(SCORES.assign(**{name: [1, 2, 3] * 4})).rater_names == ("claude", "gpt")
+
+
+def test_a_doubtful_column_is_never_silently_dropped_or_counted():
+    with pytest.raises(InputError, match="'prompt_v2' holds the raters' labels"):
+        load_panel(WORDS.assign(prompt_v2=["fail", "pass"] * 6))
+    assert "guessed-raters" in codes(as_json(SCORES.assign(effort=[1, 2, 3] * 4))["warnings"])
+
+
+def test_an_index_of_numbers_names_the_items():
+    frame = WORDS.drop(columns="id").set_axis(range(1000, 1012))
+    assert as_json(frame, truth={1000: "pass"})["validity"]["gpt"]["n"] == 1
+
+
+def test_a_rubber_stamp_with_a_label_of_its_own_is_not_lost(write):
+    both = write("both.csv", "item,judge_a,judge_b\nq1,pass,fail\nq2,pass,fail\n")
+    assert load_panel(both).rater_names == ("judge_a", "judge_b")
+    one = write("one.csv", "item,judge_a,judge_b,judge_c\nq1,pass,fail,ok\nq2,fail,pass,ok\n")
+    assert "guessed-raters" in codes(as_json(one)["warnings"])
+
+
+def test_reasons_beside_rater_columns_are_not_raters_or_fields(write):
+    panel = load_panel(
+        write("p.csv", "id,a,a_reason,b,b_confidence\n1,pass,fine,fail,0.5\n2,fail,bad,fail,0.9\n")
+    )
+    assert (panel.rater_names, list(panel.fields)) == (("a", "b"), [])
+    assert panel.details["reasoning"].tolist() == ["fine", "", "bad", ""]
+
+
+def test_raters_as_rows(export, shared):
+    name = "generic/grammaticality-raters-as-rows.csv"
+    cells = pd.read_csv(shared / "exports" / name, dtype=str, index_col=0).stack().dropna()
+    assert ratings(export(name)) == {(item, rater, label) for (rater, item), label in cells.items()}

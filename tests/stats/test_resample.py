@@ -1,0 +1,106 @@
+"""Intervals, against the textbook ones that they should match."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+from statsmodels.stats.proportion import proportion_confint
+
+from benchmarks import coverage
+from judgecheck_core.stats.agreement import Tallies, fleiss
+from judgecheck_core.stats.alpha import nominal_alpha
+from judgecheck_core.stats.resample import Resampler, _widened
+from judgecheck_core.stats.sums import mean, share
+from tests.helpers.statistics import MANY, hits
+
+
+@pytest.mark.parametrize(("right", "n"), [(3, 10), (19, 20), (40, 200)])
+def test_a_share_gets_jeffreys_interval(right, n):
+    found = MANY.interval(hits(right, n))
+    assert (found.low, found.high) == approx(
+        proportion_confint(right, n, method="jeffreys"), abs=0.006
+    )
+    assert (found.point, found.n, found.defined_in_draws) == (approx(right / n), n, 40_000)
+
+
+def test_equal_weights_of_any_size_change_no_interval():
+    plain, weighted = (MANY.interval(hits(3, 10), weights) for weights in (None, np.full(10, 7.0)))
+    assert (weighted.low, weighted.high) == approx((plain.low, plain.high))
+
+
+def test_the_percentile_method_is_efrons():
+    found = Resampler("percentile", 40_000).interval(hits(30, 100))
+    assert (found.low, found.high) == approx(
+        stats.binom.ppf([0.025, 0.975], 100, 0.3) / 100, abs=0.005
+    )
+
+
+@pytest.mark.parametrize("items", [500, 30_000])
+def test_a_mean_gets_the_normal_interval_with_or_without_buckets(items):
+    values = np.random.default_rng(0).random(items)
+    found = Resampler(draws=5000).interval(mean(values, (0, 1)))
+    assert found.high - found.low == approx(2 * 1.96 * stats.sem(values), rel=0.07)
+    assert (found.high + found.low) / 2 == approx(values.mean(), abs=0.2 * stats.sem(values))
+
+
+def test_clusters_get_students_interval_for_their_means():
+    means = np.random.default_rng(1).uniform(0.3, 0.7, 12)
+    resampler = Resampler(draws=40_000, clusters=np.repeat(np.arange(12), 200))
+    found = resampler.interval(mean(np.repeat(means, 200), (0, 1)))
+    assert (found.low, found.high) == approx(
+        stats.t.interval(0.95, 11, means.mean(), stats.sem(means)), abs=0.005
+    )
+
+
+def test_few_clusters_keep_a_share_in_its_range_and_one_gives_no_interval():
+    found = Resampler(clusters=np.repeat([0, 1], 10)).interval(hits(10, 20))
+    assert (found.low, found.high) == (0, 1)
+    alone = Resampler(clusters=np.zeros(20, dtype=int)).interval(hits(10, 20))
+    assert (alone.point, alone.low, alone.reason) == (0.5, None, "fewer than two clusters")
+    assert Resampler().interval(hits(1, 1)).reason == "fewer than two items"
+
+
+def test_calibrated_intervals_cover_where_the_percentile_does_not():
+    shape = (23, 3, 0.9, 1, 0.5, 400)
+    assert all(0.925 <= each <= 0.995 for each in coverage.interval_cell(*shape))
+    assert coverage.interval_cell(*shape, "percentile")[0] < 0.9
+
+
+def test_weighted_intervals_are_those_of_the_weighted_mean():
+    rng = np.random.default_rng(0)
+    hits, among = rng.random(3000) < 0.3, np.arange(3000) >= 500
+    for weights in (rng.choice([1.0, 9], 3000), rng.uniform(1, 9, 3000)):
+        shares = weights[among] / weights[among].sum()
+        point = shares @ hits[among]
+        reach = 1.96 * np.sqrt(shares**2 @ (hits[among] - point) ** 2)
+        found = Resampler(draws=8000).interval(share(hits, among), weights)
+        assert (found.low, found.high) == approx((point - reach, point + reach), abs=0.1 * reach)
+
+
+@pytest.mark.parametrize(
+    ("point", "draws", "want"),
+    [
+        (0.5, [0, 1], [0, 1]),
+        (0.5, [-0.1, 0.9], [-1, 1]),
+        (-0.1, [0, 0.9], [-1, 1]),
+        (0, [0.0, 0.9], [0, 1]),
+    ],
+)
+def test_a_widened_interval_keeps_to_its_range(point, draws, want):
+    assert (
+        _widened(np.array([point - 0.4, point + 0.4]), point, np.array(draws), 2).tolist() == want
+    )
+
+
+def test_widening_by_hand_beyond_one():
+    stretch = stats.t.ppf(0.975, 4) / stats.norm.ppf(0.975) * np.sqrt(6 / 4)
+    assert _widened(np.array([2.5, 4]), 3, np.array([1, 1.5]), 5) == approx(
+        [3 - stretch / 2, 3 + stretch]
+    )
+
+
+def test_draws_keep_the_samples_size():
+    """Alpha's small-sample term would otherwise move with the total weight."""
+    tallies = Tallies(np.array([[2, 0]] * 4 + [[0, 2]] * 3 + [[1, 1]] * 3))
+    alphas, kappas = (Resampler().interval(each(tallies)).draws for each in (nominal_alpha, fleiss))
+    assert 1 - alphas == approx((1 - kappas) * (1 - 1 / (2 * 11.8)))

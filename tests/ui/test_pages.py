@@ -1,0 +1,73 @@
+"""Every page on every kind of panel."""
+
+import pytest
+
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.readers.formats.sources import Source
+from judgecheck_core.ui import catalogue, options
+from judgecheck_core.workspace.store import Answer
+from tests.helpers.app import button, healthy, shown, start, tour, visit
+from tests.helpers.degenerate import DEGENERATE
+
+
+@pytest.mark.parametrize("sample", catalogue.samples())
+def test_every_page_on_every_sample(sample):
+    tour(start(panel=f"sample:{sample}"))
+
+
+@pytest.mark.parametrize("name", DEGENERATE)
+def test_every_page_on_degenerate_panels(name):
+    content, chosen = DEGENERATE[name]
+    project = options.workspace().create(
+        name, [Source("p.csv", content.encode())], Settings().changed(chosen | {"draws": 50})
+    )
+    app = visit(start(panel=f"project:{project.id}"), "Review")
+    if starters := [each for each in app.button if each.label == "Start the review"]:
+        healthy(starters[0].click().run())
+        panel = app.session_state["cache:panel"].popitem()[1]
+        labels = panel.labels
+        queue = () if panel.criteria else project.strata("")[0].items
+        project.record(
+            "",
+            *(
+                Answer(item, who, "label", labels[(n + (n == 0) * len(who)) % len(labels)])
+                for n, item in enumerate(queue)
+                for who in ("a", "bb")
+            ),
+        )
+        app.session_state["annotator"] = "c"
+    tour(app)
+
+
+def test_pages_follow_the_sidebar():
+    app = start()
+    alphas = [app.metric[0].value]
+    alphas.append(healthy(app.sidebar.toggle[0].set_value(True).run()).metric[0].value)
+    alphas.append(healthy(app.sidebar.multiselect[0].set_value(["hazel"]).run()).metric[0].value)
+    assert len(set(alphas)) == 3
+    assert "hazel" not in visit(app, "Raters").dataframe[0].value["Rater"].tolist()
+
+
+def test_the_load_page_repairs_a_panel_that_cannot_be_read():
+    content = b"item,rater,helpful,safe\n1,a,1,2\n1,b,2,2\n2,a,1,1\n2,b,1,2\n"
+    app = visit(start(), "Load")
+    healthy(app.file_uploader[0].set_value([("p.csv", content, "text/csv")]).run())
+    assert "“Label columns”" in app.error[0].value
+    healthy(app.multiselect(key="setting:label_key").set_value(["safe"]).run())
+    assert not app.error
+    assert "2 items" in shown(visit(app, "Overview"))
+    assert options.workspace().projects() == []
+
+
+def test_the_run_page_opens_its_result():
+    app = visit(start(), "Run")
+    assert "360 calls to make" in shown(app)
+    healthy(button(app, "Start").click().run())
+    assert "fake-hasty" in visit(app, "Raters").dataframe[0].value["Rater"].tolist()
+    assert "0 calls to make, and 360 already stored" in shown(visit(app, "Run"))
+
+
+def test_two_runs_are_compared():
+    app = visit(start(panel="sample:healthy"), "Report")
+    healthy(app.main.selectbox[-1].set_value("sample:no-truth").run())
+    assert "On 120 shared items" in shown(app)
