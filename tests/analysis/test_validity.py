@@ -36,7 +36,11 @@ def test_validity_and_errors_against_scikit_learn_and_numpy(seed, weighted):
     phi = covariance / np.sqrt(np.outer(np.diag(covariance), np.diag(covariance)))
     pairs, independence = phi[np.triu_indices(4, 1)], report.independence
     assert [pair.phi for pair in report.coincident_error.pairs] == approx(pairs)
-    assert independence.effective_raters_kish == approx(4 / (1 + 3 * pairs.mean()))
+    # The mean of n independent errors of unit variance has a variance of 1/n.
+    standardised = (grid != truth[:, None]) / np.sqrt(np.diag(covariance))
+    assert 1 / independence.effective_raters_kish == approx(
+        np.cov(standardised.mean(axis=1), aweights=weights)
+    )
     assert independence.effective_raters_eigen == approx(4 / np.linalg.eigvalsh(phi).max())
     assert (independence.p_value is None) == weighted
 

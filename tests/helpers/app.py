@@ -1,5 +1,7 @@
 """Drives the dashboard through Streamlit's AppTest."""
 
+import time
+
 from streamlit.testing.v1 import AppTest
 
 from judgecheck_core.ui import widgets
@@ -32,6 +34,12 @@ def shown(app):
 
 def button(app, label):
     return next(each for each in app.button if each.label == label)
+
+
+def answer(app, label):
+    """Looks at the item first, since a quicker press counts as meant for the one before."""
+    time.sleep(0.3)
+    return healthy(button(app, label).click().run())
 
 
 def tour(app):

@@ -2,11 +2,12 @@
 
 import numpy as np
 from pytest import approx
+from sklearn.metrics import brier_score_loss
 
 from judgecheck_core.stats import calibration
 
 
-def test_calibration_by_hand():
+def test_bins_are_closed_on_the_right_and_scores_follow_them():
     confidence, right, weights = (
         np.array([0.7, 0.7, 0.71, 0.0]),
         np.array([1, 0, 1, 0], dtype=bool),
@@ -16,7 +17,7 @@ def test_calibration_by_hand():
     assert counts.tolist() == [1, 0, 0, 0, 0, 0, 2, 1, 0, 0]
     assert calibration.expected_calibration_error(*rest) == approx(0.5 * 0.2 + 0.25 * 0.29)
     assert calibration.brier(confidence, right, np.array([3.0, 1, 0, 0])) == approx(
-        (3 * 0.09 + 0.49) / 4
+        brier_score_loss(right, confidence, sample_weight=[3, 1, 0, 0])
     )
     read = [calibration.as_probabilities(np.array([0, top])) for top in (1, 5, 10, 11, 100, 101)]
     assert [None if each is None else each[1] for each in read] == [1, None, None, 0.11, 1, None]

@@ -9,7 +9,7 @@ from scipy import stats
 
 from benchmarks import coverage
 from judgecheck_core.stats.errors import ErrorPairs
-from judgecheck_core.stats.null import _coupled, draw_null, p_value
+from judgecheck_core.stats.null import draw_null, p_value
 
 
 @pytest.mark.parametrize("shuffle", [True, False])
@@ -53,11 +53,13 @@ def test_p_counts_the_observation_and_drops_undefined_draws():
     assert p_value(2, np.array([1, 2, 3, np.nan])) == 3 / 4
 
 
-def test_drawn_correlations_become_a_correlation_matrix():
-    pairs = ErrorPairs(
-        np.zeros((9, 3), dtype=int), np.array([0, 0, 1]), np.array([1, 2, 2]), np.full(3, 9)
-    )
-    found = _coupled(pairs, np.array([[0.6, 0.3, 0.5], [np.nan, 0.3, 0.5]]))
-    assert found == approx(
-        np.array([[0.6, 0.3, 0.6 * 0.3 + 0.8 * 0.5], [np.nan, 0.3, 0.5]]), nan_ok=True
-    )
+def test_the_large_sample_null_is_not_too_hopeful_about_many_raters():
+    """Correlations drawn pair by pair understate the largest eigenvalue, unless they are tied."""
+    rng = np.random.default_rng(0)
+    errors = (rng.random((200, 14)) < 0.3).astype(int)
+    # The last rater never errs, so its correlations are undefined and must stay so.
+    errors[:, -1] = 0
+    first, second = np.triu_indices(14, 1)
+    pairs = ErrorPairs(errors, first, second, np.full(len(first), 200))
+    exact, quick = (draw_null(pairs, rng, shuffle).efficiency for shuffle in (True, False))
+    assert quick.mean() == approx(exact.mean(), abs=0.006)

@@ -5,26 +5,25 @@ import pytest
 from pytest import approx
 from statsmodels.stats.proportion import proportion_confint
 
-from judgecheck_core.stats import pass_rate
-from judgecheck_core.stats.pass_rate import ppi, wilson
+from judgecheck_core.stats.pass_rate import ppi, rogan_gladen, wilson
 from tests.helpers.panels import codes, report_of
 
 
 def test_rogan_gladen_matches_lee_et_al():
     gold = np.repeat([1.0, 0], 200)
     judged = np.repeat([1.0, 0, 0, 1], [180, 20, 140, 60])
-    found = pass_rate.rogan_gladen(gold, judged, np.repeat([1.0, 0], [400, 600]))
+    found = rogan_gladen(gold, judged, np.repeat([1.0, 0], [400, 600]))
     assert (found.point, found.low, found.high) == approx(
         (1 / 6, 0.05635072484160894, 0.2627330257859588)
     )
-    assert pass_rate.rogan_gladen(gold, 1 - judged, judged) is None
-    assert pass_rate.rogan_gladen(gold[:200], judged[:200], judged) is None
+    assert rogan_gladen(gold, 1 - judged, judged) is None
+    assert rogan_gladen(gold[:200], judged[:200], judged) is None
 
 
 def test_a_small_gold_class_gets_wilsons_interval():
-    found = pass_rate.ppi(np.ones(20), np.ones(20), np.repeat([1.0, 0], [90, 10]))
+    found = ppi(np.ones(20), np.ones(20), np.repeat([1.0, 0], [90, 10]))
     assert (found.low, found.high) == approx(proportion_confint(20, 20, method="wilson"))
-    assert pass_rate.wilson(0.3, 40) == approx(proportion_confint(12, 40, method="wilson"))
+    assert wilson(0.3, 40) == approx(proportion_confint(12, 40, method="wilson"))
     assert "small-gold-class" in codes(report_of({"a": "PF" * 40}, truth="PF" * 9).warnings)
 
 
@@ -36,7 +35,7 @@ def test_the_corrected_pass_rate_covers(weighted):
         judged = np.where(rng.random(1500) < 0.9, truth, 1 - truth)
         chance = np.where(judged == 1, 0.03, 0.15) if weighted else np.full(1500, 0.04)
         known = rng.random(1500) < chance
-        found = pass_rate.ppi(
+        found = ppi(
             truth[known], judged[known], judged[~known], 1 / chance[known] if weighted else None
         )
         held += found.low <= 0.85 <= found.high
@@ -60,22 +59,35 @@ def test_when_the_pass_rate_gets_wilsons_interval(passes, errors, method):
     assert ppi(truth, judged, np.tile(judged, 5)).method == method
 
 
-def test_weighted_ppi_by_hand():
-    truth, judged, weights = (
-        np.array([1.0, 1, 0, 0]),
-        np.array([1.0, 0, 0, 0]),
-        np.array([2.0, 1, 1, 1]),
+def test_weighted_ppi_on_four_gold_items():
+    # The power is 0.16 / (5/3 × 4/15) = 0.36, which leaves residuals of 0.64, 1, 0 and 0.
+    # The variance is 0.003110 (judge) + 0.033889 (residuals) + 0.008350 (unseen errors) = 0.045350,
+    # which is that of a plain share of 0.6 among 5.29217 items.
+    found = ppi(
+        gold=np.array([1.0, 1, 0, 0]),
+        judged=np.array([1.0, 0, 0, 0]),
+        others=np.array([1.0, 1, 1, 0, 0, 0]),
+        weights=np.array([2.0, 1, 1, 1]),
     )
-    others = np.array([1.0, 1, 1, 0, 0, 0])
-    power = (0.4 - 0.6 * 0.4) / ((1 + 4 / 6) * (0.24 * 10 / 9))
-    residuals = truth - power * judged
-    variance = power**2 * 0.24 / 10 + (weights / 5) ** 2 @ (residuals - (0.6 - 0.4 * power)) ** 2
-    variance += 2 * power**2 / (25 / 7 + 2) ** 2
-    found = ppi(truth, judged, others, weights)
-    assert (found.point, found.low, found.high) == approx((0.6, *wilson(0.6, 0.24 / variance)))
-    useless = ppi(np.tile([1.0, 0], 20), np.ones(40), np.ones(9))
-    assert (useless.method, useless.point, useless.high) == (
-        "ppi++",
-        approx(0.5),
-        approx(0.5 + 1.959964 * 0.5 / 40**0.5),
-    )
+    want = proportion_confint(0.6 * 5.29217, 5.29217, method="wilson")
+    assert (found.point, found.low, found.high) == approx((0.6, *want), abs=1e-6)
+
+
+def test_a_weighted_interval_is_as_wide_as_its_estimates_vary():
+    rng, points, reaches = np.random.default_rng(0), [], []
+    for _ in range(1000):
+        truth = (rng.random(3000) < 0.6).astype(float)
+        judged = np.where(rng.random(3000) < 0.85, truth, 1 - truth)
+        chance = np.where(judged == 1, 0.04, 0.2)
+        known = rng.random(3000) < chance
+        found = ppi(truth[known], judged[known], judged[~known], 1 / chance[known])
+        points.append(found.point)
+        reaches.append((found.high - found.low) / 2)
+    assert np.mean(points) == approx(0.6, abs=0.003)
+    assert np.mean(reaches) == approx(1.96 * np.std(points), rel=0.07)
+
+
+def test_a_judge_that_passes_everything_leaves_the_interval_of_the_gold_alone():
+    found = ppi(np.tile([1.0, 0], 20), np.ones(40), np.ones(9))
+    assert (found.method, found.point) == ("ppi++", approx(0.5))
+    assert (found.low, found.high) == approx(proportion_confint(20, 40, method="normal"))

@@ -9,7 +9,7 @@ from statsmodels.stats.proportion import proportion_confint
 from benchmarks import coverage
 from judgecheck_core.stats.agreement import Tallies, fleiss
 from judgecheck_core.stats.alpha import nominal_alpha
-from judgecheck_core.stats.resample import Resampler, _widened
+from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.sums import mean, share
 from tests.helpers.statistics import MANY, hits
 
@@ -78,25 +78,31 @@ def test_weighted_intervals_are_those_of_the_weighted_mean():
 
 
 @pytest.mark.parametrize(
-    ("point", "draws", "want"),
+    ("means", "span", "want"),
     [
-        (0.5, [0, 1], [0, 1]),
-        (0.5, [-0.1, 0.9], [-1, 1]),
-        (-0.1, [0, 0.9], [-1, 1]),
-        (0, [0.0, 0.9], [0, 1]),
+        ((0.1, 0.9), (0, 1), (0, 1)),
+        ((-0.1, 0.9), (-1, 1), (-1, 1)),
+        ((-0.9, 0.1), (-1, 1), (-1, 1)),
     ],
 )
-def test_a_widened_interval_keeps_to_its_range(point, draws, want):
-    assert (
-        _widened(np.array([point - 0.4, point + 0.4]), point, np.array(draws), 2).tolist() == want
-    )
+def test_two_clusters_widen_an_interval_only_to_the_ends_of_its_range(means, span, want):
+    resampler = Resampler(clusters=np.repeat([0, 1], 50))
+    found = resampler.interval(mean(np.repeat(means, 50), span))
+    assert (found.low, found.high) == want
 
 
-def test_widening_by_hand_beyond_one():
-    stretch = stats.t.ppf(0.975, 4) / stats.norm.ppf(0.975) * np.sqrt(6 / 4)
-    assert _widened(np.array([2.5, 4]), 3, np.array([1, 1.5]), 5) == approx(
-        [3 - stretch / 2, 3 + stretch]
-    )
+def test_clusters_without_a_hit_never_give_a_negative_share():
+    found = Resampler(clusters=np.repeat([0, 1], 10)).interval(hits(0, 20))
+    assert found.point == found.low == 0 < found.high <= 1
+
+
+def test_five_clusters_get_students_interval_for_a_figure_above_one():
+    means = np.array([2.0, 2.8, 3, 3.2, 4])
+    resampler = Resampler(draws=40_000, clusters=np.repeat(np.arange(5), 1000))
+    found = resampler.interval(mean(np.repeat(means, 1000), (1, 5)))
+    # 2.10 to 3.90, where the normal interval would be 2.37 to 3.63.
+    want = stats.t.interval(0.95, 4, means.mean(), stats.sem(means))
+    assert (found.low, found.high) == approx(want, abs=0.04)
 
 
 def test_draws_keep_the_samples_size():

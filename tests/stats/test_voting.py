@@ -2,6 +2,7 @@
 
 import numpy as np
 from pytest import approx
+from statsmodels.regression.linear_model import WLS
 
 from judgecheck_core.stats import voting
 from judgecheck_core.stats.consensus import plurality
@@ -18,27 +19,34 @@ def test_a_draw_earns_its_share_and_goes_to_the_commoner_label():
     assert plurality(np.zeros((2, 0), dtype=int)).tolist() == [-1, -1]
 
 
-def test_weights_of_the_votes():
-    known = gold("1111111100", "1111100000", "1.........")
-    pooled = 14 / 21
-    accuracy = np.array([(8 + 2 * pooled) / 12, (5 + 2 * pooled) / 12, (1 + 2 * pooled) / 3])
-    assert voting.accuracies(known) == approx(accuracy)
-    two = gold("1111111100", "1111100000")
-    best, other = (8 + 1.3) / 12, (5 + 1.3) / 12
-    assert voting.influence(voting.WEIGHTED, two) == approx(
-        [1, np.exp((other - best) / np.sqrt(best * (1 - best) / 10))]
-    )
-    assert voting.influence(voting.MAJORITY, two).tolist() == [1, 1]
-    ranked = voting.influence(voting.BEST_JUDGE, gold("1100", "1111", "1000", "1110"))
-    assert ranked == approx([0.16, 1, 0.064, 0.4])
+def test_accuracy_is_shrunk_so_that_one_lucky_label_is_not_the_best():
+    # 15 of 21 labels are right, so each rater gains 10/7 hits in two items: 9 of 10 becomes 73/84.
+    known = gold("1111111110", "1111100000", "1.........")
+    assert voting.accuracies(known) == approx([73 / 84, 45 / 84, 68 / 84])
     assert voting.accuracies(gold("10", weights=[30.0, 10])) == approx([0.75])
 
 
-def test_weighted_mean_and_its_error():
+def test_a_vote_loses_weight_as_the_evidence_against_its_judge_grows():
+    # Accuracies of 0.775 and 0.525 are 1.893 standard errors of 0.132 apart; e ** -1.893 = 0.1506.
+    two = gold("1111111100", "1111100000")
+    assert voting.influence(voting.WEIGHTED, two) == approx([1, 0.150589], abs=1e-6)
+    assert voting.influence(voting.MAJORITY, two).tolist() == [1, 1]
+    assert voting.influence(voting.WEIGHTED, gold("1111111100" * 10, "1111100000" * 10))[1] < 0.001
+    assert voting.influence(voting.WEIGHTED, gold("1110", "0111")).tolist() == [1, 1]
+
+
+def test_the_best_judge_outvotes_all_the_others_and_so_on_down():
+    ranked = voting.influence(voting.BEST_JUDGE, gold("1100", "1111", "1000", "1110"))
+    assert ranked == approx([0.16, 1, 0.064, 0.4])
+    assert all(own > ranked[ranked < own].sum() for own in ranked)
+
+
+def test_the_weighted_mean_and_its_error_match_statsmodels():
     known = gold("1111", weights=[1.0, 1, 3, 3])
     credit = np.array([1.0, 0, 1, 1])
+    want = WLS(credit, np.ones(4), weights=known.weights).fit(cov_type="HC0")
     assert known.mean(credit) == approx(7 / 8)
-    assert known.standard_error(credit) == approx(np.sqrt(19 * (1 / 8) ** 2 + (7 / 8) ** 2) / 8)
+    assert known.standard_error(credit) == approx(want.bse[0])
 
 
 def test_each_item_is_scored_once_and_never_by_itself():

@@ -2,7 +2,6 @@ import pytest
 
 from judgecheck_core.readers.formats.sources import read_paths
 from judgecheck_core.ui import options
-from judgecheck_core.ui.review import labelling
 from tests.helpers.app import OWNER_TOKEN
 from tests.helpers.paths import SAMPLES
 from tests.helpers.reviews import planned
@@ -11,5 +10,4 @@ from tests.helpers.reviews import planned
 @pytest.fixture
 def project(monkeypatch):
     monkeypatch.setenv(options.TOKEN, OWNER_TOKEN)
-    monkeypatch.setattr(labelling, "_SHORTEST_LOOK", 0)
     return planned(options.workspace(), read_paths([SAMPLES / "no-truth"], {}))[0]

@@ -4,7 +4,7 @@ import pytest
 
 from judgecheck_core.ui import access, catalogue, options
 from judgecheck_core.workspace.store import ANNOTATOR, VIEWER
-from tests.helpers.app import OWNER_TOKEN, button, healthy, shown, start, visit
+from tests.helpers.app import OWNER_TOKEN, answer, healthy, shown, start, visit
 from tests.helpers.paths import SAMPLES
 
 
@@ -28,7 +28,7 @@ def test_only_a_valid_token_opens_anything(project):
 def test_a_revoked_link_stops_working_at_once(project):
     app = start(token=project.add_link(ANNOTATOR, "first"))
     project.revoke(project.links()[0])
-    healthy(button(app, "pass").click().run())
+    answer(app, "pass")
     assert ("valid link" in app.error[0].value, project.answers("")) == (True, [])
 
 

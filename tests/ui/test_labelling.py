@@ -1,7 +1,7 @@
 """What an annotator sees and saves."""
 
 from judgecheck_core.workspace.store import ANNOTATOR, Answer
-from tests.helpers.app import button, healthy, shown, start
+from tests.helpers.app import answer, shown, start
 
 
 def test_an_annotator_sees_votes_only_after_answering(project):
@@ -9,13 +9,13 @@ def test_an_annotator_sees_votes_only_after_answering(project):
     assert (list(app.session_state["pages"]), len(app.sidebar)) == (["Review"], 0)
     assert not any(word in shown(app) for word in ("alder", "SPLIT", "MAJORITY", "UNANIMOUS"))
     item = app.subheader[0].value
-    healthy(button(app, "fail").click().run())
+    answer(app, "fail")
     assert project.answers("") == [Answer(item, "first", "label", "fail")]
     assert (shown(app).count("alder"), app.subheader[0].value != item) == (1, True)
-    healthy(button(app, "Skip").click().run())
+    answer(app, "Skip")
     assert "alder" not in shown(app)
     for _ in range(2):
-        healthy(button(app, "Undo").click().run())
+        answer(app, "Undo")
     assert (app.subheader[0].value, "alder" in shown(app)) == (item, False)
 
 
@@ -27,7 +27,7 @@ def test_a_failed_save_is_shown_and_the_item_stays(project):
             "CREATE TRIGGER no_room BEFORE INSERT ON answers BEGIN SELECT RAISE(ABORT, 'disk is "
             "full'); END"
         )
-    healthy(button(app, "pass").click().run())
+    answer(app, "pass")
     assert (
         "Nothing was saved" in app.error[0].value,
         app.subheader[0].value,
