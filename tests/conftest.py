@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from judgecheck_core import cli as command
+from judgecheck_core import load_panel
 from judgecheck_core.readers.formats.sources import read_paths
 from judgecheck_core.workspace.store import Workspace
 from scripts.shared_data import SHARED
@@ -74,3 +75,8 @@ def workspace(tmp_path):
 @pytest.fixture
 def review(workspace):
     return planned(workspace, read_paths([SAMPLES / "no-truth"], {}))
+
+
+@pytest.fixture
+def export(shared):
+    return lambda name, **options: load_panel(shared / "exports" / name, **options)
