@@ -3,11 +3,11 @@
 import json
 
 import pytest
+
+from judgecheck_core import build_report, load_panel, report_json
 from tests.helpers.degenerate import DEGENERATE
 from tests.helpers.panels import figures
 from tests.helpers.paths import SAMPLES, STORED
-
-from judgecheck_core import build_report, load_panel, report_json
 
 
 def assert_reads_back(panel):
