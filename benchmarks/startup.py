@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 ROOT = Path(__file__).parents[1]
-ROUNDS = 21
+ROUNDS = 15
 
 
 def seconds(checkout: Path, flags: list[str]) -> float:

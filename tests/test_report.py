@@ -120,7 +120,7 @@ def result_types(hint, seen):
 def test_everything_public_has_a_docstring():
     public = [getattr(judgecheck_core, name) for name in judgecheck_core.__all__]
     members = {name: each for name, each in inspect.getmembers(Report) if name[0] != "_"}
-    results = result_types(get_type_hints(Panel)["receipt"], [])
+    results = result_types(type(load_panel([[1, 1]]).receipt), [])
     for each in members.values():
         if hasattr(each, "compute"):
             result_types(get_type_hints(each.compute)["return"], results)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.results import SCHEMA_VERSION
 
 _TOLERANCE = 1e-9
 # Wording and provenance may change without any figure moving.
@@ -24,10 +25,10 @@ class Drift:
     moved: tuple[tuple[str, Any, Any], ...]
 
 
-def saved_options(saved: dict[str, Any], file: str, version: int) -> dict[str, Any]:
+def saved_options(saved: dict[str, Any], file: str) -> dict[str, Any]:
     if not isinstance(saved.get("settings"), dict) or "dataFingerprint" not in saved:
         raise InputError(f"{file} is not a report from judgecheck report --json.")
-    if saved.get("schemaVersion") != version:
+    if saved.get("schemaVersion") != SCHEMA_VERSION:
         raise InputError(f"{file} comes from a newer judgecheck. Upgrade to check it.")
     return {re.sub("[A-Z]", r"_\g<0>", key).lower(): v for key, v in saved["settings"].items()}
 
@@ -38,7 +39,8 @@ def drift(saved: dict[str, Any], now: dict[str, Any]) -> Drift:
     moved = tuple(_moved("", figures, now))
     changed = any(saved[key] != now.get(key) for key in _OF_THE_DATA if key in saved)
     # Without its context's hash, a saved report cannot vouch for vendors or the items' fields.
-    unsure = moved and not changed and "contextFingerprint" not in saved
+    has_context = "contextFingerprint" in now or any(new is None for _, _, new in moved)
+    unsure = moved and not changed and has_context and "contextFingerprint" not in saved
     return Drift(None if unsure else changed, moved)
 
 

@@ -8,14 +8,12 @@ import click
 
 from judgecheck_core.analysis.drift import Drift, drift, saved_options
 from judgecheck_core.analysis.gates import gate
-from judgecheck_core.analysis.state import analyse
+from judgecheck_core.analysis.state import Analysis, analyse
 from judgecheck_core.cli.options import PATHS, READING, REPORTING, chosen, flags
 from judgecheck_core.cli.output import emit, say, say_receipt
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.settings import DECLARED, Settings
-from judgecheck_core.present.render.json_report import SCHEMA_VERSION, json_report
-from judgecheck_core.present.render.text import markdown_report, text_report
 from judgecheck_core.readers.formats.config import read_json_object
 from judgecheck_core.readers.load import load_panel
 
@@ -40,10 +38,12 @@ def report(paths: tuple[Path, ...], **given: Any) -> int:
     saved = None
     if check:
         saved = read_json_object(check)
-        options = _as_saved(saved_options(saved, check.name, SCHEMA_VERSION), options)
+        options = _as_saved(saved_options(saved, check.name), options)
     analysis = analyse(load_panel(list(paths), truth=truth, items=items, **options))
-    content = json_report(analysis) if as_json else text_report(analysis)
+    content = _json(analysis) if as_json else _text(analysis)
     if markdown:
+        from judgecheck_core.present.render.text import markdown_report
+
         markdown.write_text(markdown_report(analysis), encoding="utf-8")
     if html:
         from judgecheck_core.present.render.html import html_report
@@ -58,8 +58,21 @@ def report(paths: tuple[Path, ...], **given: Any) -> int:
             say(f"Gate failed: {failure}")
     moved = False
     if saved is not None:
-        moved = _say_drift(drift(saved, json.loads(content if as_json else json_report(analysis))))
+        moved = _say_drift(drift(saved, json.loads(content if as_json else _json(analysis))))
     return int(moved or (outcome is not None and not outcome.passed))
+
+
+# Each medium is imported when it is wanted, since imports are most of a small report's time.
+def _json(analysis: Analysis) -> bytes:
+    from judgecheck_core.present.render.json_report import json_report
+
+    return json_report(analysis)
+
+
+def _text(analysis: Analysis) -> str:
+    from judgecheck_core.present.render.text import text_report
+
+    return text_report(analysis)
 
 
 def _as_saved(saved: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:

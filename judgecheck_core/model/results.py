@@ -12,6 +12,7 @@ from judgecheck_core.model.codes import Code, NoteKind
 from judgecheck_core.model.errors import UnavailableError
 
 T = TypeVar("T")
+SCHEMA_VERSION = 1
 
 _BANDS = ((0.2, "poor"), (0.4, "fair"), (0.6, "moderate"), (0.8, "substantial"))
 

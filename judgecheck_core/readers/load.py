@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -28,6 +28,10 @@ from judgecheck_core.readers.log import ReadLog, some
 from judgecheck_core.readers.names import NAMES, plain
 
 _MOST_PREVIEWS = 50
+if TYPE_CHECKING:
+    Series = pd.Series[Any]
+else:
+    Series = pd.Series
 Location = str | os.PathLike[str]
 Data = Location | pd.DataFrame | Mapping[Any, Any] | NDArray[Any] | Sequence[Any]
 
@@ -35,7 +39,7 @@ Data = Location | pd.DataFrame | Mapping[Any, Any] | NDArray[Any] | Sequence[Any
 def load_panel(
     source: Data,
     *,
-    truth: "Data | pd.Series[Any] | None" = None,
+    truth: Data | Series | None = None,
     items: Location | pd.DataFrame | None = None,
     **options: Unpack[Options],
 ) -> Panel:

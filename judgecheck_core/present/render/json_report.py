@@ -30,9 +30,8 @@ from judgecheck_core.analysis.sections.pass_rate import PassRate, pass_rates
 from judgecheck_core.analysis.sections.retest import retest
 from judgecheck_core.analysis.sections.triage import Triage, triage
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.results import Caution, Receipt, Unavailable, available
+from judgecheck_core.model.results import SCHEMA_VERSION, Caution, Receipt, Unavailable, available
 
-SCHEMA_VERSION = 1
 # Its entries are written as if they were fields.
 INLINE = "plain_sections"
 
