@@ -25,7 +25,8 @@ from judgecheck_core.model.errors import InputError
 from judgecheck_core.present.blocks import Block
 from judgecheck_core.present.render.text import text_blocks
 from judgecheck_core.present.topics.bias import probe_rows
-from judgecheck_core.readers.formats.sources import CONFIG_NAME, decode, read_file
+from judgecheck_core.readers.formats.decoding import decode
+from judgecheck_core.readers.formats.sources import CONFIG_NAME, read_file
 
 
 def _finite(_: click.Context, option: click.Parameter, value: float | None) -> float | None:

@@ -21,7 +21,8 @@ from judgecheck_core.judging.roster import Roster, Tool
 from judgecheck_core.judging.runner import Outcome
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.present.formats import csv_bytes
-from judgecheck_core.readers.formats.sources import decode, read_file
+from judgecheck_core.readers.formats.decoding import decode
+from judgecheck_core.readers.formats.sources import read_file
 from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.spelling import number
 

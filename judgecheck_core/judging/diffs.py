@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.readers.formats.sources import decode, read_file
+from judgecheck_core.readers.formats.decoding import decode
+from judgecheck_core.readers.formats.sources import read_file
 
 _FETCH_SECONDS = 120
 

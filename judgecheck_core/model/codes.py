@@ -8,6 +8,8 @@ NoteKind = Literal[
     "conflicting-field",
     "duplicate",
     "empty",
+    "encoding",
+    "mixed-encoding",
     "export-limit",
     "guessed-raters",
     "items-differ",

@@ -1,8 +1,11 @@
 """Other tools' exports. An adapter has `recognises(first record)` and `read(records, rows)`."""
 
+from dataclasses import dataclass
 from typing import Any, Protocol
 
-from judgecheck_core.model.errors import InputError
+import pandas as pd
+
+from judgecheck_core.model.errors import InputError, message_of
 from judgecheck_core.model.messages import flag
 from judgecheck_core.readers.exports import (
     argilla,
@@ -17,9 +20,11 @@ from judgecheck_core.readers.exports import (
 )
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
 from judgecheck_core.readers.formats.documents import Document
-from judgecheck_core.readers.formats.tables import Table, stem, text_frame
-from judgecheck_core.readers.gathered import Gathered
-from judgecheck_core.readers.names import NAMES, plain
+from judgecheck_core.readers.formats.tables import Table, text_frame
+from judgecheck_core.readers.formats.tables import stem as stem
+from judgecheck_core.readers.gathered import Gathered as Gathered
+from judgecheck_core.readers.names import NAMES as NAMES
+from judgecheck_core.readers.names import plain
 
 
 class Adapter(Protocol):
@@ -50,6 +55,23 @@ _COLUMNS = {
 }
 
 
+@dataclass(frozen=True, eq=False)
+class Export:
+    """A tool's file as tables of text, indexed by line. `fields` has each item's id in ITEM."""
+
+    tool: str
+    ratings: pd.DataFrame
+    truth: pd.DataFrame
+    fields: pd.DataFrame
+    # The lines that hold no rating, by the reason.
+    skipped: dict[str, list[int]]
+    cautions: tuple[str, ...]
+    # The one rater whom the tool does not name, and for whom the file's name may stand.
+    anonymous: str | None
+    # Whether the tool's answer had further pages.
+    paged: bool
+
+
 def recognised(content: Table | Document) -> str | None:
     sample = [record for _, record in _records(content, 20) if isinstance(record, dict)]
     return next(
@@ -57,32 +79,28 @@ def recognised(content: Table | Document) -> str | None:
     )
 
 
-def read_export(content: Table | Document, gathered: Gathered) -> bool:
-    """False where the file is no tool's export."""
-    settings, file = gathered.settings, content.file
-    name = settings.format or recognised(content)
-    if name not in EXPORTS:
-        return False
-    rows = Rows(stem(file) if gathered.tables > 1 else None, settings.label_key)
+def convert(content: Table | Document, tool: str, wanted: tuple[str, ...]) -> Export:
+    """`wanted` names the columns of answers, for the tools whose files do not mark them."""
+    rows = Rows(wanted)
     try:
-        EXPORTS[name].read(_records(content), rows)
+        EXPORTS[tool].read(_records(content), rows)
+    except InputError as refusal:
+        raise InputError(f"{content.file}: " + message_of(refusal)) from refusal
     except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
         raise InputError(
-            f"{file} is not laid out as a {name} export should be ({type(error).__name__}: "
+            f"{content.file} is not laid out as a {tool} export should be ({type(error).__name__}: "
             f"{error}). Export it again, or read it as a plain table with "
             + flag("format")
             + " long."
         ) from error
-    for reason, lines in rows.skipped.items():
-        gathered.log.rows_read += len(lines)
-        gathered.log.rows_left_out += len(lines)
-        gathered.log.note("not-a-rating", file, reason, dict.fromkeys(lines), len(lines))
-    if gathered.tables == 1 and _is_one_page(content):
-        rows.cautions.append("This is one page of a longer answer. Give all of the pages.")
-    for caution in dict.fromkeys(rows.cautions):
-        gathered.log.note("export-limit", file, caution)
-    gathered.describe(file, name, _add(rows, file, gathered))
-    return True
+    ratings, truth, fields = (
+        text_frame([row for _, row in each], [line for line, _ in each])
+        for each in (rows.ratings, rows.truth, rows.fields)
+    )
+    cautions = tuple(dict.fromkeys(rows.cautions))
+    return Export(
+        tool, ratings, truth, fields, rows.skipped, cautions, rows.anonymous, _is_one_page(content)
+    )
 
 
 def _records(content: Table | Document, most: int | None = None) -> list[tuple[int, Any]]:
@@ -117,33 +135,3 @@ def _is_one_page(content: Table | Document) -> bool:
     return isinstance(meta, dict) and (
         bool(meta.get("cursor")) or meta.get("totalPages") not in (None, 0, 1)
     )
-
-
-def _add(rows: Rows, file: str, gathered: Gathered) -> dict[str, str]:
-    """Hand the rows over. The user's keys may name any of the items' fields."""
-    ratings, truth, fields = (
-        text_frame([row for _, row in each], [line for line, _ in each])
-        for each in (rows.ratings, rows.truth, rows.fields)
-    )
-    settings, parts = gathered.settings, {f"label {n}": key for n, key in enumerate(rows.wanted)}
-    if len(fields):
-        ids = fields.pop("\0item")
-        by_name = {plain(name): name for name in fields.columns}
-        if key := by_name.get(plain(settings.item_key or "")):
-            renamed = dict(zip(ids, fields[key], strict=True))
-            ratings, truth = (
-                each.assign(item=each["item"].map(renamed).fillna("")) if len(each) else each
-                for each in (ratings, truth)
-            )
-            ids, parts["item"] = fields[key], key
-        names = [plain(settings.truth_key)] if settings.truth_key else NAMES["truth"]
-        if key := next((by_name[name] for name in names if name in by_name), None):
-            known = fields.pop(key).to_frame("label").assign(item=ids)
-            gathered.add_truth(file, known[known["label"] != ""])
-            parts["truth"] = key
-        gathered.add_fields(file, ids, fields)
-    if len(ratings):
-        gathered.add_ratings(file, ratings)
-    if len(truth):
-        gathered.add_truth(file, truth)
-    return parts

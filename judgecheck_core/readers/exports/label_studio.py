@@ -28,9 +28,8 @@ def read(records: Numbered, rows: Rows) -> None:
         _read_flat(records, rows)
     # With an installation for each person, everyone is user 1.
     people = [rating for _, rating in rows.ratings if rating.get("kind") == "human"]
-    if rows.file_rater and {rating["rater"] for rating in people} == {"user 1"}:
-        for rating in people:
-            rating["rater"] = rows.file_rater
+    if {rating["rater"] for rating in people} == {"user 1"}:
+        rows.anonymous = "user 1"
 
 
 def _read_full(records: Numbered, rows: Rows) -> None:

@@ -9,6 +9,7 @@ def recognises(record: Record) -> bool:
 
 
 def read(records: Numbered, rows: Rows) -> None:
+    rows.anonymous = "annotator"
     asked: dict[tuple[str, str], set[str]] = {}
     for _, task in records:
         asked.setdefault(_subject(task), set()).add(_question(task))
@@ -24,7 +25,7 @@ def read(records: Numbered, rows: Rows) -> None:
         rows.rate(
             line,
             item,
-            task.get("_annotator_id") or task.get("_session_id") or rows.file_rater or "annotator",
+            task.get("_annotator_id") or task.get("_session_id") or rows.anonymous,
             task.get("label"),
             (task.get("accept") or "none") if chosen else answer,
             kind="human",

@@ -11,6 +11,7 @@ from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.spelling import number
 
 Record = dict[str, Any]
+ITEM = "\0item"
 Numbered = list[tuple[int, Record]]
 
 # NumPy prints ['a' 'b'], which Python would read as ['ab'].
@@ -18,9 +19,8 @@ _WITHOUT_COMMAS = re.compile(r"""\[('[^']*'|"[^"]*")\s+['"]""")
 
 
 class Rows:
-    def __init__(self, file_rater: str | None, wanted: tuple[str, ...]) -> None:
-        # Set when several files are read, and each may be one person's export.
-        self.file_rater = file_rater
+    def __init__(self, wanted: tuple[str, ...]) -> None:
+        self.anonymous: str | None = None
         self.wanted = wanted
         self.ratings: Numbered = []
         self.truth: Numbered = []
@@ -44,7 +44,7 @@ class Rows:
         self.truth.append((line, {key: rating[key] for key in ("item", "criterion", "label")}))
 
     def describe(self, line: int, item: Any, fields: Record) -> None:
-        self.fields.append((line, {**flatten(fields), "\0item": item}))
+        self.fields.append((line, {**flatten(fields), ITEM: item}))
 
     def skip(self, line: int, reason: str) -> None:
         self.skipped.setdefault(reason, []).append(line)

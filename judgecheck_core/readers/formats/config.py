@@ -6,8 +6,9 @@ from typing import Any
 
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.settings import FROM_FILES
+from judgecheck_core.readers.formats.decoding import decode
 from judgecheck_core.readers.formats.documents import parse_json
-from judgecheck_core.readers.formats.sources import Source, decode, read_file
+from judgecheck_core.readers.formats.sources import Source, read_file
 
 CONFIG_VERSION = 1
 PATH_SETTINGS = ("truth", "items", "markdown", "html", "check")

@@ -9,7 +9,8 @@ import pandas as pd
 import pyarrow as pa
 
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.readers.formats.sources import Source, decode
+from judgecheck_core.readers.formats.decoding import decode
+from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.formats.tables import Table, under_header
 from judgecheck_core.readers.log import ReadLog
 

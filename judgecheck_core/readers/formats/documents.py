@@ -9,7 +9,8 @@ from typing import Any
 from judgecheck_core.model import limits
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.readers.formats.sources import Source, decode, opened_zip
+from judgecheck_core.readers.formats.decoding import decode
+from judgecheck_core.readers.formats.sources import Source, opened_zip
 from judgecheck_core.readers.formats.tables import Table, stem, text, text_frame
 from judgecheck_core.readers.log import ReadLog
 from judgecheck_core.readers.names import NAMES, plain

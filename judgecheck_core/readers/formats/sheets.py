@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -63,4 +64,6 @@ def read_parquet(source: Source) -> Table:
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{source.name} is not a readable Parquet file: {error}") from error
-    return from_frame(source.name, frame)
+    said = file.schema_arrow.metadata or {}
+    stated = {k.decode(errors="replace"): v.decode(errors="replace") for k, v in said.items()}
+    return replace(from_frame(source.name, frame), stated={"parquet": stated})

@@ -146,12 +146,3 @@ def _is_data(file: Source, among: int) -> bool:
     if "/" not in file.name and (among == 1 or file.suffix == ".txt"):
         return file.suffix not in _OTHER_SPREADSHEETS
     return file.suffix in SUFFIXES and not _hidden(file.name.split("/", 1)[-1])
-
-
-def decode(source: Source) -> str:
-    from bs4 import UnicodeDammit
-
-    text = UnicodeDammit(source.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if text is None or "\0" in text:
-        raise InputError(f"{source.name} is not text. Save it as UTF-8 CSV, JSON, or .xlsx.")
-    return text

@@ -32,7 +32,9 @@ class Table:
 
     file: str
     frame: pd.DataFrame
-    # What a frame from Panel.to_frame says of itself.
+    # Why it is not read unless the user asks for it, as with a hidden sheet.
+    aside: str = ""
+    # What the file says of itself: a frame from Panel.to_frame, or Parquet's metadata.
     stated: Mapping[str, Any] = field(default_factory=dict)
 
     @property

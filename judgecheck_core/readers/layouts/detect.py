@@ -84,9 +84,9 @@ def gather(parsed: list[Parsed], gathered: Gathered) -> None:
             log.note("passed-over", content.file, "The file given as truth takes its place.")
         elif not role and len(parsed) > 1 and name in OTHER_FILES:
             log.note("passed-over", content.file, "By its name, not a file of ratings.")
-        elif isinstance(content, Table) and content.stated and not role:
+        elif isinstance(content, Table) and "pairwise" in content.stated and not role:
             read_stated(content, gathered)
-        elif role or not exports.read_export(content, gathered):
+        elif role or not _read_export(content, gathered):
             is_table = isinstance(content, Table)
             table = content if is_table else tabulate(content, settings.format, log)  # type: ignore[arg-type]
             if isinstance(table, Table) and len(table.frame):
@@ -247,3 +247,52 @@ def _read_by_vocabulary(
         gathered.log.note(
             "passed-over", file, "No column names the item; see " + flag("item_key") + "."
         )
+
+
+def _read_export(content: Table | Document, gathered: Gathered) -> bool:
+    settings, file = gathered.settings, content.file
+    name = settings.format or exports.recognised(content)
+    if name is None or name not in exports.EXPORTS:
+        return False
+    rows = exports.convert(content, name, settings.label_key)
+    for reason, lines in rows.skipped.items():
+        gathered.log.rows_read += len(lines)
+        gathered.log.rows_left_out += len(lines)
+        gathered.log.note("not-a-rating", file, reason, dict.fromkeys(lines), len(lines))
+    paged = ["This is one page of a longer answer. Give all of the pages."]
+    for caution in (*rows.cautions, *paged * (gathered.tables == 1 and rows.paged)):
+        gathered.log.note("export-limit", file, caution)
+    if gathered.tables > 1 and rows.anonymous and len(rows.ratings):
+        rows.ratings["rater"] = rows.ratings["rater"].replace(rows.anonymous, stem(file))
+    gathered.describe(file, name, _add(rows, file, gathered))
+    return True
+
+
+def _add(rows: exports.Export, file: str, gathered: Gathered) -> dict[str, str]:
+    """Hand the rows over. The user's keys may name any of the items' fields."""
+    ratings, truth, fields = rows.ratings, rows.truth, rows.fields
+    settings, parts = (
+        gathered.settings,
+        {f"label {n}": key for n, key in enumerate(gathered.settings.label_key)},
+    )
+    if len(fields):
+        ids = fields.pop("\0item")
+        by_name = {plain(name): name for name in fields.columns}
+        if key := by_name.get(plain(settings.item_key or "")):
+            renamed = dict(zip(ids, fields[key], strict=True))
+            ratings, truth = (
+                each.assign(item=each["item"].map(renamed).fillna("")) if len(each) else each
+                for each in (ratings, truth)
+            )
+            ids, parts["item"] = fields[key], key
+        names = [plain(settings.truth_key)] if settings.truth_key else NAMES["truth"]
+        if key := next((by_name[name] for name in names if name in by_name), None):
+            known = fields.pop(key).to_frame("label").assign(item=ids)
+            gathered.add_truth(file, known[known["label"] != ""])
+            parts["truth"] = key
+        gathered.add_fields(file, ids, fields)
+    if len(ratings):
+        gathered.add_ratings(file, ratings)
+    if len(truth):
+        gathered.add_truth(file, truth)
+    return parts
