@@ -1,6 +1,7 @@
 """Other tools' exports. An adapter has `recognises(first record)` and `read(records, rows)`."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import pandas as pd
@@ -20,10 +21,7 @@ from judgecheck_core.readers.exports import (
 )
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
 from judgecheck_core.readers.formats.documents import Document
-from judgecheck_core.readers.formats.tables import Table, text_frame
-from judgecheck_core.readers.formats.tables import stem as stem
-from judgecheck_core.readers.gathered import Gathered as Gathered
-from judgecheck_core.readers.names import NAMES as NAMES
+from judgecheck_core.readers.formats.tables import Table, text, text_frame
 from judgecheck_core.readers.names import plain
 
 
@@ -51,6 +49,7 @@ _COLUMNS = {
         *("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"),
         *("traceId", "observationId", "source", "name", "dataType", "value", "stringValue"),
         *("timestamp", "comment", "authorUserName", "HITId", "WorkerId", "AssignmentStatus"),
+        "assessments",
     )
 }
 
@@ -81,8 +80,11 @@ def recognised(content: Table | Document) -> str | None:
 
 def convert(content: Table | Document, tool: str, wanted: tuple[str, ...]) -> Export:
     """`wanted` names the columns of answers, for the tools whose files do not mark them."""
-    rows = Rows(wanted)
     try:
+        untyped: set[str] = set()
+        if isinstance(content, Table):
+            content, untyped = _as_declared(content)
+        rows = Rows(wanted, untyped)
         EXPORTS[tool].read(_records(content), rows)
     except InputError as refusal:
         raise InputError(f"{content.file}: " + message_of(refusal)) from refusal
@@ -109,24 +111,43 @@ def _records(content: Table | Document, most: int | None = None) -> list[tuple[i
         frame = frame.loc[:, ~frame.columns.duplicated()]
         return list(zip(frame.index, frame.to_dict("records"), strict=True))
     data = content.content
-    # Langfuse's API wraps its scores in a page.
-    if isinstance(data, dict) and isinstance(data.get("data"), list):
-        data = data["data"]
-    elif isinstance(data, dict) and (by_row := _transposed(data)):
-        data = by_row
-    return content.numbered(data if isinstance(data, list) else [data])[:most]
+    return content.numbered(data if isinstance(data, list) else _unwrapped(data))[:most]
 
 
-def _transposed(data: Record) -> list[Record] | None:
-    """Argilla's to_dict() and pandas' to_json() go column by column."""
+def _unwrapped(data: Any) -> list[Any]:
+    """The records of a page of Langfuse's API, of Argilla's to_dict() or of pandas' to_json()."""
+    if not isinstance(data, dict):
+        return []
+    if isinstance(page := data.get("data"), list):
+        return page
+    parts = list(data.values())
+    if all(isinstance(each, dict) and ("id" in each or "trace_id" in each) for each in parts):
+        return parts
     ids = data.get("id", data.get("trace_id"))
-    if not isinstance(ids, list | dict) or any(
-        type(each) is not type(ids) or len(each) != len(ids) for each in data.values()
+    if isinstance(ids, list | dict) and all(
+        type(each) is type(ids) and len(each) == len(ids) for each in parts
     ):
-        return None
-    if isinstance(ids, list):
-        return [dict(zip(data, row, strict=True)) for row in zip(*data.values(), strict=True)]
-    return [{name: cells.get(row) for name, cells in data.items()} for row in ids]
+        return pd.DataFrame(data, dtype=object).to_dict("records")
+    return [data]
+
+
+def _as_declared(table: Table) -> tuple[Table, set[str]]:
+    """With Hugging Face's class indexes as their labels; and the columns not known to be text."""
+    said = {
+        key: table.stated.get("parquet", {}).get(key, "{}") for key in ("huggingface", "pandas")
+    }
+    features = json.loads(said["huggingface"]).get("info", {}).get("features", {})
+    stored = json.loads(said["pandas"]).get("columns", [])
+    texts = {c["name"] for c in stored if c["pandas_type"] == "unicode" or "str" in c["numpy_type"]}
+    frame = table.frame.copy(deep=False)
+    for name in features.keys() & set(frame.columns):
+        feature = features[name] if isinstance(features[name], dict) else {}
+        if feature.get("_type") == "ClassLabel":
+            labels = {"": "", "-1": ""} | {str(n): text(v) for n, v in enumerate(feature["names"])}
+            frame[name] = [labels[index] for index in frame[name]]
+        if feature.get("_type") == "ClassLabel" or "string" in feature.get("dtype", ""):
+            texts.add(name)
+    return replace(table, frame=frame), set(frame.columns) - texts
 
 
 def _is_one_page(content: Table | Document) -> bool:

@@ -4,10 +4,12 @@ from typing import Any
 
 import pandas as pd
 
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows, nested
 from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.layouts.columns import is_free_text
 from judgecheck_core.readers.names import NAMES, plain
+from judgecheck_core.readers.spelling import number
 
 _BOOKKEEPING = ("id", "status", "_server_id")
 
@@ -16,7 +18,7 @@ Answer = tuple[int, Any, Any, Any, Record]
 
 
 def recognises(record: Record) -> bool:
-    flat = any(key.endswith(".responses.users") for key in record)
+    flat = any(key.endswith((".responses.users", ".suggestion.agent")) for key in record)
     return flat or {"fields", "responses", "suggestions"} <= record.keys()
 
 
@@ -47,7 +49,25 @@ def read(records: Numbered, rows: Rows) -> None:
                 details = {"confidence": answers.get(f"{key}.score")}
                 questions.setdefault(question, []).append((line, item, judge, value, details))
     for question, given in questions.items():
+        if _may_be_indexes(given, typed=f"{question}.suggestion" not in rows.untyped):
+            raise InputError(
+                f"Argilla's suggestions for {question!r} may be class indexes, as to_datasets() "
+                "writes them, and the file does not say which labels they stand for. Save that "
+                "dataset with to_parquet(), or save records.to_list(flatten=True) as JSON."
+            )
         _rate(question, given, rows)
+
+
+def _may_be_indexes(given: list[Answer], typed: bool) -> bool:
+    """People's answers to a label question stay text, while its suggestions count from 0."""
+    said = [label for *_, label, details in given if "kind" in details]
+    suggested = [label for *_, label, details in given if "kind" not in details]
+    indexes = {number(text(label)) for label in suggested}
+    if not indexes or None in indexes or not all(isinstance(label, str) for label in said):
+        return False
+    if typed:
+        return not isinstance(suggested[0], str) and (bool(said) or 0 in indexes)
+    return 0 in indexes or (bool(said) and indexes.isdisjoint(map(number, said)))
 
 
 def _rate(question: str, given: list[Answer], rows: Rows) -> None:

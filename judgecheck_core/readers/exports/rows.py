@@ -19,9 +19,11 @@ _WITHOUT_COMMAS = re.compile(r"""\[('[^']*'|"[^"]*")\s+['"]""")
 
 
 class Rows:
-    def __init__(self, wanted: tuple[str, ...]) -> None:
+    def __init__(self, wanted: tuple[str, ...], untyped: set[str]) -> None:
         self.anonymous: str | None = None
         self.wanted = wanted
+        # The columns in which the file does not tell the text "1" from the number 1.
+        self.untyped = untyped
         self.ratings: Numbered = []
         self.truth: Numbered = []
         self.fields: Numbered = []

@@ -5,7 +5,9 @@ import pytest
 from judgecheck_core import InputError, load_panel
 
 
-@pytest.mark.parametrize("name", ["langfuse/scores.csv", "label-studio/export.csv"])
+@pytest.mark.parametrize(
+    "name", ["langfuse/scores.csv", "label-studio/export.csv", "mlflow/search_traces.csv"]
+)
 def test_an_export_with_a_retyped_header_is_still_recognised(export, shared, write, name):
     header, rest = (shared / "exports" / name).read_text().split("\n", 1)
     again = load_panel(write("p.csv", f"{header.upper()}\n{rest}")).to_frame()
