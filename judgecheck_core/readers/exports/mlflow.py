@@ -1,5 +1,8 @@
 """MLflow's `search_traces` table, or its traces as dicts."""
 
+from collections import Counter
+from itertools import chain
+
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows, nested
 from judgecheck_core.readers.formats.tables import text
 
@@ -12,17 +15,17 @@ def recognises(record: Record) -> bool:
 def read(records: Numbered, rows: Rows) -> None:
     # An overridden assessment is marked invalid, and is kept: it is the disagreement.
     assessed = [nested(_info(trace).get("assessments")) or [] for _, trace in records]
-    judges = {
-        each["assessment_name"]: _rater(each)
-        for assessments in assessed
-        for each in assessments
-        if each["source"]["source_type"] != "HUMAN" and not _crashed(each)
-    }
+    verdicts: dict[tuple[str, str], dict[tuple[str, str], None]] = {}
+    for each in chain.from_iterable(assessed):
+        if "feedback" in each and each["source"]["source_type"] != "HUMAN" and not _crashed(each):
+            for clue in _clues(each):
+                verdicts.setdefault(clue, {})[_verdict(each)] = None
     for (line, trace), assessments in zip(records, assessed, strict=True):
         info = _info(trace)
         shown = {key: nested(info.get(key)) for key in ("request", "response")}
         whole = text(info.get("trace_id") or info["traceId"])
-        items = [_item(whole, each, assessments) for each in assessments]
+        items = _items(whole, assessments)
+        given = {_verdict(each) for each in assessments if not _crashed(each)}
         for item in dict.fromkeys([whole, *items]):
             rows.describe(line, item, shown)
         for item, assessment in zip(items, assessments, strict=True):
@@ -30,8 +33,20 @@ def read(records: Numbered, rows: Rows) -> None:
             if feedback is None:
                 rows.skip(line, "An expected answer, which is not a rating.")
             elif _crashed(assessment):
-                # Its source is the scorer's name, which is no rater. The item must still count.
-                rows.rate(line, item, judges.get(name, name), name, None, error=True)
+                # A crash bears the scorer's name, which need be neither a rater nor a criterion.
+                usual = next(
+                    (verdicts[clue] for clue in _clues(assessment) if clue in verdicts), {}
+                )
+                missing = [each for each in usual if each not in given]
+                for rater, criterion in missing:
+                    rows.rate(line, item, rater, criterion, None, error=True)
+                if not missing:
+                    rows.skip(line, f"A crash of the scorer {name!r}.")
+                if not usual:
+                    rows.cautions.append(
+                        f"The scorer {name!r} crashed, and no verdict can be traced to it. "
+                        "A judge may be missing."
+                    )
             else:
                 rows.rate(
                     line,
@@ -61,14 +76,25 @@ def _crashed(assessment: Record) -> bool:
     return assessment["source"]["source_type"] == "CODE" and "SCORER_ERROR" in text(error)
 
 
-def _item(trace: str, assessment: Record, beside: list[Record]) -> str:
+def _verdict(assessment: Record) -> tuple[str, str]:
+    return _rater(assessment), assessment["assessment_name"]
+
+
+def _clues(assessment: Record) -> list[tuple[str, str]]:
+    """What a scorer's crash may share with its verdicts, the surest first."""
+    digest = (assessment.get("metadata") or {}).get("mlflow.assessment.scorerDigest")
+    clues = {"digest": digest, "name": assessment["assessment_name"], "rater": _rater(assessment)}
+    return [(kind, value) for kind, value in clues.items() if value]
+
+
+def _items(trace: str, assessments: list[Record]) -> list[str]:
     """A verdict on the whole trace may carry the root span's id, so one span alone says nothing."""
-    spans = {
-        (_rater(each), each.get("span_id"))
-        for each in beside
-        if each["assessment_name"] == assessment["assessment_name"] and each.get("span_id")
-    }
-    by_span = len(spans) > len({rater for rater, _ in spans})
-    chunk = (assessment.get("metadata") or {}).get("chunk_index")
-    parts = (trace, assessment.get("span_id") if by_span else None, chunk)
-    return "/".join(filter(None, map(text, parts)))
+    spans = {(_verdict(each), each["span_id"]) for each in assessments if each.get("span_id")}
+    counts = Counter(verdict for verdict, _ in spans)
+    by_span = {name for (_, name), count in counts.items() if count > 1}
+    items = []
+    for each in assessments:
+        span = each.get("span_id") if each["assessment_name"] in by_span else None
+        chunk = (each.get("metadata") or {}).get("chunk_index")
+        items.append("/".join(filter(None, map(text, (trace, span, chunk)))))
+    return items

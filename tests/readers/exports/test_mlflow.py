@@ -5,7 +5,7 @@ import json
 import pandas as pd
 import pytest
 
-from tests.helpers.exports import rows
+from tests.helpers.exports import cautions, rows
 
 
 @pytest.mark.parametrize("suffix", ["json", "csv"])
@@ -46,3 +46,30 @@ def test_mlflow_sources(load, shape):
         "dicts": [{"info": each, "data": {}} for each in traces],
     }
     assert rows(load(content[shape])) == {"HUMAN": "no .", "LLM_JUDGE": "yes ."}
+
+
+def crash(scorer, **more):
+    feedback = {"error": {"error_code": "SCORER_ERROR"}}
+    return assessment(scorer, None, "CODE", assessment_name=scorer, feedback=feedback, **more)
+
+
+DIGEST = {"metadata": {"mlflow.assessment.scorerDigest": "1"}}
+
+
+@pytest.mark.parametrize("failure", [crash("b"), crash("ok"), crash("other", **DIGEST)])
+def test_mlflow_crash_is_its_judges_failed_call(load, failure):
+    both = [assessment("b", "no", **DIGEST), assessment("a", "yes")]
+    panel = load(
+        [
+            {"trace_id": "t1", "assessments": both},
+            {"trace_id": "t2", "assessments": [assessment("a", "no"), failure]},
+        ]
+    )
+    assert (panel.criterion, rows(panel)) == ("ok", {"a": "yes no", "b": "no ."})
+    assert [(note.kind, note.count) for note in panel.receipt.notes] == [("no-verdict", 1)]
+
+
+def test_mlflow_scorer_that_always_crashed_is_named(load):
+    panel = load([{"trace_id": "t", "assessments": [assessment("a", "no"), crash("b")]}])
+    assert (panel.criterion, rows(panel)) == ("ok", {"a": "no"})
+    assert "'b' crashed" in cautions(panel)
