@@ -4,12 +4,14 @@ from typing import Any
 
 import pandas as pd
 
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows, nested
 from judgecheck_core.readers.formats.tables import text, text_frame
 from judgecheck_core.readers.layouts.columns import is_free_text
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import NAMES, plain
+from judgecheck_core.readers.spelling import number
 
 _BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")
 _BOOKKEEPING_AT_TIMES = ("agreement", "history")
@@ -92,8 +94,20 @@ def _person(user: Any) -> str:
 
 
 def _read_flat(records: Numbered, rows: Rows) -> None:
+    for line, record in records:
+        if not _is_task(record):
+            rows.skip(line, "Neither a task nor an annotation.")
+    records = [(line, record) for line, record in records if _is_task(record)]
     frame = text_frame([record for _, record in records], [line for line, _ in records])
     columns = [name for name in frame.columns if name not in _BOOKKEEPING + _BOOKKEEPING_AT_TIMES]
+    if telling := [
+        name for name in columns if name not in rows.wanted and _splits_ids(frame, name)
+    ]:
+        raise InputError(
+            f"Several tasks seem to share an id: rows with one id differ in {some(telling)}. "
+            "Label Studio's CSV puts the data's own id in place of the task's. Export as JSON, "
+            "which keeps both."
+        )
     data = [name for name in columns if name not in rows.wanted and _is_task_data(frame, name)]
     prose = [name for name in columns if name not in data and _is_prose(frame, name)]
     questions = rows.wanted or [name for name in columns if name not in (*data, *prose)]
@@ -105,7 +119,7 @@ def _read_flat(records: Numbered, rows: Rows) -> None:
     for line, record in records:
         rows.describe(line, record["id"], {name: record.get(name) for name in data})
         answers = {name: _answer(nested(record.get(name))) for name in questions}
-        if not any(map(text, answers.values())):
+        if not any(text(record.get(name)) for name in questions):
             rows.skip(line, "A task without an annotation, or an empty annotation.")
         why = " ".join(text(record.get(name)) for name in prose)
         for name, label in answers.items():
@@ -114,6 +128,28 @@ def _read_flat(records: Numbered, rows: Rows) -> None:
                 rows.rate(line, record["id"], _person(record["annotator"]), name, label, **details)
             elif text(record.get(name)):
                 rows.skip(line, f"An answer in {name!r} that is not one rating of the task.")
+
+
+def _is_task(record: Record) -> bool:
+    """Not a row of units or remarks that someone added to the sheet."""
+    figures = (text(record.get(name)).replace(",", "") for name in ("annotation_id", "lead_time"))
+    return bool(text(record["id"])) and all(number(each or "0") is not None for each in figures)
+
+
+def _splits_ids(frame: pd.DataFrame, name: str) -> bool:
+    """Whether a column seems to be the tasks' own, though it varies within an id."""
+    distinct = frame.drop_duplicates(["id", name])
+    if plain(name) in NAMES["reasoning"] or (frame[name] == "").any() or distinct["id"].is_unique:
+        return False
+    # People change their minds on some tasks, but not on most, and not every time.
+    again = frame.duplicated(["id", "annotator"], keep=False)
+    always_differs = not frame.duplicated(["id", "annotator", name]).any()
+    if again.mean() > 0.5 and again.sum() > 4 and always_differs:
+        return True
+    # Nor do several people write the same text.
+    copied = frame.duplicated(["id", name], keep=False).mean() > 0.5
+    alone = frame["annotator"].nunique() == 1
+    return bool(copied or alone) and _is_prose(distinct, name)
 
 
 def _never_differs(frame: pd.DataFrame, name: str) -> bool:

@@ -1,9 +1,12 @@
 """Langfuse scores, from its table's export or from its API."""
 
+import json
 import re
 
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
+from judgecheck_core.readers.exports.rows import Numbered, Record, Rows, nested
+from judgecheck_core.readers.formats.documents import flatten
 from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.names import RATER_LIKE
 
@@ -12,10 +15,18 @@ _JUDGE_SUFFIX = re.compile(rf"[\W_]+({RATER_LIKE.pattern}).*$", re.IGNORECASE)
 
 def recognises(record: Record) -> bool:
     keys = record.keys()
-    return {"source", "name", "dataType"} <= keys and bool({"traceId", "subject"} & keys)
+    return {"source", "name", "dataType"} <= keys and (
+        bool({"traceId", "subject"} & keys) or record["source"] in ("ANNOTATION", "EVAL", "API")
+    )
 
 
 def read(records: Numbered, rows: Rows) -> None:
+    records = [(line, _unquoted(score)) for line, score in records]
+    if not any(_item(score) for _, score in records):
+        raise InputError(
+            "These Langfuse scores have no subject, so nothing says what they rate. Ask the API "
+            "for them with fields=details,subject,annotation, or export the Scores table."
+        )
     kinds = {(score["name"], score["source"], score["dataType"]) for _, score in records}
     asked = {name for name, source, _ in kinds if source == "ANNOTATION"}
     criteria = {name: _criterion(name, asked, rows) for name, _, _ in sorted(kinds)}
@@ -36,19 +47,30 @@ def read(records: Numbered, rows: Rows) -> None:
         rows.rate(line, _item(score), rater, criteria[name], label, **details)
 
 
+def _unquoted(score: Record) -> Record:
+    """Older CSV exports write every cell as JSON."""
+    if not text(score["source"]).startswith('"'):
+        return score
+    return {k: json.loads(v) if text(v).startswith('"') else v for k, v in score.items()}
+
+
 def _item(score: Record) -> str:
-    if subject := score.get("subject"):
-        parts = (subject.get("traceId"), subject["id"])
+    ids = score | flatten({"subject": nested(score.get("subject"))})
+    if ids.get("subject.id"):
+        parts = (ids.get("subject.traceId"), ids["subject.id"])
     else:
-        whole = score["traceId"] or score.get("sessionId") or score.get("datasetRunId")
-        parts = (whole, score.get("observationId"))
+        whole = ids.get("traceId") or ids.get("sessionId") or ids.get("datasetRunId")
+        parts = (whole, ids.get("observationId"))
     return "/".join(filter(None, map(text, parts)))
 
 
 def _author(score: Record, rows: Rows) -> str:
     if author := text(score.get("authorUserName") or score.get("authorUserId")):
         return author
-    rows.cautions.append("Annotations without an author are read as one person's.")
+    rows.cautions.append(
+        "Annotations without an author are read as one person's. The API names the authors "
+        "when its fields include annotation."
+    )
     return "annotator"
 
 

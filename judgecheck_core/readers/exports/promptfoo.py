@@ -3,8 +3,11 @@
 import re
 from typing import Any
 
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
 from judgecheck_core.readers.formats.tables import text
+from judgecheck_core.readers.names import plain
 
 _GRADED = re.compile(
     r".+-rubric|.+-relevance|model-graded-.+|context-.+|g-eval|factuality|select-best"
@@ -21,12 +24,25 @@ _FAILURE = re.compile(
 
 def recognises(record: Record) -> bool:
     results = record.get("results")
-    return {"testIdx", "promptIdx"} <= record.keys() or (
-        isinstance(results, dict) and {"results", "stats"} <= results.keys()
-    )
+    whole = isinstance(results, dict) and {"results", "stats"} <= results.keys()
+    return whole or {"testIdx", "promptIdx"} <= record.keys() or _is_summary(record)
+
+
+def _is_summary(record: Record) -> bool:
+    """The CSV has a column for each "[provider] prompt". Older ones put the status in its cells."""
+    outputs = [text(cell) for name, cell in record.items() if re.match(r"\[.+\] ", name)]
+    columns = {"graderreason", "namedscores"} & set(map(plain, record))
+    marked = any(output.startswith(("[PASS]", "[FAIL]", "[ERROR]")) for output in outputs)
+    return marked or len(columns) + bool(outputs) > 1
 
 
 def read(records: Numbered, rows: Rows) -> None:
+    if any(_is_summary(record) for _, record in records):
+        raise InputError(
+            "promptfoo's CSV has each test's combined result, not each grader's verdict. Use "
+            "its JSON instead: promptfoo eval -o results.json. If you added raters' columns to "
+            "this file, read them with " + flag("format") + " wide and " + flag("label_key") + "."
+        )
     if "testIdx" not in records[0][1]:
         records = list(enumerate(records[0][1]["results"]["results"], 1))
     for line, result in records:

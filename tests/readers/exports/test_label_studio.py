@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from judgecheck_core import load_panel
+from judgecheck_core import InputError, load_panel
 from tests.helpers.exports import cautions, rows
 
 
@@ -69,3 +69,38 @@ def test_label_studio_flat_columns_that_may_be_no_answers(write):
     panel = load_panel(write("e.csv", header + "1,1,1,2,0,big,yes\n1,2,2,2,0,big,no\n"))
     assert set(panel.criteria) == {"model", "verdict"}
     assert "differ on them: 'model'." in cautions(panel)
+
+
+def flat(write, *annotations):
+    lines = [f"{n},2.5,{each}" for n, each in enumerate(annotations, 1)]
+    return write("e.csv", "\n".join(["annotation_id,lead_time,id,annotator,text,verdict", *lines]))
+
+
+LONG = "Some text that is long enough to be no label of anyone's: "
+
+
+@pytest.mark.parametrize(
+    "annotations",
+    [
+        [f"{task},{who},{text},yes" for task in "12" for who in "12" for text in "ab"],
+        [f"{task},{who},{LONG}{n},yes" for n, task in enumerate("11234") for who in "12"],
+        [f"{task},1,{LONG}{n},yes" for n, task in enumerate("11234")],
+    ],
+)
+def test_label_studio_tasks_that_share_their_own_id(write, annotations):
+    with pytest.raises(InputError, match=r"differ in 'text'.*Export as JSON"):
+        load_panel(flat(write, *annotations), label_key="verdict")
+
+
+def test_label_studio_written_answers_do_not_split_a_task(write):
+    given = [f"{task},{who},{LONG}{task}{who},yes" for task in "12" for who in "12"]
+    panel = load_panel(flat(write, *given, f"1,1,{LONG}again,yes"))
+    assert rows(panel) == {"user 1": "yes yes", "user 2": "yes yes"}
+
+
+@pytest.mark.parametrize("units", [",,,s,,", "-,-,-,-,-,-", "id,,,(s),,"])
+def test_label_studio_row_of_units(write, units):
+    header = "id,annotator,annotation_id,lead_time,verdict,why"
+    panel = load_panel(write("e.csv", f"{header}\n{units}\n1,1,1,2,yes,\n2,1,2,2,no,\n"))
+    assert rows(panel) == {"user 1": "yes no"}
+    assert [(note.count, note.lines) for note in panel.receipt.notes] == [(1, (2,))]

@@ -1,7 +1,11 @@
 """Langfuse's exports."""
 
+import json
+
+import pandas as pd
 import pytest
 
+from judgecheck_core import InputError, load_panel
 from tests.helpers.exports import cautions, rows
 from tests.helpers.panels import as_json, codes
 
@@ -50,3 +54,25 @@ def test_langfuse_says_what_it_guessed(load):
         False,
         True,
     ]
+
+
+def test_langfuse_csv_with_json_in_every_cell(write):
+    rest = {"traceId": "t", "observationId": "", "timestamp": "2025-01-01T00:00:00Z"}
+    scores = [
+        score("ok", source, "CATEGORICAL", 0, stringValue=label, authorUserName=author, **rest)
+        for source, label, author in (("EVAL", "good", ""), ("ANNOTATION", "bad", "Zoë"))
+    ]
+    content = pd.DataFrame(scores).drop(columns="subject").map(json.dumps).to_csv(index=False)
+    assert load_panel(write("s.csv", content)).raters == {"Zoë": {"t": "bad"}, "ok": {"t": "good"}}
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame, pd.json_normalize])
+def test_langfuse_api_scores_saved_as_a_table(write, table):
+    content = table([score("a", "EVAL", "CATEGORICAL", "good")]).to_csv(index=False)
+    assert load_panel(write("s.csv", content)).raters == {"a": {"t": "good"}}
+
+
+def test_langfuse_scores_without_a_subject_are_refused(load):
+    scores = [{"id": "s", "name": "ok", "source": "EVAL", "dataType": "BOOLEAN", "value": True}]
+    with pytest.raises(InputError, match="fields=details,subject,annotation"):
+        load({"data": scores})

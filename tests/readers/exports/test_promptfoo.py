@@ -2,6 +2,7 @@
 
 import pytest
 
+from judgecheck_core import InputError, load_panel
 from tests.helpers.exports import cautions, rows
 
 
@@ -65,3 +66,15 @@ def test_promptfoo_graders_and_rubrics_stay_apart(load):
         "ok: llm-rubric kind": {"a": "fail"},
         "ok: llm-rubric right": {"a": "pass"},
     }
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "q,[echo] {{q}},Status,Score,Named Scores,Grader Reason\na,a,PASS,1,,ok\nb,b,FAIL,0,,no\n",
+        "q,[one] {{q}},[two] {{q}}\na,[PASS] a,[FAIL] a\nb,[PASS] b,[PASS] b\n",
+    ],
+)
+def test_promptfoo_csv_is_refused(write, content):
+    with pytest.raises(InputError, match=r"promptfoo eval -o results\.json"):
+        load_panel(write("p.csv", content))
