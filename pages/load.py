@@ -3,7 +3,7 @@ import streamlit as st
 from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.model.errors import JudgecheckError, message_of
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.ui import catalogue, state, widgets
+from judgecheck_core.ui import catalogue, doubts, state, widgets
 from judgecheck_core.ui.load import projects, reading, uploads
 
 st.title("Load a panel", anchor=False)
@@ -22,6 +22,7 @@ with st.container():
     try:
         panel = state.uploaded_panel()
         widgets.lead(reading.summary(panel))
+        doubts.show(panel.receipt.doubts)
         widgets.cautions(warnings(state.whole_analysis()), most=2)
         widgets.link("Overview", "See the verdict")
     except JudgecheckError as error:

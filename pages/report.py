@@ -13,7 +13,7 @@ from judgecheck_core.present.topics.agreement import item_table
 from judgecheck_core.present.topics.comparison import comparison_rows
 from judgecheck_core.readers.formats.sources import CONFIG_NAME, Source
 from judgecheck_core.review.truth import truth_json
-from judgecheck_core.ui import catalogue, gating, state, widgets
+from judgecheck_core.ui import catalogue, doubts, gating, state, widgets
 
 st.title("Report", anchor=False)
 opened, whole, analysis, truth = (
@@ -22,6 +22,7 @@ opened, whole, analysis, truth = (
     state.analysis(),
     state.review_truth(),
 )
+doubts.show(whole.panel.receipt.doubts)
 widgets.lead("HTML for a stakeholder, Markdown for a pull request, JSON for a program.")
 with st.container(horizontal=True):
     widgets.download("HTML report", lambda: html_report(whole), "report.html", type="primary")
@@ -51,10 +52,11 @@ given = {source.role: source.name for source in opened.sources if source.role} |
 )
 words = ["judgecheck", "report", *(f"./{path}" if path.startswith("-") else path for path in paths)]
 words += [f"--{role}={name}" for role, name in given.items()]
-words += ["--config", CONFIG_NAME] if opened.settings.chosen() else []
+words += ["--config", CONFIG_NAME] if state.own_choices(opened).chosen() else []
 st.code(shlex.join([*words, "--json"]), language="bash", wrap_lines=True)
 with st.container(horizontal=True):
-    widgets.download("Settings file", lambda: config_toml(opened.settings), CONFIG_NAME)
+    saved = state.with_whole_plan(opened)
+    widgets.download("Settings file", lambda: config_toml(saved), CONFIG_NAME)
     if truth:
         widgets.download("The review's truth", lambda: truth_json(truth), state.TRUTH_FILE)
 
@@ -82,7 +84,7 @@ if files:
         "later", "later", [Source(file.name, file.getvalue()) for file in files]
     )
 if later:
-    compared = compare(analysis, state.analysis(replace(later, settings=opened.settings)))
+    compared = compare(analysis, state.analysis(replace(later, settings=state.own_choices(opened))))
     clear = sum(shift.clear for shift in compared.shifts)
     apart = (
         f" {compared.items_left_out:,} items are in one run only."

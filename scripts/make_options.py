@@ -2,7 +2,7 @@
 
 import textwrap
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Any, get_args, get_origin, is_typeddict
 
 from judgecheck_core.model.declarations import Stage
 from judgecheck_core.model.settings import DECLARED, TYPES, Settings
@@ -21,6 +21,8 @@ def _accepted(hint: Any, takes: str | None, repeatable: bool) -> str:
     """Wider than the stored type, since NumPy's and pandas' values go in too."""
     if choices := choices_of(hint):
         return "Literal[" + ", ".join(f'"{choice}"' for choice in choices) + "]"
+    if is_typeddict(hint):
+        return "Mapping[str, Any]"
     if get_origin(hint) is tuple:
         return "Iterable[Any]"
     if get_origin(hint) is dict:

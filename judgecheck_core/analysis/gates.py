@@ -1,7 +1,7 @@
 """Pass or fail, for CI."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from judgecheck_core.analysis.sections.intervals import Intervals, headline_intervals
 from judgecheck_core.analysis.state import Analysis
@@ -48,8 +48,17 @@ def gate(analysis: Analysis) -> Gate | None:
     if not settings.gated:
         return None
     if parts := analysis.criteria:
-        return _of_criteria({n: own for n, part in parts.items() if (own := gate(part))}, settings)
-    return _of_panel(analysis.view, headline_intervals(analysis), settings)
+        each = {n: _of_panel(p.view, headline_intervals(p), p.settings) for n, p in parts.items()}
+        outcome = _of_criteria(each, settings)
+    else:
+        outcome = _of_panel(analysis.view, headline_intervals(analysis), settings)
+    standing = [
+        f"A doubt about {doubt.file} is unanswered: " + doubt.message
+        for doubt in analysis.panel.receipt.doubts
+        if doubt.blocks_gates
+    ]
+    failures = (*standing, *outcome.failures)
+    return replace(outcome, passed=not failures, failures=failures)
 
 
 def _of_panel(view: View, intervals: Intervals, settings: Settings) -> Gate:

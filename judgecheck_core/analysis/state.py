@@ -59,7 +59,9 @@ class Analysis:
     @property
     def criteria(self) -> dict[str, Analysis]:
         return {
-            name: Analysis(panel, self.settings, self.memo.get(("criterion", name), Memo))
+            name: Analysis(
+                panel, _as_read(panel, self.settings), self.memo.get(("criterion", name), Memo)
+            )
             for name, panel in self.panel.criteria.items()
         }
 
@@ -82,8 +84,13 @@ class Analysis:
         }
 
 
+def _as_read(panel: Panel, settings: Settings) -> Settings:
+    """Each criterion may be on a scale of its own."""
+    return replace(settings, **panel.settings.of_stage(Stage.READING))
+
+
 def analyse(panel: Panel, settings: Settings | None = None) -> Analysis:
-    settings = settings or panel.settings
+    settings = _as_read(panel, settings or panel.settings)
     require_matches(panel, settings)
     return Analysis(panel, settings)
 

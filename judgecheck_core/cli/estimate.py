@@ -16,6 +16,7 @@ from judgecheck_core.cli.options import FILE, PATHS, READING, REPORTING, flags, 
 from judgecheck_core.cli.output import emit, say_receipt
 from judgecheck_core.model.codes import Code
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Caution
 from judgecheck_core.present.blocks import Block
 from judgecheck_core.present.formats import count, csv_bytes, table
@@ -27,6 +28,7 @@ from judgecheck_core.present.topics.agreement import (
     pair_table,
 )
 from judgecheck_core.present.topics.estimates import estimate_rows, prevalence_rows
+from judgecheck_core.present.topics.receipt import doubt_blocks
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 # Of a report's warnings, those that are about the ratings rather than about truth.
@@ -72,7 +74,11 @@ def fit(paths: tuple[Path, ...], labels_out: Path | None, as_json: bool, **given
     ties = sum(majority[item] is None for item in labels)
     differing = sum(majority[item] not in (None, label) for item, label in labels.items())
     if as_json:
-        extra = {"majority": {"ties": ties, "differs": differing}, "warnings": cautions}
+        extra = {
+            "majority": {"ties": ties, "differs": differing},
+            "warnings": cautions,
+            "doubts": panel.receipt.doubts,
+        }
         emit(to_json(_fit_json(fitted, how["bootstrap"]) | extra))
         return
     lead = (
@@ -81,7 +87,19 @@ def fit(paths: tuple[Path, ...], labels_out: Path | None, as_json: bool, **given
         "These are estimates: they assume that the judges err independently."
     )
     frames = {"": estimate_rows(fitted), "Prevalence": prevalence_rows(fitted)}
-    emit(text_blocks([*_warned(cautions), Block("Dawid-Skene", lead, tables=frames)]))
+    emit(
+        text_blocks(
+            [
+                *doubt_blocks(panel.receipt),
+                *_warned(cautions),
+                Block("Dawid-Skene", lead, tables=frames),
+            ]
+        )
+    )
+
+
+def _doubts(panel: Panel) -> dict[str, Any]:
+    return {"doubts": panel.receipt.doubts} if panel.receipt.doubts else {}
 
 
 def _warned(warnings: tuple[Caution, ...]) -> list[Block]:
@@ -131,7 +149,11 @@ def agree(paths: tuple[Path, ...], as_json: bool, **given: Any) -> None:
             "Pairs": pair_table(analysis),
         }
         block = Block("Agreement", agreement_sentence(analysis), tables=frames)
-        emit(text_blocks([*_warned(warnings(analysis)), block]))
+        emit(
+            text_blocks(
+                [*doubt_blocks(analysis.panel.receipt), *_warned(warnings(analysis)), block]
+            )
+        )
         return
     kappas = {frozenset((pair.a, pair.b)): pair.kappa for pair in agreed.pairwise_kappa}
     matrix = [[1.0 if a == b else kappas.get(frozenset((a, b))) for b in names] for a in names]
@@ -141,7 +163,7 @@ def agree(paths: tuple[Path, ...], as_json: bool, **given: Any) -> None:
         "pairwise_cohen_kappa": matrix,
     }
     reason = {"reason": agreed.fleiss_kappa.reason} if agreed.fleiss_kappa.reason else {}
-    emit(to_json(content | reason | {"warnings": warnings(analysis)}))
+    emit(to_json(content | reason | {"warnings": warnings(analysis)} | _doubts(analysis.panel)))
 
 
 @click.command()

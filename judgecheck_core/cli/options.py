@@ -50,7 +50,7 @@ READING: Flags = {
     "config": _file("Settings in TOML, under the names of these flags. Flags win."),
     "truth": _file("A table of true labels, with optional weights."),
     "items": _file("A table of the items' text and fields."),
-    **{name: _of_setting(name) for name, each in DECLARED.items() if each.shared},
+    **{name: _of_setting(name) for name, each in DECLARED.items() if each.shared and each.has_flag},
 }
 REPORTING: Flags = {
     **{name: _of_setting(name) for name, each in DECLARED.items() if not each.shared},

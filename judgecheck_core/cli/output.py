@@ -20,6 +20,8 @@ def emit(content: str | bytes) -> None:
 
 
 def say_receipt(receipt: Receipt) -> None:
+    for doubt in receipt.doubts:
+        say(f"Doubt: {doubt.file}: {doubt.message} {doubt.fix}")
     for note in receipt.notes[:_MOST_NOTES]:
         lines = ", ".join(map(str, note.lines[:5])) + (", …" if len(note.lines) > 5 else "")
         rows = f" ({note.count:,} at line {lines})" if lines else ""

@@ -13,6 +13,7 @@ from judgecheck_core.cli.options import PATHS, READING, REPORTING, chosen, flags
 from judgecheck_core.cli.output import emit, say, say_receipt
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
+from judgecheck_core.model.plan import before_plans
 from judgecheck_core.model.settings import DECLARED, Settings
 from judgecheck_core.readers.formats.config import read_json_object
 from judgecheck_core.readers.load import load_panel
@@ -77,6 +78,8 @@ def _text(analysis: Analysis) -> str:
 
 def _as_saved(saved: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:
     before = Settings().changed(saved)
+    # A report keeps only part of the plan, and a doubt may be answered after it was saved.
+    free = {name: asked.pop(name) for name in ("plan", "accept") if name in asked}
     after = before.changed(asked)
     if differing := [
         flag(name) for name in DECLARED if getattr(after, name) != getattr(before, name)
@@ -85,7 +88,7 @@ def _as_saved(saved: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:
             f"--check uses the saved report's settings, and {', '.join(differing)} would change "
             "them. Leave that out, or save the report again."
         )
-    return saved
+    return {"plan": before_plans()} | saved | free
 
 
 def _say_drift(change: Drift) -> bool:

@@ -15,7 +15,7 @@ import pandas as pd
 from judgecheck_core.judging.diffs import run_command
 from judgecheck_core.judging.panel_run import json_lines
 from judgecheck_core.judging.providers import OK
-from judgecheck_core.judging.questions import Form, Question, json_objects
+from judgecheck_core.judging.questions import Form, Question
 from judgecheck_core.judging.replies import Call
 from judgecheck_core.judging.roster import Roster, Tool
 from judgecheck_core.judging.runner import Outcome
@@ -24,6 +24,7 @@ from judgecheck_core.present.formats import csv_bytes
 from judgecheck_core.readers.formats.decoding import decode
 from judgecheck_core.readers.formats.sources import read_file
 from judgecheck_core.readers.formats.tables import text
+from judgecheck_core.readers.replies import json_objects
 from judgecheck_core.readers.spelling import number
 
 BENCH_VERSION = 1

@@ -1,17 +1,15 @@
 """The items to judge, and the part of each that a judge sees."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.settings import Settings
-from judgecheck_core.readers.formats.documents import tabulate
 from judgecheck_core.readers.formats.sources import Source
-from judgecheck_core.readers.formats.tables import Table
 from judgecheck_core.readers.layouts.columns import Columns
-from judgecheck_core.readers.layouts.detect import parse
-from judgecheck_core.readers.layouts.long import require_item
+from judgecheck_core.readers.layouts.guess import Guesser
 from judgecheck_core.readers.log import ReadLog, some, where
+from judgecheck_core.readers.parts import parts_of
 
 # A judge sees these and no others, so that no truth, author or earlier verdict reaches it.
 _CONTEXT = (
@@ -47,15 +45,12 @@ class Items:
 
 def read_items(source: Source, pairwise: bool = False, show: Sequence[str] = ()) -> Items:
     """Strictly, since a row that is lost here is never judged."""
-    log = ReadLog(strict=True)
-    parsed = [
-        each if isinstance(each, Table) else tabulate(each, None, log)
-        for each in parse(source, log)
-    ]
-    if len(parsed) != 1 or parsed[0] is None or parsed[0].frame.empty:
+    parts = [p for p in parts_of(replace(source, role="items"), Settings()) if not p.table.aside]
+    if len(parts) != 1 or parts[0].table.frame.empty:
         raise InputError(f"{source.name} must hold one table, with a row for each item.")
-    columns = Columns(parsed[0], Settings())
-    frame, key = columns.frame, require_item(columns)
+    ReadLog(strict=True).adopt(parts[0].notes, of_ratings=False)
+    guess = Guesser(parts[0], Settings()).guess()
+    columns, frame, key = guess.columns, guess.columns.frame, guess.plan.having("item")
     ids = columns.ids(key)
     if len(wrong := ids[(ids == "") | ids.duplicated()]):
         raise InputError(

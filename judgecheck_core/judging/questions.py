@@ -2,17 +2,13 @@
 
 import json
 import math
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from judgecheck_core.readers.formats.tables import text
+from judgecheck_core.readers.replies import out_of, verdicts_in
 from judgecheck_core.readers.spelling import label_key, number
 
 PAIR_LABELS = ("1", "2", "tie")
-_MOST_OBJECTS = 200
-_LEAD_IN = re.compile(r"^\W*((your|my|the) )?(label|verdict|score)( is\b:?|\W?:)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -83,40 +79,25 @@ class Ruling:
     reasoning: str = ""
 
 
-def json_objects(reply: str) -> Iterator[dict[str, Any]]:
-    """Those at the top level of a reply, whatever prose or code fence surrounds them."""
-    decoder, start = json.JSONDecoder(strict=False), reply.find("{")
-    for _ in range(_MOST_OBJECTS):
-        if start < 0:
-            return
-        try:
-            found, end = decoder.raw_decode(reply, start)
-            yield found
-        except (ValueError, RecursionError):
-            end = start + 1
-        start = reply.find("{", end)
-
-
 def parse_ruling(reply: str, form: Form) -> Ruling | None:
     """None unless the reply holds exactly one allowed verdict. Nothing is guessed from prose."""
-    reply = reply.rpartition("</think>")[2]
-    key = "label" if form.labels else "score"
-    objects = [{k.lower(): v for k, v in each.items()} for each in json_objects(reply)]
-    bare = _LEAD_IN.sub("", reply).strip(" \n.*\"'`")
-    objects = [each for each in objects if key in each] or [{key: bare}]
-    labels = {_allowed(text(each[key]), form) for each in objects}
+    stated = verdicts_in(reply, ["label" if form.labels else "score"])
+    labels, beside = {_allowed(text(said), form) for said, _ in stated}, stated[-1][1]
     if len(labels) > 1 or (label := labels.pop()) is None:
         return None
-    confidence = number(text(objects[-1].get("confidence")))
+    confidence = number(text(beside.get("confidence")))
     if confidence is not None and not 0 <= confidence <= 1:
         confidence = confidence / 100 if 10 < confidence <= 100 else None
-    return Ruling(label, confidence, text(objects[-1].get("reasoning")))
+    return Ruling(label, confidence, text(beside.get("reasoning")))
 
 
 def _allowed(said: str, form: Form) -> str | None:
     if form.labels:
         return {label_key(label): label for label in form.labels}.get(label_key(said))
+    said, top = out_of(said)
     score, (low, high) = number(said), form.span or (math.inf, math.inf)
+    if top not in (None, high):
+        return None
     if score is None or not low <= score <= high or (form.whole and not score.is_integer()):
         return None
     return label_key(said)

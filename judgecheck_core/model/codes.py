@@ -1,4 +1,4 @@
-"""The kinds of warning and of note. Programs read these, and never the wording."""
+"""The kinds of warning, note and doubt. Programs read these, and never the wording."""
 
 from enum import StrEnum
 from typing import Literal
@@ -27,6 +27,7 @@ NoteKind = Literal[
     "unknown-label",
     "unmatched",
     "unmatched-truth",
+    "unused-truth",
 ]
 
 
@@ -68,3 +69,23 @@ class Code(StrEnum):
     UNMARKED_PEOPLE = "unmarked-people"
     UNMATCHED_TRUTH = "unmatched-truth"
     WORSE_THAN_CHANCE = "worse-than-chance"
+
+
+class DoubtCode(StrEnum):
+    """Why the files may not have been read as they were meant."""
+
+    __repr__ = str.__repr__
+
+    UNUSED_RATINGS = "unused-ratings"
+    EXACT_COPIES = "exact-copies"
+    OWN_LABELS = "own-labels"
+    RATER_LIKE_TRUTH = "rater-like-truth"
+    MERGED_LABELS = "merged-labels"
+    OFF_SCALE = "off-scale"
+    OTHER_SCALE = "other-scale"
+    FAILURE_VALUE = "failure-value"
+    MANGLED_IDS = "mangled-ids"
+    JOINED_BY_ROW = "joined-by-row"
+    UNUSED_WEIGHT = "unused-weight"
+    UNUSED_SETTINGS = "unused-settings"
+    MIXED_ENCODING = "mixed-encoding"

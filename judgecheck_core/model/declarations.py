@@ -31,6 +31,7 @@ class Declaration:
     repeatable: bool = False
     # The flag names a JSON file that holds the value.
     from_file: bool = False
+    has_flag: bool = True
     # `fit` and `agree` have this flag too.
     shared: bool = False
     # The dashboard's words for each choice.

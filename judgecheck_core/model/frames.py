@@ -8,16 +8,18 @@ import numpy as np
 import pandas as pd
 
 from judgecheck_core.model.arrays import Ints
+from judgecheck_core.model.plan import ROLES
 
 if TYPE_CHECKING:
     from judgecheck_core.model.panel import Panel
 
 # The key in DataFrame.attrs under which a frame says how to read it.
 STATED = "judgecheck"
-OWN_COLUMNS = (
-    *("item", "rater", "label", "criterion", "truth", "weight", "order", "repeat", "flipped"),
-    *("inconsistent", "confidence", "reasoning", "kind", "vendor", "model"),
-)
+# Added to the name of a field that is also the name of a role.
+FIELD_MARK = " (field)"
+
+
+_OWN = set(ROLES) - {"ratings", "field", "ignored", "status", "error"}
 
 
 def long_frame(panel: Panel, truth: bool, order: bool, fields: bool) -> pd.DataFrame:
@@ -31,8 +33,7 @@ def long_frame(panel: Panel, truth: bool, order: bool, fields: bool) -> pd.DataF
     if truth or order or fields:
         first = next(iter(parts.values()))
         frame.attrs[STATED] = {
-            "fields": {_column_of(str(name)): str(name) for name in first.fields if fields},
-            "pairwise": first.pairwise,
+            "columns": {name: name if name in _OWN else "field" for name in frame},
             "options": _meaning(first),
         }
     return frame
@@ -46,7 +47,7 @@ def _meaning(panel: Panel) -> dict[str, Any]:
 
 
 def _column_of(field: str) -> str:
-    return f"{field} (field)" if field in OWN_COLUMNS else field
+    return field + FIELD_MARK if field in _OWN else field
 
 
 def _named(names: Any, codes: Ints) -> Any:
@@ -72,7 +73,8 @@ def _rows(panel: Panel, truth: bool, order: bool, fields: bool) -> pd.DataFrame:
     if order:
         columns["order"] = np.where(coded["swapped"], "swapped", "original")
         columns |= {"repeat": coded["repeat"] + 1} if coded["repeat"].any() else {}
-        columns |= {n: coded[n] for n in ("flipped", "inconsistent") if panel.pairwise}
+    if whole and panel.pairwise:
+        columns |= {name: coded[name] for name in ("flipped", "inconsistent")}
     if fields:
         columns |= _descriptions(panel, coded)
     frame = pd.DataFrame(columns)

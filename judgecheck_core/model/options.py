@@ -12,6 +12,10 @@ SettingName = Literal[
     "criterion",
     "format",
     "map",
+    "role",
+    "divide",
+    "accept",
+    "plan",
     "duplicates",
     "strict",
     "labels",
@@ -110,6 +114,14 @@ class Options(ReportOptions, total=False):
     """Instead of a guess: long, wide, raters-as-rows, pairwise, or a tool such as label-studio."""
     map: Mapping[Any, Any] | Iterable[str] | None
     """Rename a label, as FROM=TO. FROM= alone makes it no verdict."""
+    role: Mapping[Any, Any] | Iterable[str] | None
+    """Give a column, a file or a rater its role, as in n=weight or notes.csv=ignored."""
+    divide: Mapping[Any, SupportsFloat] | Iterable[str] | None
+    """Divide one rater's scores, to bring them onto the others' scale."""
+    accept: Iterable[Any] | None
+    """Say that a doubt is unfounded, by its id."""
+    plan: Mapping[str, Any] | None
+    """The roles of files and columns, as a settings file keeps them."""
     duplicates: Literal["first", "last", "repeats"] | None
     """What to do when a rater gives an item two labels."""
     strict: bool | None

@@ -4,12 +4,14 @@ The JSON report is these dataclasses with camelCase keys. A field whose default 
 out while it is None, and a field with repr=False is never written.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from judgecheck_core.model.arrays import ROUNDING, Floats
-from judgecheck_core.model.codes import Code, NoteKind
+from judgecheck_core.model.codes import Code, DoubtCode, NoteKind
 from judgecheck_core.model.errors import UnavailableError
+from judgecheck_core.model.plan import TablePlan
 
 T = TypeVar("T")
 SCHEMA_VERSION = 1
@@ -162,6 +164,31 @@ class FileRead:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """A sign that the files may not have been read as they were meant."""
+
+    code: DoubtCode
+    """What it is about."""
+    file: str
+    """The file, or `file:sheet`."""
+    message: str
+    """The cause."""
+    fix: str
+    """What to do if it was misread, and what to do if it was not."""
+    id: str
+    """Give this as `accept` to say that the reading is right."""
+    advice: str = field(default="", repr=False)
+    """The fix alone, without flags."""
+    remedy: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """The options that carry the fix out, where options can."""
+
+    @property
+    def blocks_gates(self) -> bool:
+        """Whether no gate can pass until it is answered."""
+        return self.code in (DoubtCode.UNUSED_RATINGS, DoubtCode.EXACT_COPIES)
+
+
+@dataclass(frozen=True)
 class Receipt:
     """What was read. A cell of a wide table counts as a row."""
 
@@ -172,4 +199,8 @@ class Receipt:
     notes: tuple[Note, ...] = ()
     """What was merged, renamed or left out."""
     files: tuple[FileRead, ...] = ()
-    """How each file was read."""
+    """The files that were used, each with its main columns."""
+    plan: tuple[TablePlan, ...] = ()
+    """The role of every file and column, with the reason."""
+    doubts: tuple[Doubt, ...] = ()
+    """Empty for a clean read."""

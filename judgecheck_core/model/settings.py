@@ -5,6 +5,7 @@ After a change here, `python -m scripts.make_options` renews the keywords that e
 
 import difflib
 from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from functools import partial
 from typing import Any, Literal, get_args, get_origin
@@ -15,6 +16,7 @@ from judgecheck_core.model.declarations import Declaration, Stage, declared
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.options import SettingName
+from judgecheck_core.model.plan import PLAN_VERSION, ROLES, StoredPlan
 from judgecheck_core.model.validation import InvalidError, Span, validated, without_none
 
 reading = partial(declared, Stage.READING, shared=True)
@@ -28,31 +30,31 @@ class Settings:
 
     item_key: str | None = reading(
         None,
-        "Item column",
+        "Role: Item",
         "The column, or columns a,b, that name the item. Dots reach into JSON.",
         takes="COLUMN",
     )
     judge_key: str | None = reading(
-        None, "Rater column", "The column that names the rater.", takes="COLUMN"
+        None, "Role: Rater's name", "The column that names the rater.", takes="COLUMN"
     )
     label_key: tuple[str, ...] = reading(
         (),
-        "Label columns",
+        "Role: Label",
         "The column of labels, or a column for each rater or criterion.",
         takes="A,B,C",
     )
     truth_key: str | None = reading(
-        None, "Truth column", "The column of true labels.", takes="COLUMN"
+        None, "Role: Truth", "The column of true labels.", takes="COLUMN"
     )
     criterion_key: str | None = reading(
-        None, "Criterion column", "The column that names the criterion, or none.", takes="COLUMN"
+        None, "Role: Criterion", "The column that names the criterion, or none.", takes="COLUMN"
     )
     criterion: str | None = reading(
         None, "Only this criterion", "Read this criterion alone.", takes="NAME"
     )
     format: str | None = reading(
         None,
-        "Layout",
+        "Read as",
         "Instead of a guess: long, wide, raters-as-rows, pairwise, or a tool such as label-studio.",
         takes="NAME",
     )
@@ -62,6 +64,30 @@ class Settings:
         "Rename a label, as FROM=TO. FROM= alone makes it no verdict.",
         takes="FROM=TO",
         repeatable=True,
+    )
+    role: dict[str, str] = reading(
+        {},
+        "Role",
+        "Give a column, a file or a rater its role, as in n=weight or notes.csv=ignored.",
+        takes="NAME=ROLE",
+        repeatable=True,
+    )
+    divide: dict[str, float] = reading(
+        {},
+        "Divide scores",
+        "Divide one rater's scores, to bring them onto the others' scale.",
+        takes="RATER=N",
+        repeatable=True,
+    )
+    accept: tuple[str, ...] = reading(
+        (),
+        "Accepted doubts",
+        "Say that a doubt is unfounded, by its id.",
+        takes="ID",
+        repeatable=True,
+    )
+    plan: StoredPlan = reading(
+        {}, "Plan", "The roles of files and columns, as a settings file keeps them.", has_flag=False
     )
     duplicates: Literal["first", "last", "repeats"] | None = reading(
         None, "Two labels from one rater", "What to do when a rater gives an item two labels."
@@ -251,6 +277,8 @@ def _checked(name: SettingName, value: Any) -> Any:
     if value is None:
         return getattr(Settings(), name)
     hint = TYPES[name]
+    if hint is StoredPlan:
+        return _plan(value)
     if get_origin(hint) is tuple:
         return _words(name, as_python(value))
     if get_origin(hint) is dict:
@@ -285,9 +313,24 @@ def _mapping(name: SettingName, value: Any, kind: type) -> dict[str, Any]:
     if DECLARED[name].repeatable and not hasattr(value, "items"):
         pairs = _words(name, as_python(value))
         if wrong := [pair for pair in pairs if "=" not in pair]:
-            raise InputError(flag(name) + f" takes FROM=TO, not {wrong[0]!r}.")
+            raise InputError(flag(name) + f" takes {DECLARED[name].takes}, not {wrong[0]!r}.")
         value = dict(pair.rsplit("=", 1) for pair in pairs)
+        with suppress(ValueError):
+            value = {key: kind(each) for key, each in value.items()}
     if not hasattr(value, "items"):
         raise InputError(flag(name) + ' must map names to values, as in {"name": value}.')
     named = {str(key): each for key, each in value.items()}
     return {key: _single(name, named[key], kind) for key in sorted(named)}
+
+
+def _plan(value: Any) -> StoredPlan:
+    if isinstance(value, Mapping) and value.get("version", PLAN_VERSION) != PLAN_VERSION:
+        raise InputError("The reading plan comes from a newer judgecheck. Upgrade to read it.")
+    try:
+        plan: StoredPlan = validated(value, StoredPlan)
+    except InvalidError:
+        raise InputError(
+            "In the reading plan, each file has a layout, and each of its columns one of these "
+            f"roles: {', '.join(ROLES)}."
+        ) from None
+    return plan

@@ -18,7 +18,7 @@ from judgecheck_core.present.topics import (
     uncertainty,
 )
 from judgecheck_core.present.topics.method import method_block, terms_block
-from judgecheck_core.present.topics.receipt import receipt_block
+from judgecheck_core.present.topics.receipt import doubt_blocks, receipt_block
 from judgecheck_core.present.topics.verdict import gate_block, verdict_block
 
 TOPICS: tuple[Topic, ...] = (
@@ -35,8 +35,9 @@ TOPICS: tuple[Topic, ...] = (
 
 
 def opening(analysis: Analysis) -> list[Block]:
-    """The verdict, the gate and the warnings."""
-    blocks = [_of(name, verdict_block(part)) for name, part in _parts(analysis).items()]
+    """Any doubts, the verdict, the gate and the warnings."""
+    blocks = doubt_blocks(analysis.panel.receipt)
+    blocks += [_of(name, verdict_block(part)) for name, part in _parts(analysis).items()]
     if outcome := gate(analysis):
         blocks.append(gate_block(outcome))
     if cautions := warnings(analysis):

@@ -1,33 +1,45 @@
 """Files, DataFrames and dicts in; a panel and its receipt out."""
 
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, Unpack
 
-import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from judgecheck_core.model import limits
 from judgecheck_core.model.errors import InputError, message_of
 from judgecheck_core.model.messages import flag, joined
 from judgecheck_core.model.options import Options
 from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.plan import TablePlan
+from judgecheck_core.model.results import Doubt
 from judgecheck_core.model.settings import Settings
-from judgecheck_core.readers.assembly.assemble import assemble, merged_names
+from judgecheck_core.readers.assembly.assemble import assemble
+from judgecheck_core.readers.assembly.criteria import by_criterion, ratings_and_truth
+from judgecheck_core.readers.assembly.execute import execute
 from judgecheck_core.readers.assembly.fields import item_fields
-from judgecheck_core.readers.formats.documents import tabulate
+from judgecheck_core.readers.assembly.gathered import Gathered
+from judgecheck_core.readers.doubts.files import file_doubts, settings_doubts
+from judgecheck_core.readers.doubts.unused import unused_doubts
 from judgecheck_core.readers.formats.memory import in_memory, is_grid
-from judgecheck_core.readers.formats.sources import Source, read_paths, select
+from judgecheck_core.readers.formats.sources import (
+    CONFIG_NAME,
+    Source,
+    read_paths,
+    select,
+    unzipped,
+)
 from judgecheck_core.readers.formats.tables import Table
-from judgecheck_core.readers.gathered import Gathered, stacked
-from judgecheck_core.readers.layouts.detect import Parsed, gather, parse
+from judgecheck_core.readers.layouts.guess import Guess
+from judgecheck_core.readers.layouts.planner import plan_parts, require_known_words
+from judgecheck_core.readers.layouts.stated import finder, same_file
 from judgecheck_core.readers.log import ReadLog, some
-from judgecheck_core.readers.names import NAMES, plain
+from judgecheck_core.readers.parts import Part, part_of, parts_of
 
-_MOST_PREVIEWS = 50
+InMemory = tuple[Table, str | None]
 if TYPE_CHECKING:
     Series = pd.Series[Any]
 else:
@@ -71,137 +83,123 @@ def load_panel(
     carried = {
         name: v for table, _ in tables for name, v in table.stated.get("options", {}).items()
     }
-    return read_panel(read_paths(paths, roles), Settings().changed(carried | {**options}), tables)
+    settings, sources = Settings().changed(carried | {**options}), read_paths(paths, roles)
+    panel = read_panel(sources, settings, tables)
+    doubts = [
+        each
+        for source in sources
+        for file in unzipped(source)
+        if PurePosixPath(file.name).name == CONFIG_NAME
+        for each in settings_doubts(file, _path_of(file.name, paths), settings, panel.receipt.plan)
+    ]
+    return _with_doubts(panel, doubts, settings) if doubts else panel
+
+
+def _path_of(file: str, paths: Sequence[Path]) -> str:
+    """A file's name starts with that of the folder that it was found in."""
+    root, _, inner = file.partition("/")
+    return next((str(path / inner) for path in paths if path.resolve().name == root), file)
+
+
+def read_parts(
+    sources: Sequence[Source], settings: Settings, tables: Sequence[InMemory] = ()
+) -> tuple[str, list[Part]]:
+    """The panel's name, and its tables."""
+    require_known_words(settings)
+    name = "panel"
+    if not tables or any(source.role is None for source in sources):
+        name, sources = select(sources)
+    parts = [part for source in sources for part in parts_of(source, settings)]
+    return name, parts + [part_of(table, role, settings, ReadLog()) for table, role in tables]
 
 
 def read_panel(
-    sources: Sequence[Source], settings: Settings, tables: Sequence[Parsed] = ()
+    sources: Sequence[Source], settings: Settings, tables: Sequence[InMemory] = ()
 ) -> Panel:
-    log = ReadLog(settings.strict)
-    name = "panel"
-    if not tables or any(source.role is None for source in sources):
-        name, sources = select(sources, log)
-    gathered = Gathered(settings, log)
-    gather([(each, s.role) for s in sources for each in parse(s, log)] + list(tables), gathered)
-    if not any(map(len, gathered.ratings)):
-        said = joined(" ", (f"{note.file}: " + note.message for note in log.notes[:5]))
-        raise InputError(
-            "No file holds ratings. "
-            + said
-            + " "
-            + flag("label_key")
-            + " names a column of labels."
-        )
+    """Plans the reading, carries the plan out, and audits the result."""
+    name, parts = read_parts(sources, settings, tables)
+    guesses, departures = plan_parts(parts, settings)
+    settings = replace(settings, plan=departures)
+    gathered = _gather(parts, guesses, settings)
+    panel = _assembled(name, gathered)
+    _require_named(parts, panel, gathered)
+    plans, receipt = tuple(each.plan for each in guesses), gathered.log.receipt()
+    doubts = [
+        *unused_doubts(parts, guesses, panel, settings),
+        *gathered.doubts,
+        *file_doubts(plans, receipt.notes),
+    ]
+    return _with_doubts(replace(panel, receipt=replace(receipt, plan=plans)), doubts, settings)
 
+
+def _with_doubts(panel: Panel, doubts: Sequence[Doubt], settings: Settings) -> Panel:
+    distinct = {each.id: each for each in reversed([*panel.receipt.doubts, *doubts])}
+    standing = [each for each in reversed(distinct.values()) if each.id not in settings.accept]
+    receipt = replace(panel.receipt, doubts=tuple(standing))
+    criteria = {name: replace(part, receipt=receipt) for name, part in panel.criteria.items()}
+    return replace(panel, receipt=receipt, criteria=criteria)
+
+
+def _gather(parts: Sequence[Part], guesses: Sequence[Guess], settings: Settings) -> Gathered:
+    gathered = Gathered(settings, log := ReadLog(settings.strict))
+    layouts = Counter(each.plan.layout for each in guesses)
+    for part, guess in zip(parts, guesses, strict=True):
+        plan = guess.plan
+        if plan.layout == "truth" and not part.given and any(p.given == "truth" for p in parts):
+            plan = TablePlan(plan.file, "ignored", "The file given as truth takes its place.")
+        execute(part, plan, gathered)
+        for kind, message, count in guess.notes:
+            log.note(kind, plan.file, message, count=count)
+        if part.export and part.export.paged and layouts[plan.layout] == 1:
+            message = "This is one page of a longer answer. Give all of the pages."
+            log.note("export-limit", plan.file, message)
+    if any(map(len, gathered.ratings)):
+        return gathered
+    if problems := [each.problem for each in guesses if each.problem]:
+        raise problems[0]
+    if len(parts) == 1 and not parts[0].export and parts[0].table.frame.empty:
+        raise InputError(f"{parts[0].file} holds no rows of ratings.")
+    said = joined(" ", (f"{note.file}: " + note.message for note in log.notes[:5]))
+    raise InputError(
+        "No file holds ratings. " + said + " " + flag("label_key") + " names a column of labels."
+    )
+
+
+def _assembled(name: str, gathered: Gathered) -> Panel:
     fields = item_fields(gathered)
-    rows, truth = _ratings_and_truth(gathered)
+    rows, truth = ratings_and_truth(gathered)
+    criteria, several = by_criterion(rows, truth, gathered)
     panels = {}
-    for criterion, (own, own_truth) in _by_criterion(rows, truth, gathered).items():
+    for criterion, (own, own_truth) in criteria.items():
         try:
-            panels[criterion] = assemble(name, own, own_truth, fields, gathered)
+            panels[criterion] = assemble(name, own, own_truth, fields, gathered, several)
         except InputError as error:
             if len(own) == len(rows):
                 raise
-            message = (
-                f"Criterion {criterion!r}: "
-                + message_of(error)
-                + " "
-                + flag("criterion")
-                + " reads one criterion alone."
-            )
-            raise InputError(message) from error
+            remedy = " " + flag("criterion") + " reads one criterion alone."
+            raise InputError(f"Criterion {criterion!r}: " + message_of(error) + remedy) from error
     _require_meaning(list(panels.values()), gathered)
-    receipt = log.receipt()
-    panels = {key: replace(panel, receipt=receipt) for key, panel in panels.items()}
-    if len(panels) == 1:
-        criterion, panel = next(iter(panels.items()))
-        return replace(panel, criterion=criterion or None)
-    return Panel.of_criteria(panels)
+    if len(panels) > 1:
+        return replace(Panel.of_criteria(panels), settings=gathered.settings)
+    criterion, panel = next(iter(panels.items()))
+    return replace(panel, criterion=criterion or None)
 
 
-def preview(sources: Sequence[Source], rows: int = 5) -> dict[str, pd.DataFrame]:
-    """The first rows of each file, before any column is given a part."""
-    log, heads = ReadLog(), {}
-    for source in select(sources, log)[1][:_MOST_PREVIEWS]:
-        for content in parse(source, log):
-            found = content if isinstance(content, Table) else tabulate(content, "wide", log)
-            if found is not None:
-                heads[found.file] = found.frame.head(rows).map(lambda cell: cell[:200])
-    return heads
-
-
-def _ratings_and_truth(gathered: Gathered) -> tuple[pd.DataFrame, pd.DataFrame]:
-    rows = stacked(gathered.ratings, ())
-    gathered.ratings.clear()
-    for role in ("item", "rater"):
-        rows = gathered.leave_out(rows, rows[role] == "", "malformed", f"No {role}.", fault=True)
-    if rows.empty:
-        raise InputError(
-            "No row names both an item and a rater. See "
-            + flag("item_key")
-            + " and "
-            + flag("judge_key")
-            + "."
-        )
-    gold = pd.Series(False, rows.index)
-    for role in ("rater", "kind"):
-        if role in rows and (
-            names := [n for n in rows[role].unique() if plain(n) in NAMES["truth"]]
-        ):
-            gold |= rows[role].isin(names)
-    if gold.any() and not gold.all():
-        gathered.truth.append(rows[gold].filter(["item", "label", "criterion", "line", "source"]))
-        rows = gathered.leave_out(rows, gold, "truth", "Read as truth, which is not a rater.")
-    truth = stacked(gathered.truth, ("item", "label"))
-    return rows, gathered.leave_out(truth, truth["item"] == "", "malformed", "No item.", fault=True)
-
-
-def _by_criterion(
-    rows: pd.DataFrame, truth: pd.DataFrame, gathered: Gathered
-) -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
-    wanted = gathered.settings.criterion
-    if "criterion" not in rows or gathered.settings.criterion_key == "none":
-        if wanted:
+def _require_named(parts: Sequence[Part], panel: Panel, gathered: Gathered) -> None:
+    """A name that matches nothing is a typo."""
+    settings, raters = gathered.settings, {name.casefold() for name in panel.rater_names}
+    for name in settings.role:
+        known = (same_file(part.file, name) or finder(part.table)(name) for part in parts)
+        if name.casefold() not in gathered.raters_as_truth and not any(known):
             raise InputError(
-                flag("criterion")
-                + ": these ratings have no criteria. See "
-                + flag("criterion_key")
-                + "."
+                flag("role")
+                + f": no file or column is named {name!r}, and a rater can only become the truth."
             )
-        return {"": (rows, truth)}
-    stated = pd.concat([rows["criterion"], truth.get("criterion", pd.Series("", truth.index))])
-    codes, names = merged_names(stated.astype(str), [])
-    limits.refuse_over(
-        limits.CRITERIA, len(names), "criteria", flag("criterion_key") + " none ignores them."
-    )
-    own, true = np.split(codes, [len(rows)])
-    blank = names.index("") if "" in names else -1
-    rated = [code for code in np.unique(own) if code != blank] or [blank]
-    chosen = [code for code in rated if not wanted or names[code].casefold() == wanted.casefold()]
-    listed = some((names[code] for code in rated), 12)
-    if not chosen:
-        raise InputError(flag("criterion") + f" must be one of {listed}, not {wanted!r}.")
-    for side, of in ((rows, own), (truth, true)):
-        if len(chosen) > 1 and (of == blank).any():
-            file = gathered.files[side.loc[of == blank, "source"].iloc[0]]
+    for name, divisor in settings.divide.items():
+        if name.casefold() not in raters or divisor <= 0:
             raise InputError(
-                f"{file} has labels without a criterion, and the others are on {listed}. Add a "
-                "criterion column to it, or say which one it is about with "
-                + flag("criterion")
-                + "."
+                flag("divide") + f" takes one of {some(panel.rater_names)}, and a number above 0."
             )
-    message = "On a criterion that is not being read."
-    gathered.leave_out(rows, ~np.isin(own, [*chosen, blank]), "other-criterion", message)
-    gathered.leave_out(truth, ~np.isin(true, [*chosen, blank]), "other-criterion", message)
-    return {
-        names[code]: (rows[np.isin(own, [code, blank])], truth[np.isin(true, [code, blank])])
-        for code in chosen
-    }
-
-
-def _never_differs(panel: Panel) -> bool:
-    same = (panel.grid < 0) | (panel.grid == panel.grid.max(axis=1, keepdims=True))
-    return bool(same.all() and (panel.ratings_per_item > 1).any())
 
 
 def _require_meaning(panels: list[Panel], gathered: Gathered) -> None:
@@ -210,16 +208,6 @@ def _require_meaning(panels: list[Panel], gathered: Gathered) -> None:
         notes = [note for note in gathered.log.notes if note.lines]
         said = joined(" ", (f"{note.file}: " + note.message for note in notes[:3]))
         raise InputError("No row holds a usable label. " + said)
-    if gathered.rivals and not settings.label_key and all(map(_never_differs, panels)):
-        raise InputError(
-            "The raters never differ in the column read as labels, but do in "
-            f"{some(gathered.rivals)}. "
-            "Name the column of ratings with "
-            + flag("label_key")
-            + ", and any truth with "
-            + flag("truth_key")
-            + "."
-        )
     labels = some(dict.fromkeys(label for panel in panels for label in panel.labels), 12)
     for setting, asked, found in (
         (flag("positive_label"), settings.positive_label, [panel.positive for panel in panels]),

@@ -1,6 +1,8 @@
 """The running account of what reading did to every row."""
 
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 
 from judgecheck_core.model.codes import NoteKind
@@ -9,6 +11,17 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.results import FileRead, Note, Receipt
 
 LINES_LISTED = 50
+# The notes on ratings that were not used. Their counts make up the receipt's difference.
+LEFT_OUT: tuple[NoteKind, ...] = (
+    "malformed",
+    "no-verdict",
+    "unknown-label",
+    "duplicate",
+    "superseded",
+    "not-a-rating",
+    "other-criterion",
+    "truth",
+)
 _WITHOUT_LINES = (".json", ".parquet", ".eval")
 
 
@@ -61,8 +74,28 @@ class ReadLog:
             self.rows_left_out += len(lines)
             self.fault("malformed", file, message, lines, len(lines))
 
+    def unused(self, kind: NoteKind, file: str, message: str, lines: list[int]) -> None:
+        """Rows that hold no rating."""
+        self.rows_read += len(lines)
+        self.rows_left_out += len(lines)
+        self.note(kind, file, message, dict.fromkeys(lines), len(lines))
+
+    def adopt(self, notes: Iterable[Note], of_ratings: bool) -> None:
+        """Take on what was noted while a file was parsed, now that the file is to be used."""
+        for note in notes:
+            write = self.fault if note.kind == "malformed" else self.note
+            write(note.kind, note.file, note.message, note.lines, note.count)
+            if note.kind == "malformed" and of_ratings:
+                self.rows_read += note.count
+                self.rows_left_out += note.count
+
     def receipt(self) -> Receipt:
-        notes = sorted(dict.fromkeys(self.notes), key=lambda note: (note.file, note.kind))
+        # Criteria repeat what is noted of a file, but each leaves out ratings of its own.
+        merged = (
+            replace(note, count=note.count * times) if note.kind in LEFT_OUT else note
+            for note, times in Counter(self.notes).items()
+        )
+        notes = sorted(merged, key=lambda note: (note.file, note.kind))
         files = sorted(self.files, key=lambda read: read.file)
         used = self.rows_read - self.rows_left_out
         return Receipt(self.rows_read, used, tuple(notes), tuple(files))

@@ -26,9 +26,10 @@ NAMES = {
     "truth": _names("truth gold groundtruth goldlabel truelabel truthlabel expectedlabel"),
     "criterion": _names("criterion criteria metric dimension aspect"),
     "kind": _names("kind ratertype raterkind"),
-    "status": _names("status"),
-    "error": _names("error"),
-    "repeat": _names("repeat repetition replicate"),
+    "status": _names("status callstatus parsestatus judgestatus finishreason"),
+    "error": _names("error errormessage errormsg errmsg err exception apierror parseerror")
+    + _names("judgeerror errordetail errordetails traceback"),
+    "repeat": _names("repeat repetition replicate trial trialid trialindex rep iteration"),
     "order": _names("order"),
     "confidence": _names("confidence"),
     "reasoning": _names("reasoning rationale reason explanation justification comment comments")
@@ -59,7 +60,33 @@ DESCRIPTIVE = re.compile(
     r"\d*($|[\W_])|^(label|gold|truth|meta|metadata)\.",
     re.IGNORECASE,
 )
+MODEL_LIKE = re.compile(
+    r"gpt|claude|gemini|llama|mistral|qwen|deepseek|mixtral|gemma|sonnet|grok", re.IGNORECASE
+)
 RATER_LIKE = re.compile(
-    r"judge|rater|annotator|grader|reviewer|human|expert|gpt|claude|gemini|llama|mistral|qwen",
+    rf"judge|rater|annotator|grader|reviewer|human|expert|{MODEL_LIKE.pattern}", re.IGNORECASE
+)
+# Not certain enough to be read as the truth, and worth a question.
+GOLD_LIKE = re.compile(
+    r"(correct|right|true|actual|expected|reference|ref|target|official|adjudicated|golden|gt|key"
+    r"|solution|oracle)(answers?|labels?|verdicts?|scores?|outputs?|results?|values?|class)?"
+    r"|answerkey|.*(groundtruth|gold(label|standard)?)"
+)
+# Files with such a name take their rater from their folder.
+OUTPUT_LIKE = re.compile(
+    r"result|out(put|$|[\W_])|verdict|score|label|rating|prediction|judg|eval|data|run|response",
     re.IGNORECASE,
 )
+
+
+ORDERS = {
+    **dict.fromkeys(("original", "ab", "forward", "normal", "12"), False),
+    **dict.fromkeys(("swapped", "ba", "reversed", "reverse", "flipped", "swap", "21"), True),
+}
+PEOPLE = _names("human humans person people annotator expert crowd")
+MACHINES = _names("llm judge model ai machine code auto fake")
+# Labels that are nearly always somebody's verdict, and those that may as well describe an item.
+VERDICT_WORDS = frozenset(
+    _names("pass fail passed failed correct incorrect right wrong good bad accept reject tp fp")
+)
+YES_OR_NO = frozenset(_names("yes no true false y n"))

@@ -1,5 +1,6 @@
 """When two spellings mean the same label, number or id."""
 
+import json
 import math
 import re
 import unicodedata
@@ -9,10 +10,18 @@ import numpy as np
 import pandas as pd
 
 from judgecheck_core.model.arrays import Floats, Ints
+from judgecheck_core.readers.replies import out_of, verdicts_in
 
 NO_VERDICT = frozenset(
     ("", "null", "nan", "na", "n/a", "<na>", "error", "#n/a", "#div/0!", "#value!", "#ref!")
 )
+# What people type into a cell that they have not filled in. Any of them can also be a label.
+DASHES = frozenset(("-", "--", "---", "–", "—"))
+PLACEHOLDERS = DASHES | frozenset(
+    ("?", "??", "???", ".", "tbd", "tbc", "todo", "pending", "unlabeled", "unlabelled",
+     "notlabeled", "notlabelled", "notrated", "unrated", "notreviewed", "missing", "blank",
+     "(blank)", "n.a")
+)  # fmt: skip
 # 1,000 is a thousand in some locales and one in others.
 AMBIGUOUS_NUMBER = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE)
@@ -20,9 +29,13 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.ASCII | r
 _THOUSANDS = re.compile(
     r"[+-]?\d{1,3}(?:( )\d{3})+(?:[.,]\d+)?|[+-]?\d{1,3}(?:([.,])\d{3})+(?!\2)[.,]\d+"
 )
-# What a model or a person adds to a word: "pass." and "**pass**".
-_DRESSING = re.compile(r"^\*\*(.+)\*\*\.?$|^(.*[^\W\d])\.$")
+_FULL_STOP = re.compile(r"(?<=[^\W\d])\.$")
+_MAYBE_DRESSED = re.compile(r"""[:={<\n]| is |^[*_`"'#[]""")
+_MEMBER = r"""'[^']*'|"[^"]*"|[\w.-]+"""
+_LIST = re.compile(rf"\[\s*(?:(?:{_MEMBER})\s*(?:,\s*(?:{_MEMBER})\s*)*)?\]")
 _WHOLE_NUMBER = r"^(-?(?:0|[1-9][0-9]*))[.,]0+$"
+# How a spreadsheet saves a long number: 1.25035E+18.
+ROUNDED_ID = r"\d([.,]\d+)?E\+\d\d"
 _GAPS = re.compile(r"[\s_\u200b\ufeff]+")
 
 
@@ -37,15 +50,39 @@ def number(spelling: str) -> float | None:
 
 
 def label_key(spelling: str) -> str:
-    """Equal for spellings that differ only in case, spaces, dressing or how a number is written."""
-    spelling = _DRESSING.sub(r"\1\2", unicodedata.normalize("NFKC", spelling).strip())
+    """Equal for spellings that differ only in case, spaces, a number's form or a list's order."""
+    spelling = _FULL_STOP.sub("", unicodedata.normalize("NFKC", spelling).strip())
     if (value := number(spelling)) is not None:
         return f"{value:.15g}"
+    if (members := listed_labels(spelling)) is not None:
+        return "+".join(sorted(set(map(label_key, members)))) or "none"
     return _GAPS.sub("", spelling.casefold())
 
 
+def listed_labels(spelling: str) -> list[str] | None:
+    """The members of a list of labels, written as JSON or as Python prints it."""
+    if not _LIST.fullmatch(spelling):
+        return None
+    return [each.strip("\"' ") for each in re.findall(_MEMBER, spelling[1:-1])]
+
+
+def undressed(spelling: str) -> str:
+    """A stored reply's verdict. A reply with none, or with several, stays as it is."""
+    if not _MAYBE_DRESSED.search(spelling):
+        return spelling
+    stated = {
+        said if isinstance(said, str) else json.dumps(said) for said, _ in verdicts_in(spelling)
+    }
+    return stated.pop().strip() if len(stated) == 1 else spelling
+
+
+def bare_key(spelling: str) -> str:
+    """The key of a reply's verdict, with `4/5` as 4."""
+    return label_key(out_of(undressed(spelling))[0])
+
+
 def label_keys(spellings: Iterable[str]) -> set[str]:
-    return {label_key(spelling) for spelling in spellings} - NO_VERDICT
+    return {label_key(undressed(spelling)) for spelling in spellings} - NO_VERDICT
 
 
 def numbers(column: "pd.Series[str]") -> Floats:

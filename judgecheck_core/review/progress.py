@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from judgecheck_core.analysis.view import View
+from judgecheck_core.model import limits
 from judgecheck_core.model.panel import THRESHOLD_LABELS, Panel
 from judgecheck_core.model.results import Interval
-from judgecheck_core.readers.spelling import label_key, number
+from judgecheck_core.readers.spelling import bare_key, label_key, number
 from judgecheck_core.review import plan as planning
 from judgecheck_core.stats.consensus import CLASSES
 from judgecheck_core.stats.resample import Resampler
@@ -110,7 +111,12 @@ class Progress:
             if self.sample.panel.continuous and number(answer.label) is not None
             else None
         )
-        return self._spellings.get(label_key(answer.label), score)
+        if answer.label in self.sample.panel.labels[: limits.LABELS]:
+            return answer.label
+        spellings = self._spellings
+        return spellings.get(label_key(answer.label)) or spellings.get(
+            bare_key(answer.label), score
+        )
 
     @cached_property
     def votes(self) -> dict[str, dict[str, str]]:

@@ -11,9 +11,9 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.formats.tables import Table
-from judgecheck_core.readers.layouts.detect import parse
 from judgecheck_core.readers.log import ReadLog, some, where
 from judgecheck_core.readers.names import plain
+from judgecheck_core.readers.parts import parse
 from judgecheck_core.review.blind import blind_fields
 from judgecheck_core.review.progress import Progress, Sample
 from judgecheck_core.workspace.store import LABEL, SKIP, Answer
@@ -63,7 +63,11 @@ def blind_sheet(sample: Sample) -> bytes:
 
 def read_sheet(source: Source, progress: Progress, annotator: str) -> list[Answer]:
     """The answers that are new. An empty row above the last filled one is a skip."""
-    tables = [each for each in parse(source, ReadLog(strict=True)) if isinstance(each, Table)]
+    tables = [
+        each
+        for each in parse(source, ReadLog(strict=True))
+        if isinstance(each, Table) and not each.aside
+    ]
     frames = (table.frame.rename(columns=plain) for table in tables)
     frame = next((each for each in frames if {"item", "label"} <= set(each.columns)), None)
     if frame is None or not (frame["label"] != "").any():

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from judgecheck_core.model.errors import StoreError
-from judgecheck_core.model.settings import FROM_FILES, Settings
-from judgecheck_core.readers.formats.config import PATH_SETTINGS, parse_toml
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.readers.formats.config import settings_in
 from judgecheck_core.readers.formats.sources import CONFIG_NAME, Source, read_paths, unzipped
 from judgecheck_core.ui import options
 from judgecheck_core.ui.access import Visitor
@@ -52,10 +52,7 @@ def from_sources(key: str, name: str, sources: Sequence[Source]) -> Opened:
     settings = Settings()
     for file in files:
         if PurePosixPath(file.name).name == CONFIG_NAME:
-            given = parse_toml(file)
-            paths = [n for n in FROM_FILES if isinstance(given.get(n), str)]
-            ignored = (*PATH_SETTINGS, "json", *paths)
-            settings = settings.changed({k: v for k, v in given.items() if k not in ignored})
+            settings = settings.changed(settings_in(file).chosen())
     return Opened(key, name, tuple(sources), digest_of(sources), settings)
 
 

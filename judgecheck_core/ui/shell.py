@@ -8,6 +8,7 @@ import streamlit as st
 
 from judgecheck_core.model.errors import JudgecheckError, message_of
 from judgecheck_core.model.settings import DECLARED
+from judgecheck_core.present.formats import count
 from judgecheck_core.ui import access, catalogue, state, widgets
 from judgecheck_core.ui.access import DEMO, Visitor
 from judgecheck_core.ui.registry import PAGES
@@ -130,11 +131,13 @@ def _sidebar(visitor: Visitor, offers: dict[str, str]) -> None:
             widgets.bound(
                 st.selectbox,
                 "criterion_menu",
-                state.criterion_of(names),
+                state.criterion_of(panel),
                 lambda name: st.session_state.update(criterion=name),
                 "Criterion",
                 names,
             )
+        if panel.receipt.doubts:
+            widgets.link("Load", f"{count(len(panel.receipt.doubts), 'doubt')} about the reading")
         raters = panel.rater_names
         kept = set(panel.matching(now.settings.raters) if now.settings.raters else raters)
 

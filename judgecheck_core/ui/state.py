@@ -11,8 +11,10 @@ import streamlit as st
 
 from judgecheck_core.analysis.state import Analysis, Memo, analyse
 from judgecheck_core.model.declarations import Stage
+from judgecheck_core.model.errors import JudgecheckError
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.plan import stored_plan
+from judgecheck_core.model.settings import DECLARED, Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_panel
 from judgecheck_core.review.truth import truth_json, truth_rows
@@ -54,14 +56,36 @@ def switch_to(panel: Opened) -> None:
 
 
 def change(**options: Any) -> None:
-    """The owner's choices about a saved project are saved with it."""
+    """The owner's choices about a saved project are saved with it, and so is the whole plan."""
     now = opened()
-    settings = now.settings.changed(options)
-    if settings != now.settings and now.project and visitor().owns:
-        now.project.save(settings)
-    st.session_state["opened"] = replace(now, settings=settings)
+    rereading = any(DECLARED[name].stage is Stage.READING for name in DECLARED if name in options)
+    now = replace(now, settings=(own_choices(now) if rereading else now.settings).changed(options))
+    if now.project and visitor().owns:
+        now = replace(now, settings=with_whole_plan(now)) if rereading else now
+        if now.project and now.settings != opened().settings:
+            now.project.save(now.settings)
+    st.session_state["opened"] = now
     if now.kind == UPLOAD:
-        st.session_state["upload"] = opened()
+        st.session_state["upload"] = now
+
+
+def own_choices(of: Opened) -> Settings:
+    """Without the parts of a saved plan that only repeat the guess."""
+    try:
+        return replace(of.settings, plan=uploaded_panel(of).settings.plan)
+    except JudgecheckError:
+        return of.settings
+
+
+def with_whole_plan(of: Opened) -> Settings:
+    """For saving: a later release then reads the same files in the same way."""
+    try:
+        panel = uploaded_panel(of)
+    except JudgecheckError:
+        return of.settings
+    whole = replace(of.settings, plan=stored_plan(panel.receipt.plan))
+    remembered("panel", [of.digest, whole.of_stage(Stage.READING)], lambda: panel)
+    return whole
 
 
 def refresh() -> None:
@@ -113,15 +137,16 @@ def whole_analysis(of: Opened | None = None, reviewed: bool = True) -> Analysis:
     return remembered("analysis", [now.digest, figures, revision], build).concluding(now.settings)
 
 
-def criterion_of(names: list[str]) -> str:
-    chosen = st.session_state.get("criterion")
-    return chosen if chosen in names else names[0]
+def criterion_of(panel: Panel) -> str:
+    """Until one is chosen, the one with the most ratings."""
+    chosen, parts = str(st.session_state.get("criterion")), panel.criteria
+    return chosen if chosen in parts else max(parts, key=lambda n: parts[n].ratings_per_item.sum())
 
 
 def analysis(of: Opened | None = None, reviewed: bool = True) -> Analysis:
     """On the chosen criterion, where there are several."""
     whole = whole_analysis(of, reviewed)
-    return whole.criteria[criterion_of(list(whole.criteria))] if whole.criteria else whole
+    return whole.criteria[criterion_of(whole.panel)] if whole.criteria else whole
 
 
 def kept(make: Callable[[Analysis], T], of: Analysis) -> T:

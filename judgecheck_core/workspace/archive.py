@@ -6,10 +6,9 @@ import zipfile
 from typing import Any
 
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source, opened_zip
 from judgecheck_core.stats.consensus import CLASSES
-from judgecheck_core.workspace.store import Project, Workspace
+from judgecheck_core.workspace.store import Project, Workspace, saved_settings, to_save
 
 ARCHIVE_VERSION = 1
 _HISTORY: dict[str, dict[str, Any]] = {
@@ -27,7 +26,7 @@ def export_project(project: Project) -> bytes:
     content: dict[str, object] = {
         "version": ARCHIVE_VERSION,
         "name": project.name(),
-        "settings": project.settings().chosen(),
+        "settings": to_save(project.settings()),
         "files": [{"name": source.name, "role": source.role} for source in sources],
     }
     with project.open() as connection:
@@ -58,7 +57,7 @@ def import_project(workspace: Workspace, source: Source) -> Project:
             )
             for place, file in enumerate(content["files"])
         ]
-        name, settings = str(content["name"]), Settings().changed(content["settings"])
+        name, settings = str(content["name"]), saved_settings(content["settings"])
         history = {
             table: [[row[column] for column in columns] for row in content[table]]
             for table, columns in _HISTORY.items()

@@ -9,8 +9,10 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import astuple, dataclass
 from pathlib import Path
+from typing import Any
 
 from judgecheck_core.model.errors import StoreError
+from judgecheck_core.model.plan import before_plans
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.workspace import database
@@ -99,12 +101,12 @@ class Project:
 
     def settings(self) -> Settings:
         chosen = self._rows("SELECT chosen FROM settings ORDER BY id DESC LIMIT 1")[0][0]
-        return Settings().changed(json.loads(chosen))
+        return saved_settings(json.loads(chosen))
 
     def save(self, settings: Settings, sources: Sequence[Source] = ()) -> None:
         with self.open() as connection:
             connection.execute(
-                "INSERT INTO settings (chosen) VALUES (?)", [json.dumps(settings.chosen())]
+                "INSERT INTO settings (chosen) VALUES (?)", [json.dumps(to_save(settings))]
             )
             upload = connection.execute(
                 "SELECT coalesce(max(upload), 0) + 1 FROM files"
@@ -178,6 +180,15 @@ class Project:
 
     def revoke(self, link: Link) -> None:
         self._rows("INSERT INTO revocations (link) VALUES (?)", link.id)
+
+
+def to_save(settings: Settings) -> dict[str, Any]:
+    return settings.chosen() | {"plan": settings.plan}
+
+
+def saved_settings(saved: dict[str, Any]) -> Settings:
+    """What was saved without a plan keeps the item ids that it had."""
+    return Settings().changed({"plan": before_plans()} | saved)
 
 
 def _digest(token: str) -> str:

@@ -52,8 +52,8 @@ def test_the_load_page_repairs_a_panel_that_cannot_be_read():
     content = b"item,rater,helpful,safe\n1,a,1,2\n1,b,2,2\n2,a,1,1\n2,b,1,2\n"
     app = visit(start(), "Load")
     healthy(app.file_uploader[0].set_value([("p.csv", content, "text/csv")]).run())
-    assert "“Label columns”" in app.error[0].value
-    healthy(app.multiselect(key="setting:label_key").set_value(["safe"]).run())
+    assert "“Role: Label”" in app.error[0].value
+    healthy(app.selectbox(key="role:p.csv:safe").set_value("label").run())
     assert not app.error
     assert "2 items" in shown(visit(app, "Overview"))
     assert options.workspace().projects() == []

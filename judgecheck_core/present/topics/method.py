@@ -39,6 +39,6 @@ def method_block(analysis: Analysis) -> Block:
             "Value": ", ".join(value) if isinstance(value, tuple) else str(value),
         }
         for name in DECLARED
-        if (value := changed.get(name)) is not None
+        if (value := changed.get(name)) is not None and DECLARED[name].has_flag
     ]
     return Block("Method and limits", points=points, tables={"": table(chosen)} if chosen else {})

@@ -84,6 +84,8 @@ def verdict(analysis: Analysis) -> Verdict:
 
 
 def _headline(analysis: Analysis) -> tuple[Tone, str]:
+    if any(each.blocks_gates for each in analysis.panel.receipt.doubts):
+        return "unknown", "No verdict until the doubts about the reading are answered."
     alpha = headline_intervals(analysis).krippendorff_alpha
     compared = available(humans(analysis))
     unsound = alpha.n < 5 or any(w.code in _UNSOUND for w in warnings(analysis))

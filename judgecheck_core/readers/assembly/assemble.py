@@ -12,31 +12,38 @@ from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.readers.assembly import duplicates
+from judgecheck_core.readers.assembly.failures import failed_rows, without_failures
+from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.assembly.labels import OUTSIDE, LabelSet, label_set
 from judgecheck_core.readers.assembly.truth import join_truth
-from judgecheck_core.readers.gathered import Gathered
-from judgecheck_core.readers.layouts.columns import ORDERS, PEOPLE
+from judgecheck_core.readers.doubts.files import id_doubts
+from judgecheck_core.readers.doubts.labels import label_doubts, merged_codes
+from judgecheck_core.readers.doubts.scores import score_doubts
 from judgecheck_core.readers.log import some, where
-from judgecheck_core.readers.names import plain
+from judgecheck_core.readers.names import ORDERS, PEOPLE, plain
 from judgecheck_core.readers.spelling import (
     AMBIGUOUS_NUMBER,
+    bare_key,
     commonest_spellings,
     item_ids,
     label_key,
     label_keys,
+    number,
     numbers,
 )
 
-_FAILURES = {"error", "errored", "timeout", "timedout", "skipped", "cancelled", "canceled"}
-_FAILURES |= {"refused", "unparseable", "cutoff", "draft", "discarded"}
 _PASSES = dict.fromkeys(("1", "true", "yes", "pass"), "pass") | dict.fromkeys(
     ("0", "false", "no", "fail"), "fail"
 )
-_NOT_AN_ERROR = ("", "false", "0", "none", "null", "no", "nan", "na")
 
 
 def assemble(
-    name: str, rows: pd.DataFrame, truth: pd.DataFrame, fields: pd.DataFrame, gathered: Gathered
+    name: str,
+    rows: pd.DataFrame,
+    truth: pd.DataFrame,
+    fields: pd.DataFrame,
+    gathered: Gathered,
+    one_of_several: bool,
 ) -> Panel:
     item_codes, items = item_ids(rows["item"])
     rater_codes, raters = merged_names(rows["rater"], gathered.silent_raters)
@@ -46,13 +53,18 @@ def assemble(
     limits.refuse_over(limits.GRID_CELLS, len(items) * len(raters), "items × raters")
     rows = rows.assign(item=item_codes, rater=rater_codes)
     _note_unmatched(rows, items, gathered)
+    gathered.doubts += id_doubts(rows, items, truth, gathered)
     _note_lookalikes(rows, items, truth["item"], gathered)
     about = {role: _per_rater(rows, role, raters) for role in ("kind", "vendor", "model")}
 
-    rows = _without_failures(duplicates.keep_newest(rows, gathered), gathered)
+    rows = duplicates.keep_newest(rows, gathered)
+    failed = failed_rows(rows)
+    beside_failures = _spellings(rows[failed]) if failed.any() else Counter()
+    rows = _divided(without_failures(rows, failed, gathered), raters, gathered)
     truth = _as_passes(truth, rows, gathered)
     counts, true_counts = _spellings(rows), _spellings(truth)
-    scale = label_set(counts + true_counts, gathered.settings, gathered.pairwise)
+    scale = label_set(counts, true_counts, gathered.settings, gathered.pairwise, one_of_several)
+    of_scores = list(score_doubts(rows, raters, scale, beside_failures, gathered))
     if not scale.continuous:
         limits.refuse_over(limits.GRID_CELLS, len(items) * len(scale.labels), "items × labels")
     rows, truth = _coded(rows, scale, gathered), _coded(truth, scale, gathered)
@@ -60,7 +72,7 @@ def assemble(
         _require_shared_labels(counts, true_counts, scale)
 
     rows = rows.assign(swapped=_swapped(rows, gathered))
-    rows = duplicates.resolve(rows, gathered, lambda r, i: f"{raters[r]!r} gave item {items[i]!r}")
+    rows = duplicates.resolve(rows, gathered, raters, items)
     main = (rows["repeat"] == 0).to_numpy() & ~rows["swapped"].to_numpy()
     # Column by column, which is how most statistics read it.
     grid = np.full(
@@ -68,7 +80,7 @@ def assemble(
     )
     item, rater, label = (rows[column].to_numpy()[main] for column in ("item", "rater", "label"))
     grid[item, rater] = label
-    return Panel(
+    panel = Panel(
         name=name,
         items=items,
         rater_names=raters,
@@ -86,8 +98,19 @@ def assemble(
         vendors=about["vendor"],
         models=about["model"],
         probes=gathered.probes,
-        settings=gathered.settings,
+        settings=scale.settings,
     )
+
+    def file_of(rater: str) -> str:
+        own = rows[rows["rater"] == raters.index(rater)] if rater in raters else truth
+        return gathered.files[own["source"].iloc[0] if len(own) else 0]
+
+    # Labels on another scale are also nobody else's, and one doubt is enough.
+    if not of_scores:
+        gathered.doubts += label_doubts(panel, file_of)
+    gathered.doubts += of_scores
+    gathered.doubts += merged_codes(counts, panel, gathered.files[0])
+    return panel
 
 
 def merged_names(column: "pd.Series[str]", others: list[str]) -> tuple[Ints, tuple[str, ...]]:
@@ -125,6 +148,19 @@ def _as_passes(truth: pd.DataFrame, rows: pd.DataFrame, gathered: Gathered) -> p
         )
     words = {each: _PASSES.get(label_key(each), each) for each in truth["label"].unique()}
     return truth.assign(label=truth["label"].map(words).astype(str))
+
+
+def _divided(rows: pd.DataFrame, raters: tuple[str, ...], gathered: Gathered) -> pd.DataFrame:
+    places = {name.casefold(): place for place, name in enumerate(raters)}
+    for name, divisor in gathered.settings.divide.items():
+        own = rows["rater"] == places.get(name.casefold(), MISSING)
+        scores = {each: number(bare_key(each)) for each in rows.loc[own, "label"].unique()}
+        smaller = {each: f"{n / divisor:.12g}" for each, n in scores.items() if n is not None}
+        rows = rows.assign(
+            label=rows["label"].mask(own, rows["label"].map(smaller).fillna(rows["label"]))
+        )
+        gathered.note(rows[own], "mapped", f"The scores of {name} are divided by {divisor:g}.")
+    return rows
 
 
 def _spellings(rows: pd.DataFrame) -> Counter[str]:
@@ -177,23 +213,6 @@ def _note_lookalikes(
         gathered.log.note("lookalike-ids", file, message, count=len(alike))
 
 
-def _without_failures(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
-    failed = pd.Series(False, rows.index)
-    if "status" in rows:
-        statuses = {status: plain(status) for status in rows["status"].unique()}
-        # Beside "passed", "failed" is the verdict again, not a failed call.
-        verdicts = {"passed", "pass"} & set(statuses.values())
-        failures = _FAILURES | (set() if verdicts else {"failed", "failure"})
-        failed |= rows["status"].isin([each for each, key in statuses.items() if key in failures])
-    if "error" in rows:
-        failed |= ~rows["error"].str.casefold().isin(_NOT_AN_ERROR)
-    message = (
-        "A failed call, a skip or a draft, and so no verdict. If the status or error column "
-        "means something else, rename it."
-    )
-    return gathered.leave_out(rows, failed, "no-verdict", message)
-
-
 def _coded(rows: pd.DataFrame, scale: LabelSet, gathered: Gathered) -> pd.DataFrame:
     places, spellings = pd.factorize(rows["label"])
     mapped = {label_key(old) for old in gathered.settings.map}
@@ -219,6 +238,12 @@ def _coded(rows: pd.DataFrame, scale: LabelSet, gathered: Gathered) -> pd.DataFr
         ]  # fmt: skip
         merged = rows[np.array(respelt, dtype=bool)[places]]
         gathered.note(merged, "respelt", listing("Read as a label that is spelt otherwise: {}."))
+    dressed = [
+        c >= 0 and bare_key(s) != label_key(s) for s, c in zip(spellings, codes, strict=True)
+    ]
+    if any(dressed):
+        message = listing("Read as the verdict within the reply: {}.")
+        gathered.note(rows[np.array(dressed)[places]], "respelt", message)
     remapped = np.array([label_key(each) in mapped for each in spellings] if mapped else False)
     if remapped.any():
         gathered.note(

@@ -1,6 +1,6 @@
 """More than one label from a rater for an item."""
 
-from collections.abc import Callable
+import re
 
 import numpy as np
 import pandas as pd
@@ -8,9 +8,9 @@ import pandas as pd
 from judgecheck_core.model.arrays import Floats
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.readers.gathered import Gathered
+from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.log import where
-from judgecheck_core.readers.spelling import numbers
+from judgecheck_core.readers.spelling import ROUNDED_ID, numbers
 
 
 def keep_newest(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
@@ -23,7 +23,7 @@ def keep_newest(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
 
 
 def resolve(
-    rows: pd.DataFrame, gathered: Gathered, describe: Callable[[int, int], str]
+    rows: pd.DataFrame, gathered: Gathered, raters: tuple[str, ...], items: "pd.Index[str]"
 ) -> pd.DataFrame:
     """One row for each item, rater, order and repeat, with `repeat` counted from 0."""
     item, rater = rows["item"].to_numpy(np.int64), rows["rater"].to_numpy()
@@ -52,7 +52,9 @@ def resolve(
         rows = gathered.leave_out(rows, copies, "duplicate", "The same rating again, merged.")
         clashes = rows.duplicated(["cell", "repeat"], keep=keep)  # type: ignore[arg-type]
         if clashes.any() and not policy:
-            raise _conflict(rows, int(clashes.sum()), rows[clashes].iloc[0], gathered, describe)
+            example = rows[clashes].iloc[0]
+            who, what = raters[example["rater"]], items[example["item"]]
+            raise _conflict(rows, int(clashes.sum()), example, gathered, who, what)
         message = f"The rater gave this item another label too, and the {policy} one counts."
         rows = gathered.leave_out(rows, clashes, "superseded", message)
     rows = rows.sort_values("repeat", kind="stable")
@@ -64,8 +66,16 @@ def _conflict(
     count: int,
     example: "pd.Series[int]",
     gathered: Gathered,
-    describe: Callable[[int, int], str],
+    rater: str,
+    item: str,
 ) -> InputError:
+    if re.fullmatch(ROUNDED_ID, item):
+        return InputError(
+            f"{gathered.files[example['source']]}: a spreadsheet has rounded the ids to the likes "
+            f"of {item!r}, so different items now share one. Save the file again with the ids as "
+            "text. If each row is another item, number the rows by giving that column the role "
+            "field, as in " + flag("role") + " id=field."
+        )
     both = rows[(rows["cell"] == example["cell"]) & (rows["repeat"] == example["repeat"])].head(2)
     places = " and ".join(
         f"{said!r} ({where(gathered.files[source], line)})"
@@ -73,7 +83,7 @@ def _conflict(
     )
     return InputError(
         f"{count:,} ratings conflict with another by the same rater: "
-        f"{describe(int(example['rater']), int(example['item']))} both {places}. Choose with "
+        f"{rater!r} gave item {item!r} both {places}. Choose with "
         + flag("duplicates")
         + " first, last or repeats. If these rows are about different things, name the "
         "column that tells them apart with "

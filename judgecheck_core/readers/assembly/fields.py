@@ -4,13 +4,12 @@ import pandas as pd
 
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
+from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.exports import EXPORTS
-from judgecheck_core.readers.gathered import Gathered
 from judgecheck_core.readers.log import some
-from judgecheck_core.readers.names import DESCRIPTIVE, NAMES, plain
+from judgecheck_core.readers.names import NAMES, plain
 from judgecheck_core.readers.spelling import item_ids
 
-_MOST_LABELS_OF_A_RIVAL = 25
 _QUESTIONS = ("input", "question", "text")
 _ANSWERS = ("output", "actualoutput", "prompt", "answer", "response")
 _LONG_TEXT = 50
@@ -28,8 +27,6 @@ def item_fields(gathered: Gathered) -> pd.DataFrame:
                 _check_same_items(name, files, values, gathered)
                 message = f"{name!r} differs among an item's ratings, and is not used."
                 gathered.log.note("column", files[0], message)
-                if values.nunique() <= _MOST_LABELS_OF_A_RIVAL and not DESCRIPTIVE.search(name):
-                    gathered.rivals.append(name)
                 continue
             twice = values.index[values.index.duplicated()].unique()
             message = f"Items with more than one {name!r}, of which one is kept: {some(twice)}."

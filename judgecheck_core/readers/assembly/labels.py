@@ -1,7 +1,9 @@
 """From the spellings in the files to one label set, with its order and meaning."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,8 +13,19 @@ from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import CODE_REVIEW_LABELS, PAIRWISE_LABELS, THRESHOLD_LABELS
 from judgecheck_core.model.settings import Settings
+from judgecheck_core.readers.assembly.failures import failed_labels
 from judgecheck_core.readers.log import some
-from judgecheck_core.readers.spelling import NO_VERDICT, commonest_spellings, label_key, number
+from judgecheck_core.readers.replies import out_of
+from judgecheck_core.readers.spelling import (
+    DASHES,
+    NO_VERDICT,
+    PLACEHOLDERS,
+    commonest_spellings,
+    label_key,
+    listed_labels,
+    number,
+    undressed,
+)
 
 OUTSIDE = -2
 _USUALLY_POSITIVE = ("tp", "pass", "passed", "true", "yes", "correct", "accept", "relevant")
@@ -30,19 +43,100 @@ class LabelSet:
     continuous: bool
     positive: str | None
     abstention: str | None
+    # Each spelling's number, as it was before any pass mark.
+    scores: dict[str, float]
+    # With the scale and the label set that apply to this criterion.
+    settings: Settings
 
 
-def label_set(counts: Counter[str], settings: Settings, pairwise: bool) -> LabelSet:
-    """`counts` says how often each spelling occurs."""
+def label_set(
+    rated: Counter[str],
+    known: Counter[str],
+    settings: Settings,
+    pairwise: bool,
+    one_of_several: bool,
+) -> LabelSet:
+    """`rated` and `known` say how often each spelling occurs in the ratings and in the truth.
+
+    A criterion among several falls back on the scale that its own labels allow.
+    """
+    said = _verdicts(rated, known, settings)
+    scores = {each: score for each, bare in said.items() if (score := number(bare)) is not None}
+    if one_of_several:
+        settings = _own_scale(set(said.values()), settings)
+    if settings.threshold is not None and not settings.ordered:
+        said |= {s: THRESHOLD_LABELS[score >= settings.threshold] for s, score in scores.items()}
+    return _label_set(rated + known, said, scores, settings, pairwise)
+
+
+def _verdicts(rated: Counter[str], known: Counter[str], settings: Settings) -> dict[str, str]:
+    """What each spelling says, and "" where it gives no verdict."""
     mapping = {label_key(old): new.strip() for old, new in settings.map.items()}
-    meant = {each: _meant(each, mapping, settings) for each in counts}
+    declared = {label_key(label) for label in (*settings.labels, *filter(None, [settings.abstain]))}
+    as_written = {*declared, *mapping}
+    spoken = {s: s if label_key(s) in as_written else undressed(s) for s in rated + known}
+    fractions = {
+        each: out_of(bare) for each, bare in spoken.items() if label_key(bare) not in declared
+    }
+    # 1/2 beside 1/4 is no score out of anything.
+    if len({top for _, top in fractions.values()} - {None}) == 1:
+        spoken |= {each: score for each, (score, _) in fractions.items()}
+    said = {each: mapping.get(label_key(bare), bare) for each, bare in spoken.items()}
+    keys = {each: label_key(bare) for each, bare in said.items()}
+    of_raters, of_truth = {keys[each] for each in rated}, {keys[each] for each in known}
+    blank = ((PLACEHOLDERS - of_raters) | (set() if "+" in of_raters else DASHES)) - declared
+    labels = declared | of_truth
+    meant = {said[each] for each in said if keys[each] in labels}
+    failed = failed_labels({said[each] for each in rated}, meant)
+    return {
+        each: "" if bare in failed or keys[each] in blank else bare for each, bare in said.items()
+    }
+
+
+def _own_scale(said: set[str], settings: Settings) -> Settings:
+    keys = {label_key(each) for each in said} - NO_VERDICT - {label_key(settings.abstain or "")}
+    if not keys & {label_key(label) for label in settings.labels}:
+        settings = replace(settings, labels=())
+    scores = [score for key in keys if (score := number(key)) is not None]
+    if settings.ordered and not scores and len(keys) > 2 and not settings.labels:
+        return replace(settings, scale="nominal")
+    measured = len(scores) == len(keys) > _MOST_FRACTIONS and not all(
+        n.is_integer() for n in scores
+    )
+    if measured and not (settings.ordered or settings.labels or settings.threshold is not None):
+        return replace(settings, scale="interval")
+    return settings
+
+
+def _key_for(spellings: Iterable[str], declared: Sequence[str]) -> Callable[[str], str]:
+    """label_key, unless the codes 1.1 and 1.10 are both declared, or the lists are rankings."""
+    lists = [each for spelling in spellings if (each := listed_labels(spelling)) is not None]
+    ranked = len({frozenset(each) for each in lists}) == 1 and len(lists[0]) > 1
+    alike = Counter(map(label_key, declared))
+
+    def key(spelling: str) -> str:
+        usual = label_key(spelling)
+        exact = (ranked and spelling[:1] == "[") or (alike[usual] > 1 and number(usual) is not None)
+        return "".join(spelling.casefold().split()) if exact else usual
+
+    return key
+
+
+def _label_set(
+    counts: Counter[str],
+    meant: dict[str, str],
+    said_scores: dict[str, float],
+    settings: Settings,
+    pairwise: bool,
+) -> LabelSet:
     used: Counter[str] = Counter()
     for spelling, count in counts.items():
         used[meant[spelling]] += count
-    keys = {spelling: label_key(spelling) for spelling in used}
-
     declared = settings.labels or (PAIRWISE_LABELS if pairwise else ())
-    names = {label_key(label): label for label in declared}
+    key_of = _key_for(used, declared)
+    keys = {spelling: key_of(spelling) for spelling in used}
+    keys |= {} if declared else _sets(keys)
+    names = {key_of(label): label for label in declared}
     if len(names) < len(declared):
         raise InputError(flag("labels") + f" names a label twice: {some(declared, 12)}.")
     names = names or _from_the_data(used, keys)
@@ -81,17 +175,17 @@ def label_set(counts: Counter[str], settings: Settings, pairwise: bool) -> Label
         for each, meaning in meant.items()
     }
     labels = tuple(names.values())
+    positive = _positive(names, settings)
     return LabelSet(
-        labels, codes, values, continuous, _positive(names, settings), names.get(abstention)
+        labels, codes, values, continuous, positive, names.get(abstention), said_scores, settings
     )
 
 
-def _meant(spelling: str, mapping: dict[str, str], settings: Settings) -> str:
-    meaning = mapping.get(label_key(spelling), spelling)
-    score = number(meaning)
-    if settings.threshold is None or settings.ordered or score is None:
-        return meaning
-    return THRESHOLD_LABELS[score >= settings.threshold]
+def _sets(keys: dict[str, str]) -> dict[str, str]:
+    """`refund; billing` is `billing; refund`, if each of them is also a label on its own."""
+    members = {s: set(map(label_key, re.split(r"[,;|+]", s))) for s in keys if not s[:1].isdigit()}
+    alone = set(keys.values()) - {""}
+    return {s: "+".join(sorted(own)) for s, own in members.items() if len(own) > 1 and own <= alone}
 
 
 def _from_the_data(used: Counter[str], keys: dict[str, str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from judgecheck_core.model.arrays import MISSING
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Truth
-from judgecheck_core.readers.gathered import Gathered
+from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.log import some, where
 from judgecheck_core.readers.spelling import item_ids, numbers
 

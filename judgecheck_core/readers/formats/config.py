@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.model.settings import FROM_FILES
+from judgecheck_core.model.settings import FROM_FILES, Settings
 from judgecheck_core.readers.formats.decoding import decode
 from judgecheck_core.readers.formats.documents import parse_json
 from judgecheck_core.readers.formats.sources import Source, read_file
@@ -40,3 +40,11 @@ def read_json_object(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise InputError(f'{path.name} must hold a JSON object, as in {{"name": "value"}}.')
     return content
+
+
+def settings_in(source: Source) -> Settings:
+    """Of a settings file that came with a panel's files. Paths in it are never followed."""
+    given = {name.replace("-", "_"): value for name, value in parse_toml(source).items()}
+    paths = [name for name in FROM_FILES if isinstance(given.get(name), str)]
+    ignored = (*PATH_SETTINGS, "json", *paths)
+    return Settings().changed({name: given[name] for name in given if name not in ignored})

@@ -1,23 +1,26 @@
 """Paths, folders, zips and uploads, as named bytes."""
 
 import io
+import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib import import_module
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from judgecheck_core.model import limits
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.readers.log import ReadLog
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
 
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet", ".eval")
 CONFIG_NAME = "judgecheck.toml"
+IN_A_SUBFOLDER = "In a subfolder."
+_MOST_BYTES_WITH_SUBFOLDERS = 200_000_000
 _OTHER_SPREADSHEETS = (".xls", ".ods", ".numbers", ".xlsb", ".xlsm")
 
 
@@ -28,6 +31,8 @@ class Source:
     name: str
     data: bytes
     role: str | None = None
+    # Why it is not read unless the user asks for it.
+    aside: str = ""
 
     @property
     def suffix(self) -> str:
@@ -60,17 +65,27 @@ def read_paths(paths: Sequence[Path], roles: dict[str, Path]) -> list[Source]:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """The shallowest level that holds data. A deeper folder is named, and not opened."""
+    """The shallowest level that holds data and, unless it is large, the data one level below."""
     level = [folder]
     while level:
         entries = sorted(entry for each in level for entry in each.iterdir())
         limits.refuse_over(limits.FILES, len(entries), f"files in {folder.name}")
-        visible = [entry for entry in entries if not _hidden(entry.name)]
-        if data := [e for e in visible if e.suffix.lower() in SUFFIXES and e.is_file()]:
-            limits.refuse_over(limits.BYTES, sum(e.stat().st_size for e in data), "bytes")
-            return entries
+        visible = [entry for entry in entries if not is_hidden(entry.name)]
         level = [entry for entry in visible if entry.is_dir() and not entry.is_symlink()]
+        if data := _data_among(visible):
+            size = sum(each.stat().st_size for each in data)
+            limits.refuse_over(limits.BYTES, size, "bytes")
+            readable = (each for each in level if os.access(each, os.R_OK | os.X_OK))
+            below = _data_among(islice((f for d in readable for f in d.iterdir()), limits.FILES))
+            size += sum(each.stat().st_size for each in below)
+            if size > _MOST_BYTES_WITH_SUBFOLDERS or len(entries) + len(below) > limits.FILES:
+                return entries
+            return sorted({*entries, *below} - {each.parent for each in below})
     raise InputError(f"{folder} holds no data files ({', '.join(SUFFIXES)}).")
+
+
+def _data_among(entries: Iterable[Path]) -> list[Path]:
+    return [each for each in entries if each.suffix.lower() in SUFFIXES and each.is_file()]
 
 
 @contextmanager
@@ -89,8 +104,8 @@ def opened_zip(source: Source) -> Iterator["ZipFile"]:
         raise InputError(f"{source.name} is damaged, or not what its name says: {error}") from error
 
 
-def select(sources: Sequence[Source], log: ReadLog) -> tuple[str, list[Source]]:
-    """The panel's name, and the files that may hold its data."""
+def select(sources: Sequence[Source]) -> tuple[str, list[Source]]:
+    """The panel's name, and its files. One that holds no data comes back empty, and set aside."""
     given = [source for source in sources if source.role]
     files = [each for source in sources if not source.role for each in unzipped(source)]
     files = [file for file in files if PurePosixPath(file.name).name != CONFIG_NAME]
@@ -105,13 +120,16 @@ def select(sources: Sequence[Source], log: ReadLog) -> tuple[str, list[Source]]:
         depths = [file.name.count("/") for file in inside if _is_data(file, len(files))]
         for file in inside:
             shown = file.name.removeprefix(f"{root}/") if len(by_root) == 1 else file.name
-            if _is_data(file, len(files)) and file.name.count("/") == min(depths):
-                chosen.append(replace(file, name=shown))
-            elif file.suffix in _OTHER_SPREADSHEETS and not _hidden(file.name):
+            below = file.name.count("/") - min(depths, default=0)
+            if _is_data(file, len(files)) and below <= 1:
+                chosen.append(replace(file, name=shown, aside=IN_A_SUBFOLDER if below else ""))
+            elif file.suffix in _OTHER_SPREADSHEETS and not is_hidden(file.name):
                 raise InputError(f"{shown} cannot be read. Save it as .xlsx or .csv.")
             else:
-                log.note("passed-over", shown, "Hidden, in a subfolder, or not a data file.")
-    if not chosen:
+                chosen.append(
+                    Source(shown, b"", aside="Hidden, in a subfolder, or not a data file.")
+                )
+    if all(file.aside for file in chosen):
         raise InputError(f"No data file was given. These are read: {', '.join(SUFFIXES)}, .zip.")
     if len({file.name for file in chosen}) < len(chosen):
         raise InputError("Two files have the same name. Rename one of them.")
@@ -130,7 +148,7 @@ def unzipped(source: Source) -> list[Source]:
         members = [member for member in archive.infolist() if not member.is_dir()]
         limits.refuse_over(limits.FILES, len(members), f"files in {source.name}")
         names = [member.filename.replace("\\", "/") for member in members]
-        roots = {name.split("/")[0] + "/" for name in names if not _hidden(name)}
+        roots = {name.split("/")[0] + "/" for name in names if not is_hidden(name)}
         root = roots.pop() if len(roots) == 1 else ""
         return [
             Source(f"{source.name[:-4]}/{name.removeprefix(root)}", archive.read(member))
@@ -138,11 +156,11 @@ def unzipped(source: Source) -> list[Source]:
         ]
 
 
-def _hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return any(part.startswith((".", "~$", "__MACOSX")) for part in name.split("/"))
 
 
 def _is_data(file: Source, among: int) -> bool:
     if "/" not in file.name and (among == 1 or file.suffix == ".txt"):
         return file.suffix not in _OTHER_SPREADSHEETS
-    return file.suffix in SUFFIXES and not _hidden(file.name.split("/", 1)[-1])
+    return file.suffix in SUFFIXES and not is_hidden(file.name.split("/", 1)[-1])

@@ -1,38 +1,54 @@
-"""Which column of a table plays which part."""
+"""What a table's columns look like, by their names and their values."""
+
+from dataclasses import dataclass
+from statistics import median
 
 import pandas as pd
 
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.plan import Role
 from judgecheck_core.readers.formats.tables import UNNAMED, Table
+from judgecheck_core.readers.layouts.stated import finder
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import (
     CERTAIN_ITEM,
     CERTAIN_LABEL,
     DESCRIPTIVE,
+    MACHINES,
     NAMES,
+    ORDERS,
+    PEOPLE,
     TRUTH_LIKE,
     plain,
 )
-from judgecheck_core.readers.spelling import composite_ids, number
+from judgecheck_core.readers.replies import out_of
+from judgecheck_core.readers.spelling import (
+    NO_VERDICT,
+    PLACEHOLDERS,
+    bare_key,
+    composite_ids,
+    label_key,
+    number,
+    undressed,
+)
 
 _SAMPLE_ROWS = 2000
-ORDERS = {
-    **dict.fromkeys(("original", "ab", "forward", "normal", "12"), False),
-    **dict.fromkeys(("swapped", "ba", "reversed", "reverse", "flipped", "swap", "21"), True),
-}
-PEOPLE = ("human", "humans", "person", "people", "annotator", "expert", "crowd")
-MACHINES = ("llm", "judge", "model", "ai", "machine", "code", "auto", "fake")
+_VOCABULARY_ROWS = 5000
+_MOST_TRIALS = 100
+_QUESTIONS = ("question", "prompt", "input", "query", "instruction", "text", "title")
 
 
-def distinct(column: "pd.Series[str]") -> list[str]:
-    return [value for value in column.unique() if value]
+def _filled(column: "pd.Series[str]", most: int) -> list[str]:
+    values = column.head(10 * most)
+    values = values if (values != "").sum() >= most else column
+    return values[values != ""].head(most).tolist()
 
 
 def is_free_text(column: "pd.Series[str]") -> bool:
-    values = column[column != ""].head(_SAMPLE_ROWS).tolist()
-    kinds = set(values)
+    sample = _filled(column, _SAMPLE_ROWS)
+    bare = {each: out_of(undressed(each))[0] for each in set(sample)}
+    values, kinds = [bare[each] for each in sample], set(bare.values())
     if not values or all(number(value) is not None for value in kinds):
         return False
     if sum(map(len, values)) > 50 * len(values):
@@ -42,116 +58,156 @@ def is_free_text(column: "pd.Series[str]") -> bool:
     return len(words) > max(20, len(values) / 2) or (wordy and len(kinds) == len(values) > 2)
 
 
+@dataclass(frozen=True)
+class Vocabulary:
+    """A sample of the labels in a column, to tell raters from other columns."""
+
+    keys: list[str]
+
+    def fits(self, other: "Vocabulary") -> bool:
+        return self.mostly_in(other) or other.mostly_in(self)
+
+    def joined(self, *others: "Vocabulary") -> "Vocabulary":
+        keys = [key for each in (self, *others) for key in each.keys]
+        return Vocabulary(keys[:: len(keys) // _VOCABULARY_ROWS + 1])
+
+    def mostly_in(self, other: "Vocabulary") -> bool:
+        known = set(other.keys)
+        if not self.keys or not known:
+            return False
+        if sum(key in known for key in self.keys) * 4 >= len(self.keys):
+            return True
+        own, others = (
+            [n for k in keys if (n := number(k)) is not None] for keys in (self.keys, known)
+        )
+        if not others or len(own) * 2 < len(self.keys):
+            return False
+        reach = max(max(others) - min(others), 1)
+        return min(others) - reach <= median(own) <= max(others) + reach and (
+            max(own) - min(own) <= 10 * reach and reach <= 10 * max(max(own) - min(own), 1)
+        )
+
+
 class Columns:
-    """Finds columns by the user's keys first, and by their usual names otherwise."""
+    """The likeliest column for each role. One that the user has given a role has no other."""
 
-    def __init__(self, table: Table, settings: Settings) -> None:
-        self.table, self.frame, self.settings = table, table.frame, settings
-        self._by_plain_name = {plain(name): name for name in reversed(table.columns)}
-        keys = (settings.judge_key, settings.truth_key, settings.criterion_key, *settings.label_key)
-        self._claimed = {self.find(key) for key in (*keys, *(settings.item_key or "").split(","))}
+    def __init__(self, table: Table, stated: dict[str, Role], mapping: dict[str, str]) -> None:
+        self.table, self.frame, self.file, self.stated = table, table.frame, table.file, stated
+        self.find = finder(table)
+        self.free = [name for name in table.columns if name not in stated]
+        self._by_plain_name = {plain(name): name for name in reversed(self.free)}
+        self._mapped = {label_key(old): label_key(new) for old, new in mapping.items()}
 
-    def find(self, key: str | None) -> str | None:
-        if not key:
-            return None
-        return key if key in self.frame else self._by_plain_name.get(plain(key))
+    def vocabulary(self, name: str) -> Vocabulary:
+        return self.vocabulary_of(self.frame[name])
 
-    def named(self, role: str) -> list[str]:
-        found = (self._by_plain_name.get(name) for name in NAMES[role])
-        return [name for name in found if name and name not in self._claimed]
+    def vocabulary_of(self, column: "pd.Series[str]") -> Vocabulary:
+        sample = _filled(column, _VOCABULARY_ROWS)
+        keys = {each: self._mapped.get(label_key(each), bare_key(each)) for each in set(sample)}
+        blank = NO_VERDICT | PLACEHOLDERS
+        return Vocabulary([keys[each] for each in sample if keys[each] not in blank])
 
-    def first(self, role: str, key: str | None = None) -> str | None:
-        return self.find(key) or next(iter(self.named(role)), None)
+    def given(self, *roles: Role) -> list[str]:
+        return [name for name, role in self.stated.items() if role in roles]
 
-    def rater(self) -> str | None:
-        return self.first("rater", self.settings.judge_key)
+    def named(self, role: Role) -> list[str]:
+        return [self._by_plain_name[name] for name in NAMES[role] if name in self._by_plain_name]
+
+    def first(self, role: Role) -> str | None:
+        return next(iter(self.given(role) or self.named(role)), None)
+
+    def _first_of_labels(self, role: Role, names: list[str]) -> str | None:
+        usual = (name for name in names if not is_free_text(self.frame[name]))
+        return next(iter(self.given(role) or usual), None)
 
     def truth(self) -> str | None:
-        alike = [
-            n
-            for n in self.table.columns
-            if TRUTH_LIKE.fullmatch(n) and n not in self._claimed and "." not in n
-        ]
-        usual = [
-            n
-            for n in (*self.named("truth"), *alike)
-            if not is_free_text(self.frame[n]) and not DESCRIPTIVE.search(n)
-        ]
-        return self.find(self.settings.truth_key) or next(iter(usual), None)
+        alike = [name for name in self.free if TRUTH_LIKE.fullmatch(name) and "." not in name]
+        names = [name for name in (*self.named("truth"), *alike) if not DESCRIPTIVE.search(name)]
+        return self._first_of_labels("truth", names)
 
     def criterion(self) -> str | None:
-        usual = [name for name in self.named("criterion") if not is_free_text(self.frame[name])]
-        return self.find(self.settings.criterion_key) or next(iter(usual), None)
-
-    def chosen_labels(self) -> list[str]:
-        return [name for key in self.settings.label_key if (name := self.find(key))]
+        return self._first_of_labels("criterion", self.named("criterion"))
 
     def label(self) -> str | None:
-        found = self.named("label")
-        certain = [name for name in found if plain(name) in CERTAIN_LABEL]
+        certain = [name for name in self.named("label") if plain(name) in CERTAIN_LABEL]
+        if self.given("label") or not certain:
+            return self._first_of_labels("label", self.named("label"))
         if len(certain) > 1 and not self.frame[certain[0]].equals(self.frame[certain[1]]):
             raise InputError(
-                f"{self.table.file} has the columns {some(certain)}. Name the one that holds the "
+                f"{self.file} has the columns {some(certain)}. Name the one that holds the "
                 "ratings with "
                 + flag("label_key")
                 + ", and any that holds the truth with "
                 + flag("truth_key")
                 + "."
             )
-        return next(iter(certain or [n for n in found if not is_free_text(self.frame[n])]), None)
+        return certain[0]
 
-    def item(self) -> list[str]:
-        """Several columns where the user's key names several."""
-        key = self.settings.item_key or ""
-        parts = [self.find(part.strip()) for part in ([key] if self.find(key) else key.split(","))]
-        if all(parts):
-            return [part for part in parts if part]
-        found = self.named("item")
-        if found and plain(found[0]) in CERTAIN_ITEM:
-            return found[:1]
-        rater = self.rater()
-        found = found or [
-            name
-            for name in self.table.columns
-            if name != rater and name.endswith(("_id", "Id", " id", " ID", "_ID", ".id"))
-        ]
-        if len(found) > 1:
-            # Beside a rater column, an id that never repeats numbers the rows, not the items.
-            repeats = rater is not None and self.frame[rater].nunique() > 1
-            fitting = [name for name in found if self.frame[name].is_unique != repeats]
-            if not fitting or (repeats and len(fitting) > 1):
-                raise InputError(
-                    f"{self.table.file}: any of {some(found)} could name the item. Choose with "
-                    + flag("item_key")
-                    + ", which also takes several columns, as in "
-                    + flag("item_key", "a,b")
-                    + "."
-                )
-            return fitting[:1]
-        return found
+    def candidates(self, taken: list[str | None]) -> list[str]:
+        """The columns that could hold labels."""
+        names = (name for name in self.free if name not in taken and not DESCRIPTIVE.search(name))
+        return [name for name in names if not is_free_text(self.frame[name])]
+
+    def named_item(self) -> list[str]:
+        """Several columns only where the user names several."""
+        names = self.named("item")
+        if self.given("item") or (names and plain(names[0]) in CERTAIN_ITEM):
+            return self.given("item") or names[:1]
+        rater = self.first("rater")
+        endings = ("_id", "Id", " id", " ID", "_ID", ".id")
+        names = names or [name for name in self.free if name != rater and name.endswith(endings)]
+        if len(names) < 2:
+            return names
+        # Beside a rater column, an id that never repeats numbers the rows, not the items.
+        repeats = rater is not None and self.frame[rater].nunique() > 1
+        fitting = [name for name in names if self.frame[name].is_unique != repeats]
+        if not fitting or (repeats and len(fitting) > 1):
+            raise InputError(
+                f"{self.file}: any of {some(names)} could name the item. Choose with "
+                + flag("item_key")
+                + ", which also takes several columns, as in "
+                + flag("item_key", "a,b")
+                + "."
+            )
+        return fitting[:1]
 
     def leading_id(self) -> list[str]:
         """A first column with any name, if it holds a different value on every row."""
         first = self.table.columns[0]
         values = self.frame[first]
-        if first == UNNAMED:
-            return [first]
-        if first in self._claimed or len(values) < 2 or not values.is_unique:
+        if first in self.stated or first == UNNAMED:
+            return [first] * (first not in self.stated)
+        if len(values) < 2 or not values.is_unique:
             return []
         numeric = all(number(value) is not None for value in values.head(_SAMPLE_ROWS))
         counting = values.str.isdigit().all() and len(values) > 11
         return [first] if counting or not numeric else []
 
-    def details(self) -> dict[str, str]:
-        """{role: column} for what a row says beside its label."""
-        roles = ("status", "error", "repeat", "confidence", "reasoning", "vendor", "model")
-        found = {role: name for role in roles if (name := self.first(role))}
+    def question(self) -> list[str]:
+        """The items' own text, where it differs on every row. It can join files."""
+        names = (self._by_plain_name.get(name) for name in _QUESTIONS)
+        filled = (name for name in names if name and (self.frame[name] != "").all())
+        return [name for name in filled if len(self.frame) > 1 and self.frame[name].is_unique][:1]
+
+    def details(self) -> dict[str, Role]:
+        """The columns that say something of a rating beside its label."""
+        roles: tuple[Role, ...] = ("status", "error", "confidence", "reasoning", "vendor", "model")
+        details = {name: role for role in roles if (name := self.first(role))}
         # These names are common, and mean something else unless their values fit.
-        for role, values in (("order", ORDERS), ("kind", (*PEOPLE, *MACHINES, *NAMES["truth"]))):
+        fitting: dict[Role, set[str]] = {
+            "order": {*ORDERS},
+            "kind": {*PEOPLE, *MACHINES, *NAMES["truth"]},
+        }
+        for role, values in fitting.items():
             name = self.first(role)
-            if name and any(plain(value) in values for value in distinct(self.frame[name])[:10]):
-                found[role] = name
-        return found
+            if name and values & set(map(plain, self.frame[name].unique()[:11])):
+                details[name] = role
+        if (name := self.first("repeat")) and self.frame[name].nunique() <= _MOST_TRIALS:
+            details[name] = "repeat"
+        if "system_first" in self.frame:
+            marks: tuple[Role, ...] = ("flipped", "inconsistent")
+            details |= {role: role for role in marks if role in self.free}
+        return details
 
     def ids(self, names: list[str]) -> "pd.Series[str]":
         return composite_ids([self.frame[name] for name in names])

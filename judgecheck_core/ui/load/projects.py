@@ -13,7 +13,9 @@ from judgecheck_core.workspace.store import Project
 
 def save(name: str) -> Project:
     now, criterion = state.opened(), st.session_state.get("criterion")
-    project = options.workspace().create(name.strip() or now.name, now.sources, now.settings)
+    project = options.workspace().create(
+        name.strip() or now.name, now.sources, state.with_whole_plan(now)
+    )
     if now.kind == catalogue.UPLOAD:
         del st.session_state["upload"]
     state.switch_to(catalogue.from_project(project))
@@ -27,10 +29,8 @@ def add_files(project: Project, sources: Sequence[Source], keep: bool) -> None:
     if keep:
         sources = catalogue.merged(now.sources, sources)
     before = state.uploaded_panel().rater_names
-    after = state.uploaded_panel(
-        replace(now, sources=tuple(sources), digest=catalogue.digest_of(sources))
-    )
-    settings = now.settings
+    changed = replace(now, sources=tuple(sources), digest=catalogue.digest_of(sources))
+    after, settings = state.uploaded_panel(changed), state.with_whole_plan(changed)
     if settings.raters:
         # A rater that was left out stays out, and a new one comes in.
         kept = [

@@ -1,21 +1,17 @@
 """The Load page's controls for how files are read, and its receipt."""
 
-from contextlib import suppress
-
-import pandas as pd
 import streamlit as st
 
 from judgecheck_core.model.errors import JudgecheckError
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.settings import TYPES
 from judgecheck_core.model.validation import choices_of
-from judgecheck_core.present.formats import count, listed, table
+from judgecheck_core.present.formats import count, listed
 from judgecheck_core.present.render.config_file import config_toml
-from judgecheck_core.present.topics.receipt import note_table
+from judgecheck_core.present.topics.receipt import note_table, plan_table, truth_sentence
 from judgecheck_core.readers.formats.sources import CONFIG_NAME
-from judgecheck_core.readers.layouts.detect import FORMATS
-from judgecheck_core.readers.load import preview
 from judgecheck_core.ui import state, widgets
+from judgecheck_core.ui.load import plan
 
 
 def summary(panel: Panel) -> str:
@@ -26,20 +22,18 @@ def summary(panel: Panel) -> str:
     return (
         f"{count(len(panel.items), 'item')} × {count(len(panel.rater_names), 'rater')} × "
         f"{'continuous scores' if panel.continuous else third}. "
-        f"{panel.receipt.rows_used:,} of {count(panel.receipt.rows_read, 'rating')} were used."
+        f"{panel.receipt.rows_used:,} of {count(panel.receipt.rows_read, 'rating')} were used. "
+        + truth_sentence(panel)
     )
 
 
 def controls(panel: Panel | None) -> None:
     """`panel` is None while the files cannot be read, which these controls may fix."""
     now = state.opened()
-    heads: dict[str, pd.DataFrame] = {}
-    with suppress(JudgecheckError):
-        heads = state.remembered("preview", now.digest, lambda: preview(now.sources))
-    names = ["Columns", "Labels and scale", "Raters", "Receipt"]
+    names = ["Files and columns", "Labels and scale", "Raters", "Receipt"]
     columns, labels, raters, receipt = st.tabs(names)
     with columns:
-        _columns(heads, panel)
+        plan.editor()
     with labels:
         _labels(panel)
     with raters:
@@ -48,38 +42,15 @@ def controls(panel: Panel | None) -> None:
         if panel:
             _receipt(panel)
     with st.container(horizontal=True):
-        settings = now.settings
+        settings, chosen = state.with_whole_plan(now), state.own_choices(now).chosen()
         widgets.download(
             "Settings file",
             lambda: config_toml(settings),
             CONFIG_NAME,
             help="For `judgecheck report --config`.",
         )
-        reset = widgets.guarded(lambda: state.change(**dict.fromkeys(settings.chosen())))
-        st.button("Reset all choices", on_click=reset, disabled=not settings.chosen())
-
-
-def _columns(heads: dict[str, pd.DataFrame], panel: Panel | None) -> None:
-    guesses = {read.file: read for read in panel.receipt.files} if panel else {}
-    if heads:
-        file = st.selectbox("Preview", list(heads)) if len(heads) > 1 else next(iter(heads))
-        widgets.show(heads[file])
-        if guess := guesses.get(file):
-            parts = "; ".join(f"{role}: {column}" for role, column in guess.columns.items())
-            st.caption(widgets.said(f"Read as {guess.layout}. {parts[:400]}"))
-    names = list(dict.fromkeys(name for head in heads.values() for name in head.columns))
-    first, second, third = st.columns(3)
-    with first:
-        widgets.choice("item_key", names, "Guess", accept_new_options=True)
-        widgets.choice("truth_key", names, "Guess")
-        widgets.choice("format", FORMATS, "Guess")
-    with second:
-        widgets.choice("judge_key", names, "Guess")
-        widgets.choice("criterion_key", [*names, "none"], "Guess")
-        widgets.choice("duplicates", choices_of(TYPES["duplicates"]), "Stop if they differ")
-    with third:
-        widgets.choice("label_key", names, "Guess")
-        widgets.choice("criterion", panel.criteria if panel else (), "All", accept_new_options=True)
+        reset = widgets.guarded(lambda: state.change(**dict.fromkeys(chosen)))
+        st.button("Reset all choices", on_click=reset, disabled=not chosen)
 
 
 def _labels(panel: Panel | None) -> None:
@@ -94,10 +65,12 @@ def _labels(panel: Panel | None) -> None:
         widgets.setting("scale")
         widgets.choice("labels", known, "From the data", **free)
         widgets.setting("threshold", placeholder="None")
+        widgets.choice("criterion", panel.criteria if panel else (), "All", **free)
     with second:
         widgets.choice("positive_label", known, (panel and panel.positive) or "None", **free)
         widgets.choice("abstain", known, (panel and panel.abstention) or "None", **free)
         _pairs("map", "yes=pass", "One FROM=TO on each line. FROM= alone makes a label no verdict.")
+        widgets.choice("duplicates", choices_of(TYPES["duplicates"]), "Stop if they differ")
 
 
 def _pairs(name: str, example: str, hint: str) -> None:
@@ -106,7 +79,11 @@ def _pairs(name: str, example: str, hint: str) -> None:
         if wrong := [line for line in lines if "=" not in line]:
             raise JudgecheckError(f"Write each line like {example}, not {wrong[0]!r}.")
         state.change(
-            **{name: {a.strip(): b.strip() for a, _, b in (x.rpartition("=") for x in lines)}}
+            **{
+                name: _by_name(lines)
+                if name == "groups"
+                else ["=".join(each) for each in _by_name(lines).items()]
+            }
         )
 
     shown = "\n".join(f"{a}={b}" for a, b in getattr(state.opened().settings, name).items())
@@ -121,6 +98,10 @@ def _pairs(name: str, example: str, hint: str) -> None:
     )
 
 
+def _by_name(lines: list[str]) -> dict[str, str]:
+    return {a.strip(): b.strip() for a, _, b in (line.rpartition("=") for line in lines)}
+
+
 def _raters(panel: Panel | None) -> None:
     first, second = st.columns(2)
     with first:
@@ -131,6 +112,9 @@ def _raters(panel: Panel | None) -> None:
         )
         widgets.choice("humans", panel.rater_names if panel else (), marked)
         widgets.setting("truth_from_humans")
+        _pairs(
+            "divide", "claude=100", "One RATER=NUMBER on each line, for a rater on a larger scale."
+        )
     with second:
         _pairs(
             "groups",
@@ -140,9 +124,10 @@ def _raters(panel: Panel | None) -> None:
 
 
 def _receipt(panel: Panel) -> None:
-    files = [{"File": read.file, "Read as": read.layout} for read in panel.receipt.files]
     if panel.receipt.notes:
         widgets.show(note_table(panel.receipt), "receipt")
     else:
         st.caption("Every row was used as it stood.")
-    widgets.show(table(files))
+    widgets.show(plan_table(panel.receipt), "plan")
+    if panel.settings.accept:
+        widgets.choice("accept", (), "None")

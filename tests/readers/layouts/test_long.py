@@ -2,7 +2,7 @@
 
 import pytest
 
-from judgecheck_core import InputError, load_panel
+from judgecheck_core import InputError, build_report, load_panel
 from tests.helpers.files import lines
 from tests.helpers.frames import LONG, WORDS
 from tests.helpers.panels import ratings
@@ -16,8 +16,10 @@ def test_judges_may_agree_on_every_item_while_their_models_differ():
 
 def test_the_datasets_own_label_is_not_taken_for_the_ratings():
     rows = LONG.rename(columns={"label": "prediction"}).assign(label=WORDS["gpt"].tolist() * 2)
-    with pytest.raises(InputError, match=r"never differ.*'prediction'"):
-        load_panel(rows)
+    report = build_report(load_panel(rows), fail_under=0.5)
+    (doubt,) = report.panel.receipt.doubts
+    assert (doubt.code, report.gate.passed) == ("exact-copies", False)
+    assert "--label-key prediction --truth-key label" in doubt.fix
     assert ratings(load_panel(rows, label_key="prediction", truth_key="label")) == ratings(
         load_panel(WORDS)
     )

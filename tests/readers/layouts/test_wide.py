@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from judgecheck_core import InputError, load_panel
+from judgecheck_core import load_panel
 from tests.helpers.frames import SCORES, WORDS
 from tests.helpers.panels import as_json, codes, ratings
 
@@ -24,8 +24,9 @@ def test_other_numbers_are_not_raters(name):
 
 
 def test_a_doubtful_column_is_never_silently_dropped_or_counted():
-    with pytest.raises(InputError, match="'prompt_v2' holds the raters' labels"):
-        load_panel(WORDS.assign(prompt_v2=["fail", "pass"] * 6))
+    found = as_json(WORDS.assign(prompt_v2=["fail", "pass"] * 6), fail_under=-1)
+    assert "'prompt_v2' looks like ratings" in found["import"]["doubts"][0]["message"]
+    assert not found["gate"]["passed"]
     assert "guessed-raters" in codes(as_json(SCORES.assign(effort=[1, 2, 3] * 4))["warnings"])
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from judgecheck_core.model import limits
 from judgecheck_core.model.arrays import Bools
 from judgecheck_core.model.codes import NoteKind
-from judgecheck_core.model.results import FileRead, Probe
+from judgecheck_core.model.results import Doubt, Probe
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.log import ReadLog
 
@@ -19,7 +19,6 @@ class Gathered:
 
     settings: Settings
     log: ReadLog
-    tables: int = 1
     files: list[str] = field(default_factory=list)
     ratings: list[pd.DataFrame] = field(default_factory=list)
     truth: list[pd.DataFrame] = field(default_factory=list)
@@ -27,8 +26,8 @@ class Gathered:
     item_fields: list[pd.DataFrame] = field(default_factory=list)
     spare_fields: list[pd.DataFrame] = field(default_factory=list)
     silent_raters: list[str] = field(default_factory=list)
-    # Unused columns that look like labels, and differ among an item's ratings.
-    rivals: list[str] = field(default_factory=list)
+    raters_as_truth: set[str] = field(default_factory=set)
+    doubts: list[Doubt] = field(default_factory=list)
     probes: dict[str, dict[str, Probe]] = field(default_factory=dict)
     pairwise: bool = False
 
@@ -47,9 +46,6 @@ class Gathered:
         if len(fields.columns):
             described = fields.set_axis(pd.Index(ids, name=file))
             (self.spare_fields if spare else self.item_fields).append(described)
-
-    def describe(self, file: str, layout: str, columns: dict[str, str]) -> None:
-        self.log.files.append(FileRead(file, layout, columns))
 
     def by_file(self, rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
         for source in sorted(rows["source"].unique()):
@@ -79,9 +75,11 @@ class Gathered:
         """The rows that remain. The receipt counts ratings; rows of truth only get the note."""
         if not unwanted.any():
             return rows
-        self.note(rows[unwanted], kind, message, fault)
         if "rater" in rows:
+            self.note(rows[unwanted], kind, message, fault)
             self.log.rows_left_out += int(unwanted.sum())
+        else:
+            self.note(rows[unwanted], "unused-truth" if not fault else kind, message, fault)
         return rows[~unwanted]
 
     def _located(self, file: str, rows: pd.DataFrame) -> pd.DataFrame:

@@ -1,0 +1,122 @@
+"""Labels and raters that do not fit the rest of the panel."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+import numpy as np
+
+from judgecheck_core.model.arrays import Ints, label_counts, ratio
+from judgecheck_core.model.codes import DoubtCode
+from judgecheck_core.model.panel import CODE_REVIEW_LABELS, Panel
+from judgecheck_core.model.results import Doubt
+from judgecheck_core.readers.doubts.wording import doubt
+from judgecheck_core.readers.log import some
+from judgecheck_core.readers.names import GOLD_LIKE, plain
+from judgecheck_core.readers.spelling import label_key, number
+
+_FEWEST_USES, _FEWEST_SCORES = 2, 6
+_MUCH, _MUCH_OF_SCORES, _NEARLY_ALL = 0.05, 0.25, 0.9
+_TIES = ("tie", "draw", "a=b")
+_TELLING = 0.15
+_TRUTH = "the truth"
+
+
+def label_doubts(panel: Panel, file_of: Callable[[str], str]) -> Iterator[Doubt]:
+    for name in panel.rater_names if panel.truth is None and len(panel.rater_names) > 1 else ():
+        if GOLD_LIKE.fullmatch(plain(name)):
+            message = f"{name!r} is counted as a rater, but is named like the truth."
+            yield doubt(
+                DoubtCode.RATER_LIKE_TRUTH,
+                file_of(name),
+                name,
+                message,
+                "Read it as the truth",
+                role={name: "truth"},
+            )
+    if not (
+        panel.continuous
+        or panel.pairwise
+        or panel.settings.labels
+        or panel.labels == CODE_REVIEW_LABELS
+    ):
+        yield from _own_labels(panel, file_of)
+
+
+def _own_labels(panel: Panel, file_of: Callable[[str], str]) -> Iterator[Doubt]:
+    names, columns, k = [*panel.rater_names], [*panel.grid.T], len(panel.labels)
+    if panel.truth is not None:
+        names, columns = [*names, _TRUTH], [*columns, panel.truth.codes]
+    used = np.array([np.bincount(codes[codes >= 0], minlength=k) for codes in columns])
+    excused = np.array(
+        [label == panel.abstention or label_key(label) in _TIES for label in panel.labels]
+    )
+    scores = np.array([number(label) for label in panel.labels], dtype=float)
+    groups = {tuple(np.flatnonzero(users).tolist()) for users in used.T > 0}
+    for group in sorted((each for each in groups if 0 < len(each) <= len(names) / 2), reverse=True):
+        theirs, others = used[list(group)].sum(axis=0), np.delete(used, group, axis=0).sum(axis=0)
+        own, least = (theirs > 0) & (others == 0) & ~excused, _MUCH
+        if np.isfinite(scores[others > 0]).all() and others.any():
+            # Somebody has to give the lowest score, and a score between two others is on the scale.
+            within = (scores >= scores[others > 0].min()) & (scores <= scores[others > 0].max())
+            own, least = own & ~within, _MUCH_OF_SCORES if np.isfinite(scores[own]).all() else least
+        # Beside judges that say one thing throughout, a second label is no other spelling.
+        contrasted = np.count_nonzero(others) > 1 or (
+            others.any() and not theirs[others > 0].any() and own.sum() > 1
+        )
+        fewest = _FEWEST_USES if np.isnan(scores[own]).all() else _FEWEST_SCORES
+        needed = max(fewest, (_NEARLY_ALL if len(group) > 1 else least) * theirs.sum())
+        if not contrasted or theirs[own].sum() < needed:
+            continue
+        who = " and ".join(names[place] for place in group[:3])
+        rest = np.column_stack([codes for place, codes in enumerate(columns) if place not in group])
+        mapping = {
+            panel.labels[code]: _meaning(panel, code, columns[group[0]], rest)
+            for code in np.flatnonzero(own).tolist()
+        }
+        meanings = ", ".join(
+            f"{old} as {new or 'no verdict'}" for old, new in [*mapping.items()][:4]
+        )
+        yield doubt(
+            DoubtCode.OWN_LABELS,
+            file_of(names[group[0]]),
+            who,
+            f"Only {who} use{'s' * (len(group) == 1)} {some(mapping)}, so nobody can agree "
+            "with those labels.",
+            f"Read {meanings}",
+            map=mapping,
+        )
+        used[list(group)] = 0
+
+
+def _meaning(panel: Panel, code: int, column: Ints, others: Ints) -> str:
+    """The label that is spelt most like it, or that the others give to the same items."""
+    counts, key = label_counts(others, len(panel.labels)), label_key(panel.labels[code])
+    theirs = [panel.labels[place] for place in np.flatnonzero(counts.any(axis=0))]
+    alike = [
+        each
+        for each in theirs
+        if key.startswith(label_key(each)) or label_key(each).startswith(key)
+    ]
+    if len(alike) == 1 and number(key) is None:
+        return alike[0]
+    here, overall = (counts[rows].sum(axis=0) for rows in (column == code, column >= 0))
+    lift = np.nan_to_num(ratio(here, here.sum()) - ratio(overall, overall.sum()))
+    return panel.labels[int(lift.argmax())] if lift.max() >= _TELLING else ""
+
+
+def merged_codes(spellings: Mapping[str, int], panel: Panel, file: str) -> Iterator[Doubt]:
+    """1.1 and 1.10 are one score, but two sections of a policy."""
+    if panel.settings.ordered or panel.settings.threshold is not None or panel.settings.labels:
+        return
+    fractions = [each for each in spellings if "." in each and (number(each) or 0) % 1]
+    if (
+        len(set(map(label_key, fractions))) < len(fractions) == len(spellings)
+        and len({len(s) for s in fractions}) > 1
+    ):
+        yield doubt(
+            DoubtCode.MERGED_LABELS,
+            file,
+            "numbers",
+            f"Some of {some(sorted(fractions))} are read as the same number.",
+            "Keep them apart, as codes",
+            labels=sorted(fractions),
+        )

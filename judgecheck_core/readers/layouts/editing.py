@@ -1,0 +1,115 @@
+"""Changes that a user makes to a reading plan, as changes of settings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.plan import (
+    PLAN_VERSION,
+    SINGLE_ROLES,
+    ColumnPlan,
+    Role,
+    StoredTable,
+    TablePlan,
+    stored_table,
+)
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.readers.layouts.guess import CHOSEN, Guesser
+from judgecheck_core.readers.layouts.planner import plan_parts
+from judgecheck_core.readers.layouts.stated import KEYS, names_in, same_file, stated_for
+from judgecheck_core.readers.parts import Part, paths_in
+
+_ROWS_SHOWN, _COLUMNS_SHOWN, _LONGEST_CELL = 5, 200, 200
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """Where planning has stopped at a question, only the user's own choices are in `plan`."""
+
+    plan: TablePlan
+    head: pd.DataFrame
+    planned: bool
+    # The values inside its cells of JSON, which can be made columns.
+    paths: tuple[str, ...]
+
+
+def previews(parts: Sequence[Part], settings: Settings) -> list[Preview]:
+    try:
+        plans: list[TablePlan | None] = [
+            None if g.problem else g.plan for g in plan_parts(parts, settings)[0]
+        ]
+    except InputError:
+        plans = [_alone(part, settings) for part in parts]
+    shown = []
+    for part, plan in zip(parts, plans, strict=True):
+        head = part.table.frame.iloc[:_ROWS_SHOWN, :_COLUMNS_SHOWN]
+        inner = [
+            ".".join([n, *path])
+            for n in head.columns
+            for cell in head[n][:1]
+            for path in paths_in(cell)
+        ]
+        paths = tuple(name for name in inner[:_COLUMNS_SHOWN] if name not in head)
+        cut = head.map(lambda cell: cell[:_LONGEST_CELL])
+        shown.append(Preview(plan or _as_stated(part, settings), cut, plan is not None, paths))
+    return shown
+
+
+def _alone(part: Part, settings: Settings) -> TablePlan | None:
+    try:
+        guess = Guesser(part, settings).guess()
+    except InputError:
+        return None
+    return None if guess.problem else guess.plan
+
+
+def _as_stated(part: Part, settings: Settings) -> TablePlan:
+    stated = stated_for(part.table, settings)
+    columns = tuple(ColumnPlan(name, role, CHOSEN) for name, role in stated.roles.items())
+    return TablePlan(part.file, stated.layout or "", "Its layout is not clear.", columns)
+
+
+def with_role(
+    settings: Settings, shown: Sequence[Preview], file: str, column: str, role: Role
+) -> dict[str, Any]:
+    """The other columns stay as they are shown, and the layout follows the roles."""
+    plan = next(each.plan for each in shown if each.plan.file == file)
+    displaced = plan.having(role) if role in SINGLE_ROLES else []
+    table = stored_table(plan)
+    for name in displaced:
+        table["columns"][name] = "field"
+    table["columns"][column] = role
+    if table["layout"] in ("", "long", "wide"):
+        del table["layout"]
+    if role == "ratings" and plan.having("ratings"):
+        table.pop("rater", None)
+    rivals = ("label", "ratings") if role in ("label", "ratings") else (role,)
+    keys = [key for key in KEYS if KEYS[key] in rivals or column in names_in(key, settings)]
+    roles = {name: each for name, each in settings.role.items() if name != column}
+    return _with_table(shown, file, table) | dict.fromkeys(keys) | {"role": roles}
+
+
+def with_layout(
+    settings: Settings, shown: Sequence[Preview], file: str, layout: str
+) -> dict[str, Any]:
+    """Its columns are then guessed afresh."""
+    roles = {name: each for name, each in settings.role.items() if not same_file(file, name)}
+    return _with_table(shown, file, {"layout": layout}) | {"role": roles}
+
+
+def _with_table(shown: Sequence[Preview], file: str, table: StoredTable) -> dict[str, Any]:
+    files = {each.plan.file: stored_table(each.plan) for each in shown if each.planned}
+    for each in (each for each in shown if not each.planned and each.plan.columns):
+        files[each.plan.file] = {"columns": stored_table(each.plan)["columns"]}
+    return {"plan": {"version": PLAN_VERSION, "files": files | {file: table}}, "format": None}
+
+
+def with_remedy(settings: Settings, remedy: Mapping[str, Any]) -> dict[str, Any]:
+    """A doubt's fix adds to the mappings that there are."""
+    return {
+        name: {**getattr(settings, name), **value} if isinstance(value, Mapping) else value
+        for name, value in remedy.items()
+    }

@@ -1,0 +1,146 @@
+"""Files as parts: a table for each file, sheet or export, before any column has a role."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from judgecheck_core.model.errors import InputError, message_of
+from judgecheck_core.model.results import Note, Probe
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.readers import exports
+from judgecheck_core.readers.exports.rows import ITEM
+from judgecheck_core.readers.formats import documents
+from judgecheck_core.readers.formats.delimited import read_delimited
+from judgecheck_core.readers.formats.probes import read_probes
+from judgecheck_core.readers.formats.sheets import read_parquet, read_workbook
+from judgecheck_core.readers.formats.sources import Source
+from judgecheck_core.readers.formats.tables import Table, stem, text
+from judgecheck_core.readers.layouts.stated import stated_columns, stated_layout
+from judgecheck_core.readers.log import ReadLog
+from judgecheck_core.readers.names import plain
+
+Content = Table | documents.Document
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """For an export, `table` holds the items' fields."""
+
+    table: Table
+    # "truth" or "items", where the file was given as that.
+    given: str | None = None
+    export: exports.Export | None = None
+    probes: dict[str, dict[str, Probe]] | None = None
+    # What became of its rows on the way here. They count only if the part is used.
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def file(self) -> str:
+        return self.table.file
+
+
+def parse(source: Source, log: ReadLog) -> list[Content]:
+    if source.suffix == ".xlsx":
+        return list(read_workbook(source, log))
+    if source.suffix == ".parquet":
+        return [read_parquet(source)]
+    if source.suffix == ".eval":
+        return [documents.read_inspect_archive(source)]
+    if source.suffix in (".json", ".jsonl", ".ndjson"):
+        return [documents.read_json(source, log)]
+    return [read_delimited(source, log)]
+
+
+def parts_of(source: Source, settings: Settings) -> list[Part]:
+    """A file that is set aside or ignored never stops the reading."""
+    if source.aside and not source.data:
+        return [Part(Table(source.name, pd.DataFrame(), source.aside))]
+    log = ReadLog()
+    try:
+        parts = [
+            part_of(each, source.role, settings, log)
+            for content in parse(source, log)
+            for each in _split(content, source.role)
+        ]
+    except InputError as error:
+        wanted = stated_layout(source.name, settings)
+        if wanted != "ignored" and (wanted or not source.aside):
+            raise
+        return [Part(Table(source.name, pd.DataFrame(), message_of(error)))]
+    return [
+        replace(
+            part,
+            table=replace(part.table, aside=part.table.aside or source.aside),
+            notes=(
+                *(n for n in log.notes if n.file in (part.file, source.name)),
+                *part.table.stated.get("notes", ()),
+            ),
+        )
+        for part in parts
+    ]
+
+
+def _split(content: Content, given: str | None) -> Sequence[Content]:
+    whole = given or isinstance(content, Table) or exports.recognised(content)
+    return [content] if whole or isinstance(content, Table) else documents.parts(content)
+
+
+def part_of(content: Content, given: str | None, settings: Settings, log: ReadLog) -> Part:
+    empty = Table(content.file, pd.DataFrame())
+    if not isinstance(content, Table) and plain(stem(content.file)) == "probes":
+        return Part(empty, probes=read_probes(content))
+    layout = stated_layout(content.file, settings) or settings.format
+    tool = None if given else layout or exports.recognised(content)
+    if tool in exports.EXPORTS:
+        export = exports.convert(content, tool, settings.label_key)
+        fields = export.fields.drop(columns=ITEM, errors="ignore")
+        return Part(Table(content.file, fields), export=export)
+    if isinstance(content, Table):
+        return Part(_with_paths(content, settings), given)
+    shape = "raters-as-rows" if layout == "long" else layout
+    return Part(_with_paths(documents.tabulate(content, shape, log) or empty, settings), given)
+
+
+def _with_paths(table: Table, settings: Settings) -> Table:
+    """A name such as `results.0.winner` reaches into a column that holds JSON."""
+    dug = {}
+    for name in stated_columns(table.file, settings):
+        steps = name.split(".")
+        roots = [n for n in range(1, len(steps)) if ".".join(steps[:n]) in table.frame]
+        if roots and name not in table.frame:
+            cells = table.frame[".".join(steps[: roots[-1]])]
+            if ((values := along(cells, steps[roots[-1] :])) != "").any():
+                dug[name] = values
+    return replace(table, frame=table.frame.assign(**dug)) if dug else table
+
+
+def along(cells: "pd.Series[str]", steps: Sequence[str]) -> "pd.Series[str]":
+    def value(cell: str) -> str:
+        try:
+            inner = json.loads(cell)
+            for step in steps:
+                inner = inner[int(step) if isinstance(inner, list) else step]
+        except (ValueError, LookupError, TypeError, RecursionError):
+            return ""
+        return text(inner)
+
+    return cells.map({cell: value(cell) for cell in cells.unique()}).astype(str)
+
+
+def paths_in(cell: str) -> list[list[str]]:
+    """The paths to the plain values in a cell of JSON, through the first entry of each list."""
+
+    def walk(inner: Any, path: list[str]) -> Iterator[list[str]]:
+        if isinstance(inner, dict | list):
+            for step, value in inner.items() if isinstance(inner, dict) else enumerate(inner[:1]):
+                yield from walk(value, [*path, str(step)])
+        elif path:
+            yield path
+
+    with suppress(ValueError, RecursionError):
+        return list(walk(json.loads(cell), []))
+    return []
