@@ -2,66 +2,150 @@
 
 import csv
 import io
-from collections import Counter
+import re
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from pyarrow import csv as arrow_csv
 
+from judgecheck_core.model import limits
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.formats.decoding import decode
 from judgecheck_core.readers.formats.sources import Source
-from judgecheck_core.readers.formats.tables import Table, under_header
+from judgecheck_core.readers.formats.tables import HEADER_SEARCH_ROWS, Grid, Table, under_header
 from judgecheck_core.readers.log import ReadLog
 
-_SAMPLE_CHARACTERS = 100_000
+_SEPARATORS = "\t;,|"
+_QUOTED = re.compile(r'(?<![^\t;,|\r\n]) *+"[^"]*+(?:""[^"]*+)*+"?')
+_ROW = re.compile(rf"(?:{_QUOTED.pattern}|[^\t;,|\r\n]++|[\t;,|])++")
+_SNIFFED_CHARACTERS_A_ROW = 300
+# A cell after the file's last. It is found again unless an open quote has swallowed it.
+_END = "\0"
 
 
 def read_delimited(source: Source, log: ReadLog) -> Table:
-    content = decode(source)
+    content = decode(source, log).removeprefix("\ufeff")
     if not content or content.isspace():
         return Table(source.name, pd.DataFrame())
-    widths = {mark: _widths(content[:_SAMPLE_CHARACTERS], mark) for mark in "\t;,|"}
-    separator = max(widths, key=lambda mark: _regularity(widths[mark]))
-    quoted, guarded = '"' in content, "'" in content
+    separator = _separator(content)
+    content += "" if content.endswith("\n") else "\n"
+    cells, widths = _cells(source.name, content, separator)
+    lines = np.arange(1, len(widths) + 1)
+    if '"' in content:
+        breaks = pc.count_substring(cells, "\n").to_numpy().reshape(-1, len(lines)).sum(axis=0)
+        lines += np.cumsum(breaks) - breaks
+    cells = pc.utf8_trim_whitespace(cells)
+    if "'" in content:
+        # The apostrophe that keeps a spreadsheet from running text as a formula.
+        cells = pc.replace_substring_regex(cells, r"^'('*[=+\-@])", r"\1")
+    return under_header(source.name, Grid(cells, lines, widths), log)
+
+
+def _first_rows(content: str) -> list[str]:
+    """With quoted cells emptied: code or tables in them mislead a sniffer, as does a cut in one."""
+    return [_QUOTED.sub('""', row[0]) for row in islice(_ROW.finditer(content), HEADER_SEARCH_ROWS)]
+
+
+def _separator(content: str) -> str:
+    rows = _first_rows(content)
+    split = [row for row in rows if any(mark in row for mark in _SEPARATORS)]
+    if not split or (split[0] != rows[0] and len(split) * 10 < len(rows)):
+        return "\x1f"  # one column, so a character that no text holds
+    reach = {mark: sum(mark in row for row in split) for mark in _SEPARATORS}
+    everywhere = [mark for mark in reach if reach[mark] == len(split)]
+    candidates = everywhere or [mark for mark in reach if reach[mark] * 2 > max(reach.values())]
+    if len(candidates) > 1:
+        from clevercsv import Sniffer
+
+        sample = "\n".join(row[:_SNIFFED_CHARACTERS_A_ROW] for row in split)
+        dialect = Sniffer().sniff(sample, delimiters=candidates)
+        if dialect and dialect.delimiter in candidates:
+            return str(dialect.delimiter)
+    return max(candidates, key=reach.__getitem__)
+
+
+def _cells(file: str, content: str, separator: str) -> tuple[pa.Array, NDArray[np.int_]]:
+    """The cells, column after column, and how many each row has."""
+    usual, others = _usual_rows(content, separator) or (pa.table({}), None)
+    chunks = [chunk for column in usual.columns for chunk in column.chunks]
+    if others == {}:
+        return pa.concat_arrays(chunks), np.full(len(usual), usual.num_columns)
+    rest = "".join(f"{row}\n" for row in others.values()) if others else content
+    rows = list(_rows(file, rest, separator))
+    odd = np.array(list(others or range(len(rows))), dtype=int)
+    widths = np.full(len(usual) + len(rows), usual.num_columns)
+    widths[odd] = list(map(len, rows))
+
+    first = islice((row for row in rows if any(map(str.strip, row))), HEADER_SEARCH_ROWS)
+    width = max([usual.num_columns, *map(len, first)])
+    limits.refuse_over(limits.GRID_CELLS, width * len(widths), f"cells in {file}")
+    # What lies beyond any possible header becomes one cell, so one row cannot widen them all.
+    columns = [[row[n] if n < len(row) else "" for row in rows] for n in range(width)]
+    columns.append(["".join(row[width:]) for row in rows])
+    empty = pa.chunked_array([pa.repeat(pa.scalar("", pa.large_string()), len(usual))])
+    order = np.insert(
+        np.arange(len(usual)), odd - np.arange(len(odd)), len(usual) + np.arange(len(odd))
+    )
+    merged = (
+        pa.concat_arrays([*above.chunks, pa.array(below, pa.large_string())]).take(order)
+        for above, below in zip_longest(usual.columns, columns, fillvalue=empty)
+    )
+    return pa.concat_arrays(list(merged)), widths
+
+
+def _usual_rows(content: str, separator: str) -> tuple[pa.Table, dict[int, str]] | None:
+    """Arrow is fast, but reads rows of one width. The others come back as text, by their place."""
+    counts = [row.count(separator) for row in _first_rows(content)]
+    names = [str(n) for n in range(max(counts, key=counts.count) + 1)]
+    others = {}
+
+    def set_aside(row: Any) -> str:
+        others[row.number - 1] = row.text
+        return "skip"
+
     try:
-        cells = pd.read_csv(
-            io.BytesIO(content.encode(errors="replace")),
-            sep=separator,
-            header=None,
-            names=range(max(widths[separator])),
-            # Several times faster than dtype=str, which makes a Python object of every cell.
-            dtype=pd.ArrowDtype(pa.large_string()),
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
+        table = arrow_csv.read_csv(
+            pa.BufferReader((content + separator.join(_END * len(names))).encode(errors="replace")),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         )
-    except pd.errors.ParserError as error:
-        cause = str(error).split("C error: ")[-1].strip()
-        raise InputError(
-            f"{source.name} is not a well-formed table ({cause}). Look there for a quote that "
-            "never closes, or for text that holds the separator and is not quoted."
-        ) from error
-    if not isinstance(cells.index, pd.RangeIndex):
-        raise InputError(f"{source.name}, line 1 is too long to be a header.")
-    cells = cells.astype(str).fillna("")
-    cells.index += 1
-    if quoted:
-        breaks = sum(cells[name].str.count("\n").to_numpy() for name in cells)
-        cells.index += np.cumsum(breaks) - breaks
-    for name in cells:
-        cells[name] = cells[name].str.strip()
-        if guarded:
-            # The apostrophe that keeps a spreadsheet from running text as a formula.
-            cells[name] = cells[name].str.replace(r"^'('*[=+\-@])", r"\1", regex=True)
-    return under_header(source.name, cells, log)
+    except pa.ArrowException:
+        return None
+    if len(table) < 2 or table.column(0)[-1].as_py() != _END:
+        return None
+    # Arrow takes a quote after a space for text.
+    if ' "' in content and (
+        any(re.search(f'(^|[{separator}]) +"', row) for row in others.values())
+        or any(pc.any(pc.match_substring_regex(each, '^ +"')).as_py() for each in table.columns)
+    ):
+        return None
+    return table.slice(0, len(table) - 1), others
 
 
-def _widths(sample: str, separator: str) -> list[int]:
-    rows = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
-    return [max(len(row), 1) for row in rows]
-
-
-def _regularity(widths: list[int]) -> int:
-    """How many rows a separator cuts into the same number of cells."""
-    return max(Counter(width for width in widths if width > 1).values(), default=0)
+def _rows(file: str, content: str, separator: str) -> Iterator[list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.BYTES))
+    lines = io.StringIO(content.encode(errors="replace").decode() + _END, newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    line = 1
+    for row in reader:
+        if row == [_END]:
+            return
+        if row and row[-1].endswith(_END):
+            raise InputError(
+                f"{file}, line {line} has a quote that never closes. Close it, and write any "
+                "quote inside quoted text twice."
+            )
+        yield row
+        line = reader.line_num + 1

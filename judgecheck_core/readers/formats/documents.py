@@ -30,35 +30,52 @@ class Document:
 
 
 def read_json(source: Source, log: ReadLog) -> Document:
-    content = decode(source)
-    if source.suffix != ".json" and not content.lstrip().startswith("["):
-        return _read_lines(source.name, content, log)
-    try:
-        return Document(source.name, parse_json(source.name, content))
-    except InputError as error:
-        if isinstance(error.__cause__, json.JSONDecodeError) and "Extra data" in str(error):
-            return _read_lines(source.name, content, log)
-        raise
+    content = decode(source, log)
+    if source.suffix == ".json" or content.lstrip().startswith("["):
+        value, rest = _first_value(source.name, content)
+        if not rest:
+            return Document(source.name, value)
+    return _read_lines(source.name, content, log)
 
 
 def parse_json(file: str, content: str) -> Any:
-    def without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        merged = dict(pairs)
-        for key, value in pairs if len(merged) < len(pairs) else ():
-            if merged[key] != value:
-                raise InputError(f"{file} gives the key {key!r} two different values.")
-        return merged
+    value, rest = _first_value(file, content)
+    if rest:
+        line = content.count("\n", 0, -len(rest)) + 1
+        raise InputError(f"{file}, line {line}: not valid JSON (Extra data).")
+    return value
 
+
+class _BrokenJsonError(InputError):
+    """In JSON Lines this costs one line, and not the file."""
+
+
+def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    merged = dict(pairs)
+    for key, value in pairs if len(merged) < len(pairs) else ():
+        if text(merged[key]) != text(value) and merged[key] != value:
+            raise KeyError(key)
+    return merged
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_conflicts)
+
+
+def _first_value(place: str, content: str) -> tuple[Any, str]:
+    """The value that the text starts with, and what follows it."""
     try:
-        return json.loads(content, object_pairs_hook=without_conflicts)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{file}, line {error.lineno}: not valid JSON ({error.msg}).") from error
+        value, end = _DECODER.raw_decode(content, len(content) - len(content.lstrip()))
+    except KeyError as error:
+        raise InputError(f"{place} gives the key {error} two different values.") from error
     except RecursionError as error:
-        raise InputError(f"{file} is nested more than {limits.NESTING} levels deep.") from error
-    except InputError:
-        raise
+        raise InputError(f"{place} is nested more than {limits.NESTING} levels deep.") from error
+    except json.JSONDecodeError as error:
+        raise _BrokenJsonError(
+            f"{place}, line {error.lineno}: not valid JSON ({error.msg})."
+        ) from error
     except ValueError as error:
-        raise InputError(f"{file} holds a number too long to read.") from error
+        raise _BrokenJsonError(f"{place} holds a number too long to read.") from error
+    return value, content[end:].lstrip()
 
 
 def _read_lines(file: str, content: str, log: ReadLog) -> Document:
@@ -66,10 +83,10 @@ def _read_lines(file: str, content: str, log: ReadLog) -> Document:
     for line, row in enumerate(io.StringIO(content, newline=None), 1):
         if row := row.strip().lstrip("\ufeff"):
             try:
-                record = json.loads(row)
-            except (ValueError, RecursionError):
-                record = None
-            if isinstance(record, dict):
+                record, rest = _first_value(f"{file}, line {line}", row)
+            except _BrokenJsonError:
+                record, rest = None, row
+            if isinstance(record, dict) and not rest:
                 records.append(record)
                 lines.append(line)
             else:
@@ -116,9 +133,7 @@ def tabulate(document: Document, layout: str | None, log: ReadLog) -> Table | No
         return None
     log.unreadable(document.file, "Not a JSON object.", broken)
     rows = {line: flatten(record) for line, record in numbered if isinstance(record, dict)}
-    names = {name for row in rows.values() for name in row}
-    limits.refuse_over(limits.GRID_CELLS, len(names) * len(rows), f"cells in {document.file}")
-    return Table(document.file, text_frame(list(rows.values()), list(rows)))
+    return Table(document.file, text_frame(list(rows.values()), list(rows), document.file))
 
 
 def flatten(record: dict[str, Any], prefix: str = "", depth: int = 1) -> dict[str, Any]:
@@ -128,8 +143,17 @@ def flatten(record: dict[str, Any], prefix: str = "", depth: int = 1) -> dict[st
         if isinstance(value, dict):
             flat.update(flatten(value, f"{prefix}{key}.", depth + 1))
         else:
+            if isinstance(value, list):
+                _require_shallow(value, depth + 1)
             flat[f"{prefix}{key}"] = value
     return flat
+
+
+def _require_shallow(holder: list[Any] | dict[str, Any], depth: int) -> None:
+    limits.refuse_over(limits.NESTING, depth, "levels of nesting")
+    for value in holder.values() if isinstance(holder, dict) else holder:
+        if isinstance(value, (list, dict)):
+            _require_shallow(value, depth + 1)
 
 
 def _records(document: Document, layout: str | None) -> list[Any] | None:

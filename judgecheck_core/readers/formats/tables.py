@@ -3,15 +3,20 @@
 import json
 import math
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, zip_longest
 from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from judgecheck_core.model import limits
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.log import ReadLog, some
 from judgecheck_core.readers.names import NAMES, plain
@@ -19,9 +24,14 @@ from judgecheck_core.readers.spelling import number, numbers
 
 HEADER_SEARCH_ROWS = 60
 UNNAMED = "(unnamed)"
+OTHER_KEYS = "(other keys)"
+_RARE_KEY_RECORDS = 20
+_RARE_KEYS_KEPT = 200
+_TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 _SUMMARY = re.compile(
     r"(grand |overall )?(totals?|sum|summe|gesamt|mean|average|avg|mittelwert|moyenne|median|std"
-    r"|stdev|sd|min|max|count)\b[^\d_-]*",
+    r"|stdev|sd|min|max|count)\b"
+    r"(\W+(of|per|by|all|dev|(score|rating|label|value|item|judge|rater)s?)\b)*(?P<rest>[^\d_-]*)",
     re.IGNORECASE,
 )
 
@@ -42,6 +52,36 @@ class Table:
         return list(self.frame.columns)
 
 
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A sheet's trimmed cells, column after column, in one array: pandas is slow per column."""
+
+    cells: pa.Array
+    lines: NDArray[np.int_]
+    # How many cells each row was written with. Only between separators can cells shift.
+    widths: NDArray[np.int_] | None = None
+
+    @classmethod
+    def of(cls, rows: Mapping[int, list[str]]) -> "Grid":
+        columns = zip_longest(*rows.values(), fillvalue="")
+        cells = pa.array([cell for column in columns for cell in column], pa.large_string())
+        return cls(cells, np.array(list(rows), dtype=int))
+
+    def filled(self) -> NDArray[np.bool_]:
+        """Rows × columns."""
+        lengths = np.asarray(pc.binary_length(self.cells))
+        return (lengths > 0).reshape(-1, max(len(self.lines), 1)).T
+
+    def row(self, row: int, columns: NDArray[np.int_]) -> list[str]:
+        return list(self.cells.take(columns * len(self.lines) + row).to_pylist())
+
+    def column(self, column: int, rows: NDArray[np.int_]) -> pa.Array:
+        start = column * len(self.lines)
+        if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
+            return self.cells.slice(start + rows[0], len(rows))
+        return self.cells.take(start + rows)
+
+
 def stem(file: str) -> str:
     """What a file is called, or a part of one such as `book.xlsx:sheet`."""
     part = re.search(r"\.(?:xlsx|json):(.+)", file, re.IGNORECASE)
@@ -55,17 +95,84 @@ def text(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
     if isinstance(value, list | tuple | dict | np.ndarray):
-        content = value.tolist() if isinstance(value, np.ndarray) else value
-        return text(json.dumps(content, ensure_ascii=False, default=str))
+        return text(json.dumps(value, ensure_ascii=False, default=_for_json))
     if value is None or value is pd.NA or value is pd.NaT:
         return ""
     return "" if isinstance(value, float | np.floating) and math.isnan(value) else str(value)
 
 
-def text_frame(rows: Sequence[dict[str, Any]], lines: Sequence[int]) -> pd.DataFrame:
-    names = dict.fromkeys(name for row in rows for name in row)
-    columns = {text(name): [text(row.get(name)) for row in rows] for name in names}
-    return pd.DataFrame(columns, index=pd.Index(lines, dtype=int), dtype=str)
+def _for_json(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray) else str(value)
+
+
+def text_frame(
+    rows: Sequence[dict[str, Any]], lines: Sequence[int], file: str = "the table"
+) -> pd.DataFrame:
+    """A column for each key, except that a mass of rare keys shares one, as JSON text."""
+    columns: dict[str, dict[int, Any]] = defaultdict(dict)
+    for place, row in enumerate(rows):
+        for name, value in row.items():
+            columns[name][place] = value
+    for parent, names in _rare_keys(columns, len(rows)).items():
+        if len(names) > _RARE_KEYS_KEPT and not _may_be_ratings(parent, names, columns):
+            _fold(parent, names, columns)
+    limits.refuse_over(limits.GRID_CELLS, len(columns) * len(rows), f"cells in {file}")
+    arrays = {text(name): _spread(cells, len(rows)) for name, cells in columns.items()}
+    return _frame(arrays, pd.Index(lines, dtype=int))
+
+
+def _rare_keys(columns: Mapping[str, dict[int, Any]], height: int) -> dict[str, list[str]]:
+    """By their nearest parent that is not rare itself, such as "meta.", or "" for none."""
+    most = min(_RARE_KEY_RECORDS, height // 20)
+    rare = [name for name, cells in columns.items() if len(cells) <= most]
+    parents = {name: [name[: dot.end()] for dot in re.finditer(r"\.", name)] for name in rare}
+    holders: dict[str, set[int]] = defaultdict(set)
+    for name in rare:
+        for parent in parents[name]:
+            holders[parent].update(columns[name])
+    groups = defaultdict(list)
+    for name in rare:
+        parent = next((each for each in parents[name][::-1] if len(holders[each]) > most), "")
+        if not _is_usual(name.removeprefix(parent)):
+            groups[parent].append(name)
+    return groups
+
+
+def _may_be_ratings(parent: str, names: list[str], columns: Mapping[str, dict[int, Any]]) -> bool:
+    """Whether these keys could be the raters, or the items, of a sparse crowd."""
+    keys = set(map(plain, columns))
+    rating_per_record = keys & set(NAMES["rater"]) and keys & {"label", "verdict"}
+    if rating_per_record or parent.lower().endswith(("meta.", "metadata.")):
+        return False
+    values = [text(value) for name in names for value in columns[name].values()]
+    if len(values) > len(names):
+        return True
+    # Keys that occur once are no shared items. Raters would share labels, or records.
+    prose = len(set(values)) == len(values) and all(number(value) is None for value in values)
+    alone = len({place for name in names for place in columns[name]}) == len(names)
+    return not (prose or (alone and len(names) > limits.RATERS))
+
+
+def _fold(parent: str, names: list[str], columns: dict[str, dict[int, Any]]) -> None:
+    folded: dict[int, Any] = defaultdict(dict)
+    for name in names:
+        for place, value in columns.pop(name).items():
+            folded[place][name.removeprefix(parent)] = value
+    name = parent[:-1] or OTHER_KEYS
+    while name in columns:
+        name += f".{OTHER_KEYS}"
+    columns[name] = folded
+
+
+def _spread(cells: dict[int, Any], height: int) -> pa.Array:
+    order = np.zeros(height, dtype=int)
+    order[list(cells)] = np.arange(1, len(cells) + 1)
+    return pa.array(["", *map(text, cells.values())], pa.large_string()).take(order)
+
+
+def _frame(columns: Mapping[str, pa.Array], lines: "pd.Index[int]") -> pd.DataFrame:
+    arrays = {name: pd.array(cells, dtype=_TEXT) for name, cells in columns.items()}
+    return pd.DataFrame(arrays, index=lines, copy=False)
 
 
 def from_frame(file: str, frame: pd.DataFrame) -> Table:
@@ -73,8 +180,15 @@ def from_frame(file: str, frame: pd.DataFrame) -> Table:
         frame = frame.rename_axis([name or UNNAMED for name in frame.index.names]).reset_index()
     names = [text(name) for name in frame.columns]
     _require_distinct(file, names)
-    columns = {name: _as_text(frame.iloc[:, place]) for place, name in enumerate(names)}
-    return Table(file, pd.DataFrame(columns).set_axis(pd.RangeIndex(1, len(frame) + 1)))
+    columns: Iterable[Any]
+    if len(names) > len(frame):
+        columns = (list(map(text, column)) for column in frame.to_numpy(dtype=object).T)
+    else:
+        columns = (_as_text(column) for _, column in frame.items())
+    arrays = (pa.array(column, pa.large_string()) for column in columns)
+    return Table(
+        file, _frame(dict(zip(names, arrays, strict=True)), pd.RangeIndex(1, len(frame) + 1))
+    )
 
 
 def _only_counts(frame: pd.DataFrame) -> bool:
@@ -93,84 +207,124 @@ def _as_text(column: "pd.Series[Any]") -> "pd.Series[str]":
     return pd.Series(pd.Index([*map(text, values), ""], dtype=str)[codes])
 
 
-def under_header(file: str, cells: pd.DataFrame, log: ReadLog) -> Table:
+def under_header(file: str, grid: Grid, log: ReadLog) -> Table:
     """Find the table among a sheet's cells: titles above it, empty rows in it, totals below."""
-    filled = cells != ""
-    rows, columns = filled.any(axis=1), filled.any(axis=0)
-    if not (rows.all() and columns.all()):
-        cells = cells.loc[rows, columns]
-    if cells.empty:
+    filled = grid.filled()
+    rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
+    if not len(rows):
         return Table(file, pd.DataFrame())
-    start = _header_row(cells.head(HEADER_SEARCH_ROWS).to_numpy().tolist())
+    start = _header_row([grid.row(row, columns) for row in rows[:HEADER_SEARCH_ROWS]])
     if start:
-        log.note("title", file, "Above the header, so not data.", cells.index[:start], start)
-    names = cells.iloc[start].tolist()
-    body = cells.iloc[start + 1 :]
+        log.note("title", file, "Above the header, so not data.", grid.lines[rows[:start]], start)
+    header, body = rows[start], rows[start + 1 :]
+    names = grid.row(header, columns)
+    width = _extent(names)
+    headed, beyond = columns[:width], columns[width:]
 
-    repeated = body.index[body.iloc[:, -1] == names[-1]]
-    # Even an empty selection would copy every column.
-    if len(repeated):
-        repeated = repeated[(body.loc[repeated] == names).all(axis=1)]
-    footer = _footer(body)
-    for lines, message in ((repeated, "The header again."), (footer, "A total or a footnote.")):
-        if len(lines):
-            log.note("title", file, message, lines, len(lines))
-            body = body.drop(lines, errors="ignore")
+    alike = body
+    for place in (width - 1, 0):
+        alike = alike[np.asarray(pc.equal(grid.column(headed[place], alike), names[place]))]
+    repeated = [row for row in alike if grid.row(row, headed) == names[:width]]
+    ragged = []
+    if grid.widths is not None:
+        spilled = body[np.isin(body, np.nonzero(filled[:, beyond])[0])]
+        ragged = [row for row in spilled if grid.widths[row] > grid.widths[header]]
+    body = body[~np.isin(body, repeated + ragged)]
+    end = len(body) - _footer_rows(grid, body, headed)
+    for gone, message in ((repeated, "The header again."), (body[end:], "A total or a footnote.")):
+        if len(gone):
+            log.note("title", file, message, grid.lines[gone], len(gone))
+    message = "More cells than the header has. Quote any text that holds the separator."
+    log.unreadable(file, message, list(grid.lines[ragged]))
 
-    width = max(place for place, name in enumerate(names) if name) + 1
-    if width < len(names):
-        spilled = (body.iloc[:, width:] != "").any(axis=1)
-        message = "More cells than the header has. Quote any text that holds the separator."
-        log.unreadable(file, message, list(body.index[spilled]))
-        body = body.loc[~spilled].iloc[:, :width]
-    names = [name or f"{UNNAMED}{place or ''}" for place, name in enumerate(names[:width])]
-    _require_distinct(file, names)
-    return Table(file, body.set_axis(names, axis=1))
+    body = body[:end]
+    kept = {
+        place: names[place] or f"{UNNAMED}{place or ''}"
+        for place, column in enumerate(columns)
+        if place < width or filled[body, column].any()
+    }
+    _require_distinct(file, list(kept.values()))
+    cells = {name: grid.column(columns[place], body) for place, name in kept.items()}
+    return Table(file, _frame(cells, pd.Index(grid.lines[body])))
+
+
+def _extent(row: list[str]) -> int:
+    return max(place for place, cell in enumerate(row) if cell) + 1
+
+
+def _is_usual(name: str) -> bool:
+    spelt = plain(name)
+    return any(spelt in names for names in NAMES.values())
 
 
 def _header_row(rows: list[list[str]]) -> int:
-    extents = [max(place for place, cell in enumerate(row) if cell) + 1 for row in rows]
+    extents = list(map(_extent, rows))
     full = [n for n, row in enumerate(rows) if sum(map(bool, row)) >= max(2, extents[n] / 2)]
     if not full:
         return 0
     usual = Counter(extents[n] for n in full).most_common(1)[0][0]
     wide = [n for n in full if extents[n] >= usual]
-    named = [n for n in wide[:10] if any(plain(cell) in NAMES["item"] for cell in rows[n])]
-    known = any(plain(cell) in names for cell in rows[wide[0]] for names in NAMES.values())
-    return named[0] if named and not known else wide[0]
+    if any(map(_is_usual, rows[wide[0]])) and not _shares_values(rows[wide[0]], rows):
+        return wide[0]
+    named = (n for n in wide[:10] if any(plain(cell) in NAMES["item"] for cell in rows[n]))
+    # Where most rows run past the header, the first wide row is data and the header lies above.
+    above = (n for n in full[::-1] if n <= wide[0] and extents[n] * 2 > usual)
+    return next(chain(named, (n for n in above if not _shares_values(rows[n], rows))), wide[0])
 
 
-def _footer(body: pd.DataFrame) -> "pd.Index[int]":
-    """Last rows that sum up the table, or that are one sentence on their own."""
+def _shares_values(row: list[str], rows: list[list[str]]) -> bool:
+    """Labels recur in their column, and its name does not."""
+    others = (other for other in rows if other[0] != row[0] or other[1:2] != row[1:2])
+    return any(a and a == b for other in others for a, b in zip(row[1:], other[1:], strict=True))
+
+
+def _footer_rows(grid: Grid, body: NDArray[np.int_], columns: NDArray[np.int_]) -> int:
+    """How many last rows sum up the table, or are one sentence on their own."""
     count = 0
-    for row in body.tail(8).to_numpy()[::-1]:
-        sentence = len(row) > 1 and not any(row[1:]) and (row[0].count(" ") >= 2 or row[0] == "```")
-        figures = len(row) > 1 and all(
-            not cell or number(cell.rstrip("%")) is not None for cell in row[1:]
-        )
-        above = body.iloc[: len(body) - count - 1]
-        named = _SUMMARY.fullmatch(row[0]) and not (above.iloc[:, 0] == row[0]).any()
-        if not sentence and not (figures and (named or _sums_up(list(row), above))):
+    while len(columns) > 1 and count < min(8, len(body)):
+        name, *cells = grid.row(body[-count - 1], columns)
+        sentence = not any(cells) and (name.count(" ") >= 2 or name in ("```", ""))
+        if not sentence and not _is_total(name, cells, grid, body[: -count - 1], columns):
             break
         count += 1
-    return body.index[len(body) - count :]
+    return count
 
 
-def _sums_up(row: list[str], above: pd.DataFrame) -> bool:
-    """Whatever the row is called, in whatever language."""
-    if len(above) < 5 or any(map(str.isdigit, row[0])) or not any(row[1:]):
+def _is_total(
+    name: str, cells: list[str], grid: Grid, above: NDArray[np.int_], columns: NDArray[np.int_]
+) -> bool:
+    if any(cell and number(cell.rstrip("%")) is None for cell in cells):
         return False
-    columns = (
-        (number(cell), numbers(above.iloc[:, place]))
-        for place, cell in enumerate(row)
-        if place and cell
-    )
+
+    def figures() -> Iterator[tuple[float, NDArray[Any]]]:
+        """Each figure of the row, with the numbers above it."""
+        for cell, column in zip(cells, columns[1:], strict=True):
+            if cell:
+                own = numbers(grid.column(column, above).to_pandas())
+                figure = number(cell)
+                yield math.nan if figure is None else figure, own[~np.isnan(own)]
+
+    if summary := _SUMMARY.fullmatch(name):
+        names = grid.column(columns[0], above).to_pylist()
+        # "Average delivery time" is an item among other phrases, if it is rated like them.
+        phrase = plain(summary["rest"]) and sum(" " in each for each in names) * 2 > len(names)
+        if name not in names and not name.endswith("?"):
+            return not phrase or _are_worked_out(list(figures()))
+    if len(above) < 5 or any(map(str.isdigit, name)) or not any(cells):
+        return False
+    # A sum, whatever the row is called, in whatever language.
     return all(
-        total is not None
-        and total > np.nanmax(own, initial=0)
-        and math.isclose(total, np.nansum(own), rel_tol=1e-3)
-        for total, own in columns
+        total > own.max(initial=0) and math.isclose(total, own.sum(), rel_tol=1e-3)
+        for total, own in figures()
     )
+
+
+def _are_worked_out(figures: list[tuple[float, NDArray[Any]]]) -> bool:
+    """Whether figures are unlike the ratings above them, or are their means."""
+    return any(
+        not len(own) or figure > 2 * max(own.max(), 5) or (figure % 1 and not (own % 1).any())
+        for figure, own in figures
+    ) or all(abs(figure - own.mean()) <= 0.051 for figure, own in figures)
 
 
 def _require_distinct(file: str, names: list[str]) -> None:

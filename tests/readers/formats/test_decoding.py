@@ -1,0 +1,30 @@
+"""The encoding is named whenever it is not UTF-8."""
+
+import pytest
+
+from judgecheck_core.readers.formats.decoding import decode
+from judgecheck_core.readers.formats.sources import Source
+from judgecheck_core.readers.log import ReadLog
+
+TEXT = "item,label\n1,échec\n2,réussi\n"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "named"),
+    [("utf-8", []), ("utf-8-sig", []), ("cp1252", ["Windows-1252"]), ("utf-16", ["UTF-16LE"])],
+)
+def test_another_encoding_is_named(encoding, named):
+    log = ReadLog()
+    assert decode(Source("p.csv", TEXT.encode(encoding)), log) == TEXT
+    assert [(note.kind, note.message) for note in log.notes] == [
+        ("encoding", f"Not UTF-8, so read as {name}.") for name in named
+    ]
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff", "”"])
+def test_a_stray_byte_is_found(start):
+    log = ReadLog()
+    decode(Source("p.csv", (start + TEXT).encode() + b"3,it\x92s\n"), log)
+    (note,) = log.notes
+    assert (note.kind, note.lines) == ("mixed-encoding", (4,))
+    assert "UTF-8, but line 4" in note.message
