@@ -77,8 +77,7 @@ def fit(paths: tuple[Path, ...], labels_out: Path | None, as_json: bool, **given
         extra = {
             "majority": {"ties": ties, "differs": differing},
             "warnings": cautions,
-            "doubts": panel.receipt.doubts,
-        }
+        } | _doubts(panel)
         emit(to_json(_fit_json(fitted, how["bootstrap"]) | extra))
         return
     lead = (

@@ -191,6 +191,8 @@ class Guesser:
         error = columns.first("error")
         if item and error and (columns.frame[error] != "").all():
             return "long", "A judge whose every call failed."
+        if item and self.known and columns.given("truth"):
+            return "truth", "It holds the truth, and no rater's labels."
         if item and self.known:
             if not columns.truth():
                 self.notes.append(
