@@ -23,7 +23,7 @@ with st.container():
         panel = state.uploaded_panel()
         widgets.lead(reading.summary(panel))
         doubts.show(panel.receipt.doubts)
-        widgets.cautions(warnings(state.whole_analysis()), most=2)
+        widgets.cautions(warnings(state.whole_analysis()), most=0)
         widgets.link("Overview", "See the verdict")
     except JudgecheckError as error:
         st.error(widgets.said(message_of(error)), icon=":material/error:")

@@ -55,7 +55,7 @@ def cautions(warnings: Iterable[Caution], most: int = 3) -> None:
     for each in every[:most]:
         st.warning(said(each.message), icon=":material/warning:")
     if every[most:]:
-        with st.expander(count(len(every) - most, "more warning")):
+        with st.expander(count(len(every) - most, "more warning" if most else "warning")):
             st.markdown("\n".join(f"- {said(each.message)}" for each in every[most:]))
 
 

@@ -65,3 +65,11 @@ def test_version_1_files_are_still_read(cli, tmp_path):
         "author",
         "injection",
     ]
+
+
+def test_a_settings_file_with_a_version_1_plan_is_followed(cli):
+    folder = STORED.with_name("plan-v1")
+    report = cli(
+        "report", folder / "sheet.csv", "--config", folder / "judgecheck.toml", "--json"
+    ).json
+    assert (report["raters"], report["validity"]["gpt"]["accuracy"]) == (["claude", "gpt"], 0.75)

@@ -158,7 +158,8 @@ def _of_columns(guess: Guess, fields: list[str], panels: list[Panel]) -> Iterato
         keys = frame[name].map({each: bare_key(each) for each in frame[name].unique()})
         # Such as the raw reply beside the label that was taken from it.
         copy = any(
-            (each.map({s: bare_key(s) for s in each.unique()}) == keys).all() for each in used
+            (each.map({s: bare_key(s) for s in each.unique()}) == keys).mean() >= 0.95
+            for each in used
         )
         if copy or not any(_like_ratings(name, keys, guess, each) for each in panels):
             continue

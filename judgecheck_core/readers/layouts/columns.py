@@ -1,5 +1,6 @@
 """What a table's columns look like, by their names and their values."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import median
 
@@ -33,7 +34,7 @@ from judgecheck_core.readers.spelling import (
     undressed,
 )
 
-_SAMPLE_ROWS = 2000
+_FEW_ROWS, _SAMPLE_ROWS = 200, 2000
 _VOCABULARY_ROWS = 5000
 _MOST_TRIALS = 100
 _QUESTIONS = ("question", "prompt", "input", "query", "instruction", "text", "title")
@@ -107,6 +108,24 @@ class Columns:
         blank = NO_VERDICT | PLACEHOLDERS
         return Vocabulary([keys[each] for each in sample if keys[each] not in blank])
 
+    def holds_replies(self, name: str) -> bool:
+        """Whether its labels have to be taken out of the text around them."""
+        sample = _filled(self.frame[name], _FEW_ROWS)
+        return 2 * sum(undressed(each) != each for each in sample) > len(sample)
+
+    def _labels_among(self, names: Iterable[str]) -> list[str]:
+        """A column of replies holds the labels only where no column has them bare."""
+        fitting = [name for name in names if not is_free_text(self.frame[name])]
+        return [name for name in fitting if not self.holds_replies(name)] or fitting
+
+    def repeats_another(self, name: str, others: list[str]) -> bool:
+        """Whether it holds the replies that another column's labels were taken from."""
+        head = self.frame.head(_FEW_ROWS)
+        bare = (head[each].map(bare_key) for each in others if not self.holds_replies(each))
+        return self.holds_replies(name) and any(
+            (head[name].map(bare_key) == each).mean() >= 0.95 for each in bare
+        )
+
     def given(self, *roles: Role) -> list[str]:
         return [name for name, role in self.stated.items() if role in roles]
 
@@ -117,8 +136,7 @@ class Columns:
         return next(iter(self.given(role) or self.named(role)), None)
 
     def _first_of_labels(self, role: Role, names: list[str]) -> str | None:
-        usual = (name for name in names if not is_free_text(self.frame[name]))
-        return next(iter(self.given(role) or usual), None)
+        return next(iter(self.given(role) or self._labels_among(names)), None)
 
     def truth(self) -> str | None:
         alike = [name for name in self.free if TRUTH_LIKE.fullmatch(name) and "." not in name]
@@ -146,7 +164,7 @@ class Columns:
     def candidates(self, taken: list[str | None]) -> list[str]:
         """The columns that could hold labels."""
         names = (name for name in self.free if name not in taken and not DESCRIPTIVE.search(name))
-        return [name for name in names if not is_free_text(self.frame[name])]
+        return self._labels_among(names)
 
     def named_item(self) -> list[str]:
         """Several columns only where the user names several."""

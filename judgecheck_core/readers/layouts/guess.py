@@ -171,6 +171,7 @@ class Guesser:
             return False
         own = columns.vocabulary(label)
         alike = rater_columns(columns, [*item, label], own) if own.keys else []
+        alike = [name for name in alike if not columns.holds_replies(name)]
         if alike and plain(label) in CERTAIN_LABEL and not columns.given("ratings"):
             self.sure = True
             raise InputError(

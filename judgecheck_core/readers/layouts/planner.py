@@ -80,9 +80,12 @@ def _with_reasons(guess: Guess, plain: Guess | None) -> Guess:
 def _planned(parts: Sequence[Part], settings: Settings) -> list[Guess]:
     guesses = _settled(parts, settings, [True] * len(parts))
     # With no other ratings, a file is not passed over for its folder, nor then for its name.
-    for by_place in ([not each.table.aside for each in parts], [False] * len(parts)):
-        if not any(holds_ratings(each.plan) for each in guesses):
-            guesses = _settled(parts, settings, by_place)
+    plans = [each.plan for each in guesses if holds_ratings(each.plan)]
+    evident = any(each.sure and holds_ratings(each.plan) for each in guesses)
+    if not evident and sum(len(plan.having("ratings")) for plan in plans) < 2:
+        guesses = _settled(parts, settings, [not each.table.aside for each in parts])
+    if not any(holds_ratings(each.plan) for each in guesses):
+        guesses = _settled(parts, settings, [False] * len(parts))
     rating = [(p, g) for p, g in zip(parts, guesses, strict=True) if holds_ratings(g.plan)]
     unnamed = [
         guess for part, guess in rating if rating[1:] and _has_one_unnamed_rater(part, guess)

@@ -34,6 +34,7 @@ def rater_columns(columns: Columns, item: list[str], known: Vocabulary | None = 
         and (not DESCRIPTIVE.search(name) or named_as_rater(name))
         and not is_free_text(frame[name])
     ]
+    candidates = [name for name in candidates if not columns.repeats_another(name, candidates)]
     limits.refuse_over(limits.RATERS, len(candidates), f"rater columns in {columns.file}")
     groups: list[tuple[Vocabulary, list[str]]] = [(known, [])] if known else []
     empty = []

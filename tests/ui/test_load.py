@@ -1,0 +1,45 @@
+"""The Load page shows the plan, changes it, and answers doubts."""
+
+from judgecheck_core.ui import options
+from tests.helpers.app import button, healthy, shown, start, visit
+
+ROWS = "".join(f"q{n},{'pf'[n % 2]},{'pf'[n % 3 == 0]},{'pf'[n % 2]}\n" for n in range(12))
+
+
+def uploaded(header):
+    content = f"{header}\n{ROWS}"
+    app = visit(start(), "Load")
+    return healthy(app.file_uploader[0].set_value([("p.csv", content.encode(), "text/csv")]).run())
+
+
+def test_a_role_can_be_changed_and_changed_back():
+    app = uploaded("id,alder,birch,lead")
+    assert "3 raters" in shown(app) and "No truth was read" in shown(app)
+    healthy(app.selectbox(key="role:p.csv:lead").set_value("truth").run())
+    assert "2 raters" in shown(app) and "Truth was read for 12 items" in shown(app)
+    healthy(app.selectbox(key="role:p.csv:lead").set_value("ratings").run())
+    assert "3 raters" in shown(app) and button(app, "Reset all choices").disabled
+
+
+def test_a_doubt_is_fixed_by_its_button_or_accepted():
+    for label, raters in (("Read it as the truth", 2), ("It was read rightly", 3)):
+        app = visit(uploaded("id,alder,birch,correct answer"), "Overview")
+        assert "named like the truth" in app.warning[0].value and "--" not in app.warning[0].value
+        healthy(button(app, label).click().run())
+        assert f"{raters} raters" in shown(app) and "named like the truth" not in shown(app)
+
+
+def test_a_saved_project_keeps_the_whole_plan():
+    app = uploaded("id,alder,birch,lead")
+    healthy(button(app, "Save as a project").click().run())
+    (project,) = options.workspace().projects()
+    assert project.settings().plan["files"]["p.csv"]["columns"]["lead"] == "ratings"
+    healthy(app.selectbox(key="role:p.csv:lead").set_value("truth").run())
+    assert "2 raters" in shown(start(panel=f"project:{project.id}"))
+
+
+def test_a_panel_opens_on_the_criterion_with_the_most_ratings():
+    content = b"id,rater,criterion,label\n1,a,aim,x\n1,a,zeal,x\n1,b,zeal,y\n"
+    app = visit(start(), "Load")
+    healthy(app.file_uploader[0].set_value([("p.csv", content, "text/csv")]).run())
+    assert app.selectbox(key="criterion_menu").value == "zeal"
