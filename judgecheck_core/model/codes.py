@@ -80,6 +80,7 @@ class DoubtCode(StrEnum):
     EXACT_COPIES = "exact-copies"
     OWN_LABELS = "own-labels"
     RATER_LIKE_TRUTH = "rater-like-truth"
+    DERIVED_RATER = "derived-rater"
     MERGED_LABELS = "merged-labels"
     OFF_SCALE = "off-scale"
     OTHER_SCALE = "other-scale"

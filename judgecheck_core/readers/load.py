@@ -190,10 +190,11 @@ def _require_named(parts: Sequence[Part], panel: Panel, gathered: Gathered) -> N
     settings, raters = gathered.settings, {name.casefold() for name in panel.rater_names}
     for name in settings.role:
         known = (same_file(part.file, name) or finder(part.table)(name) for part in parts)
-        if name.casefold() not in gathered.raters_as_truth and not any(known):
+        if name.casefold() not in gathered.raters_given_roles and not any(known):
             raise InputError(
                 flag("role")
-                + f": no file or column is named {name!r}, and a rater can only become the truth."
+                + f": no file or column is named {name!r}, and a rater can only be ignored "
+                "or the truth."
             )
     for name, divisor in settings.divide.items():
         if name.casefold() not in raters or divisor <= 0:

@@ -26,14 +26,15 @@ NAMES = {
     "truth": _names("truth gold groundtruth goldlabel truelabel truthlabel expectedlabel"),
     "criterion": _names("criterion criteria metric dimension aspect"),
     "kind": _names("kind ratertype raterkind"),
-    "status": _names("status callstatus parsestatus judgestatus finishreason"),
+    "status": _names("status callstatus parsestatus judgestatus finishreason statuscode")
+    + _names("httpstatus parseok parsesuccess"),
     "error": _names("error errormessage errormsg errmsg err exception apierror parseerror")
-    + _names("judgeerror errordetail errordetails traceback"),
+    + _names("judgeerror errordetail errordetails traceback iserror"),
     "repeat": _names("repeat repetition replicate trial trialid trialindex rep iteration"),
     "order": _names("order"),
     "confidence": _names("confidence"),
     "reasoning": _names("reasoning rationale reason explanation justification comment comments")
-    + _names("note notes why"),
+    + _names("note notes why remark remarks"),
     "vendor": _names("vendor"),
     "model": _names("model"),
     "weight": _names("weight"),
@@ -41,7 +42,7 @@ NAMES = {
 TRUTH_LIKE = re.compile(
     r"(ground[\W_]?)?(truth|gold)(labels?|[\W_].*)?|expected|true[\W_]?labels?", re.IGNORECASE
 )
-ITEM_FILES = _names("items findings")
+ITEM_FILES = _names("items findings metadata")
 # Reports and settings that often lie beside a panel.
 OTHER_FILES = _names("panelcomparison groups prices summary providerstats readme")
 
@@ -70,7 +71,7 @@ RATER_LIKE = re.compile(
 GOLD_LIKE = re.compile(
     r"(correct|right|true|actual|expected|reference|ref|target|official|adjudicated|golden|gt|key"
     r"|solution|oracle)(answers?|labels?|verdicts?|scores?|outputs?|results?|values?|class)?"
-    r"|answerkey|.*(groundtruth|gold(label|standard)?)"
+    r"|answerkey|ytrue|gold(en)?set|.*(groundtruth|gold(label|standard)?)"
 )
 # Files with such a name take their rater from their folder.
 OUTPUT_LIKE = re.compile(
@@ -90,3 +91,18 @@ VERDICT_WORDS = frozenset(
     _names("pass fail passed failed correct incorrect right wrong good bad accept reject tp fp")
 )
 YES_OR_NO = frozenset(_names("yes no true false y n"))
+
+
+MIDDLE_WORDS = frozenset(
+    _names(
+        "tie draw a=b partial partly unsure maybe borderline unclear uncertain abstain "
+        "neutral mixed"
+    )
+)
+SUMMARY_LIKE = re.compile(
+    r"(median|mode|final|overall|ensemble|aggregated?|combined|panel)(verdict|label|score|vote|decision)?"
+)
+# What a judge's one column is called where the file's name says who the judge is.
+ANY_JUDGES = re.compile(
+    r"(llm)?(judge|grader|rater)(output|verdict|label|score|rating|response|decision)"
+)

@@ -18,10 +18,10 @@ from judgecheck_core.readers.formats.delimited import read_delimited
 from judgecheck_core.readers.formats.probes import read_probes
 from judgecheck_core.readers.formats.sheets import read_parquet, read_workbook
 from judgecheck_core.readers.formats.sources import Source
-from judgecheck_core.readers.formats.tables import Table, stem, text
+from judgecheck_core.readers.formats.tables import Table, stem, text, text_frame
 from judgecheck_core.readers.layouts.stated import stated_columns, stated_layout
 from judgecheck_core.readers.log import ReadLog
-from judgecheck_core.readers.names import plain
+from judgecheck_core.readers.names import NAMES, plain
 
 Content = Table | documents.Document
 
@@ -102,7 +102,32 @@ def part_of(content: Content, given: str | None, settings: Settings, log: ReadLo
     if isinstance(content, Table):
         return Part(_with_paths(content, settings), given)
     shape = "raters-as-rows" if layout == "long" else layout
-    return Part(_with_paths(documents.tabulate(content, shape, log) or empty, settings), given)
+    table = documents.tabulate(content, shape, log) or empty
+    return Part(_with_paths(table if given else _with_listed_ratings(table), settings), given)
+
+
+def _with_listed_ratings(table: Table) -> Table:
+    """A record that lists its ratings, each with its rater, becomes a row for each of them."""
+    if table.frame.empty or any(plain(name) in NAMES["rater"] for name in table.columns):
+        return table
+    for name in table.columns:
+        cells = table.frame[name]
+        keys = {plain(path[1]) for path in paths_in(cells.iloc[0]) if path[0] == "0" and path[1:]}
+        if (
+            keys & set(NAMES["rater"])
+            and keys & set(NAMES["label"])
+            and cells.str.match(r"\[|$").all()
+        ):
+            listed = cells.replace("", "[]").map(json.loads).explode()
+            rows = [documents.flatten(each) if isinstance(each, dict) else {} for each in listed]
+            ratings = text_frame(rows, list(listed.index))
+            ratings = ratings.drop(
+                columns=[n for n in ratings.columns if plain(n) in NAMES["item"]]
+            )
+            rest = table.frame.drop(columns=name).loc[listed.index]
+            rest = rest.rename(columns={n: f"item.{n}" for n in ratings.columns})
+            return replace(table, frame=pd.concat([rest, ratings], axis=1))
+    return table
 
 
 def _with_paths(table: Table, settings: Settings) -> Table:

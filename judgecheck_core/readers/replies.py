@@ -1,8 +1,10 @@
 """The verdict in a model's reply, whether it is stored in a file or comes from a live judge."""
 
+import ast
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 _MOST_OBJECTS = 200
@@ -41,10 +43,17 @@ def verdicts_in(
     """
     reply = reply.rpartition("</think>")[2].strip()
     objects = [{k.lower(): v for k, v in each.items()} for each in json_objects(reply)]
+    if not objects and reply.startswith("{'"):
+        # A dict that pandas or print() wrote.
+        with suppress(
+            ValueError, SyntaxError, TypeError, AttributeError, RecursionError, MemoryError
+        ):
+            objects = [{str(k).lower(): v for k, v in ast.literal_eval(reply).items()}]
     for key in keys:
         if stated := [(each[key], each) for each in objects if key in each]:
             return stated
-    lines = reply.splitlines()
+    # Prometheus ends its feedback in this way.
+    lines = reply.replace("[RESULT]", "\nResult:").splitlines()
     said = [line[lead.end() :] for line in lines if (lead := _LEAD_IN.match(line))]
     if len(lines) > 1 and not all(each.strip(" *") for each in said):
         # The verdict is on the line below its lead-in.

@@ -30,7 +30,7 @@ _THOUSANDS = re.compile(
     r"[+-]?\d{1,3}(?:( )\d{3})+(?:[.,]\d+)?|[+-]?\d{1,3}(?:([.,])\d{3})+(?!\2)[.,]\d+"
 )
 _FULL_STOP = re.compile(r"(?<=[^\W\d])\.$")
-_MAYBE_DRESSED = re.compile(r"""[:={<\n]| is |^[*_`"'#[]""")
+_MAYBE_DRESSED = re.compile(r"""[:={<\n]| is |\[RESULT|^[*_`"'#[]""")
 _MEMBER = r"""'[^']*'|"[^"]*"|[\w.-]+"""
 _LIST = re.compile(rf"\[\s*(?:(?:{_MEMBER})\s*(?:,\s*(?:{_MEMBER})\s*)*)?\]")
 _WHOLE_NUMBER = r"^(-?(?:0|[1-9][0-9]*))[.,]0+$"
@@ -71,7 +71,8 @@ def undressed(spelling: str) -> str:
     if not _MAYBE_DRESSED.search(spelling):
         return spelling
     stated = {
-        said if isinstance(said, str) else json.dumps(said) for said, _ in verdicts_in(spelling)
+        said if isinstance(said, str) else json.dumps(said, default=str)
+        for said, _ in verdicts_in(spelling)
     }
     return stated.pop().strip() if len(stated) == 1 else spelling
 

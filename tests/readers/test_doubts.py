@@ -111,6 +111,30 @@ CASES = {
         "failure-value",
         lambda r: r["agreement"]["krippendorffAlpha"]["value"] > 0.9,
     ),
+    "a frequent sentinel": (
+        {"p.csv": changed(SCORES, "gpt", range(45, N), 99)},
+        INTERVAL,
+        "failure-value",
+        lambda r: r["agreement"]["krippendorffAlpha"]["value"] > 0.9,
+    ),
+    "a word for failure": (
+        {
+            "p.csv": changed(
+                changed(WORDS, "alder", range(4), "FAILED"), "birch", range(4, 8), "FAILED"
+            )
+            .assign(elm=votes())
+            .pipe(changed, "elm", [9], "FAILED")
+        },
+        (),
+        "failure-value",
+        lambda r: r["labels"] == ["fail", "pass"],
+    ),
+    "a column made from the others": (
+        {"p.csv": WORDS.assign(final_verdict=WORDS["alder"])},
+        (),
+        "derived-rater",
+        lambda r: len(r["raters"]) == 3,
+    ),
     "codes": (
         {"p.csv": WORDS.replace({"pass": "1.1", "fail": "1.10"})},
         (),

@@ -1,10 +1,13 @@
 """Replies, failed calls and placeholders, as people store them."""
 
+import json
+
 import pytest
 
 from judgecheck_core import load_panel
 from judgecheck_core.judging.questions import Form, parse_ruling
-from tests.helpers.frames import WORDS
+from tests.helpers.frames import LONG, WORDS
+from tests.helpers.panels import ratings
 
 STORED = [
     "Verdict: PASS",
@@ -12,6 +15,8 @@ STORED = [
     "`pass`",
     "**Final answer:** pass",
     "### Pass",
+    "{'label': 'pass'}",
+    "Well put. [RESULT] pass",
     '"pass"',
     "[[pass]]",
     "Looks right.\n\nVerdict: **pass**",
@@ -104,3 +109,57 @@ def test_raw_replies_beside_their_labels_are_no_rater():
             False,
             (),
         )
+
+
+def test_a_kind_of_fault_that_the_raters_agree_on_is_a_label():
+    outcomes = ["accepted", "timeout", "wrong answer"] * 4
+    assert load_panel({"a": outcomes, "b": outcomes}).raters["a"]["1"] == "timeout"
+
+
+@pytest.mark.parametrize(
+    ("column", "marks"),
+    [("status", ("success", "failure")), ("error", ("", "wrong date")), ("success", (True, False))],
+)
+def test_a_column_that_restates_the_verdict_drops_nothing(column, marks):
+    panel = load_panel(
+        LONG.assign(**{column: LONG["label"].map({"pass": marks[0], "fail": marks[1]})})
+    )
+    assert (ratings(panel), panel.receipt.doubts) == (ratings(load_panel(LONG)), ())
+
+
+@pytest.mark.parametrize(
+    ("column", "marks"),
+    [
+        ("parse_ok", (True, False)),
+        ("is_error", (False, True)),
+        ("status_code", (200, 500)),
+        ("success", (True, False)),
+        ("error_type", ("", "timeout")),
+    ],
+)
+def test_a_default_beside_a_failed_call_is_no_verdict(column, marks):
+    broken = LONG.index == LONG.index[LONG["label"] == "fail"][0]
+    assert (
+        load_panel(
+            LONG.assign(**{column: [marks[each] for each in broken.tolist()]})
+        ).receipt.rows_used
+        == len(LONG) - 1
+    )
+
+
+def test_ratings_listed_inside_each_record(write):
+    rows = [
+        {"id": n, "ratings": [{"judge": "a", "label": "x"}, {"judge": "b", "label": f"y{n}"}]}
+        for n in (1, 2)
+    ]
+    assert load_panel(write("p.json", json.dumps(rows))).raters == {
+        "a": {"1": "x", "2": "x"},
+        "b": {"1": "y1", "2": "y2"},
+    }
+
+
+@pytest.mark.parametrize("path", ["{}/2026-01-01/out.csv", "{}/part-0.csv"])
+def test_dates_and_shards_name_no_rater(write, tmp_path, path):
+    for rater in ("alder", "birch"):
+        write("p/" + path.format(rater), "id,label\n1,x\n2,y\n")
+    assert load_panel(tmp_path / "p").rater_names == ("alder", "birch")

@@ -43,3 +43,15 @@ def test_a_panel_opens_on_the_criterion_with_the_most_ratings():
     app = visit(start(), "Load")
     healthy(app.file_uploader[0].set_value([("p.csv", content, "text/csv")]).run())
     assert app.selectbox(key="criterion_menu").value == "zeal"
+
+
+def test_a_question_opens_on_its_file_and_is_answered_by_roles(shared):
+    files = [
+        (p.name, p.read_bytes(), "text/plain")
+        for p in (shared / "panels/agent-trajectories").iterdir()
+    ]
+    app = healthy(visit(start(), "Load").file_uploader[0].set_value(files).run())
+    healthy(app.selectbox(key="role:verdicts.jsonl:faulty").set_value("label").run())
+    healthy(app.main.selectbox[0].set_value("trajectories.jsonl").run())
+    healthy(app.selectbox(key="role:trajectories.jsonl:label.faulty").set_value("truth").run())
+    assert "5 raters" in shown(app) and "Truth was read for 400 items" in shown(app)

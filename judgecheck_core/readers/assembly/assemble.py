@@ -12,7 +12,7 @@ from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.readers.assembly import duplicates
-from judgecheck_core.readers.assembly.failures import failed_rows, without_failures
+from judgecheck_core.readers.assembly.failures import agreed_failures, failed_rows, without_failures
 from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.assembly.labels import OUTSIDE, LabelSet, label_set
 from judgecheck_core.readers.assembly.truth import join_truth
@@ -63,7 +63,14 @@ def assemble(
     rows = _divided(without_failures(rows, failed, gathered), raters, gathered)
     truth = _as_passes(truth, rows, gathered)
     counts, true_counts = _spellings(rows), _spellings(truth)
-    scale = label_set(counts, true_counts, gathered.settings, gathered.pairwise, one_of_several)
+    scale = label_set(
+        counts,
+        true_counts,
+        gathered.settings,
+        gathered.pairwise,
+        one_of_several,
+        agreed_failures(rows, counts),
+    )
     of_scores = list(score_doubts(rows, raters, scale, beside_failures, gathered))
     if not scale.continuous:
         limits.refuse_over(limits.GRID_CELLS, len(items) * len(scale.labels), "items × labels")
@@ -156,9 +163,7 @@ def _divided(rows: pd.DataFrame, raters: tuple[str, ...], gathered: Gathered) ->
         own = rows["rater"] == places.get(name.casefold(), MISSING)
         scores = {each: number(bare_key(each)) for each in rows.loc[own, "label"].unique()}
         smaller = {each: f"{n / divisor:.12g}" for each, n in scores.items() if n is not None}
-        rows = rows.assign(
-            label=rows["label"].mask(own, rows["label"].map(smaller).fillna(rows["label"]))
-        )
+        rows = rows.assign(label=rows["label"].mask(own, rows["label"].replace(smaller)))
         gathered.note(rows[own], "mapped", f"The scores of {name} are divided by {divisor:g}.")
     return rows
 

@@ -25,6 +25,21 @@ def ratings_and_truth(gathered: Gathered) -> tuple[pd.DataFrame, pd.DataFrame]:
             + flag("judge_key")
             + "."
         )
+    ignored = {
+        name.casefold() for name, role in gathered.settings.role.items() if role == "ignored"
+    }
+    if (
+        unwanted := [n for n in rows["rater"].unique() if n.casefold() in ignored]
+        if ignored
+        else []
+    ):
+        gathered.raters_given_roles |= {name.casefold() for name in unwanted}
+        rows = gathered.leave_out(
+            rows,
+            rows["rater"].isin(unwanted),
+            "not-a-rating",
+            "A rater that is not read, as chosen.",
+        )
     gold = pd.Series(False, rows.index)
     chosen = {name.casefold() for name, role in gathered.settings.role.items() if role == "truth"}
     for role in {"rater", "kind"} & set(rows):
@@ -32,7 +47,7 @@ def ratings_and_truth(gathered: Gathered) -> tuple[pd.DataFrame, pd.DataFrame]:
             n for n in rows[role].unique() if plain(n) in NAMES["truth"] or n.casefold() in chosen
         ]
         gold |= rows[role].isin(names) if names else False
-        gathered.raters_as_truth |= {name.casefold() for name in names}
+        gathered.raters_given_roles |= {name.casefold() for name in names}
     if gold.any() and not gold.all():
         gathered.truth.append(rows[gold].filter(["item", "label", "criterion", "line", "source"]))
         rows = gathered.leave_out(rows, gold, "truth", "Read as truth, which is not a rater.")

@@ -26,7 +26,7 @@ class Gathered:
     item_fields: list[pd.DataFrame] = field(default_factory=list)
     spare_fields: list[pd.DataFrame] = field(default_factory=list)
     silent_raters: list[str] = field(default_factory=list)
-    raters_as_truth: set[str] = field(default_factory=set)
+    raters_given_roles: set[str] = field(default_factory=set)
     doubts: list[Doubt] = field(default_factory=list)
     probes: dict[str, dict[str, Probe]] = field(default_factory=dict)
     pairwise: bool = False

@@ -55,12 +55,13 @@ def label_set(
     settings: Settings,
     pairwise: bool,
     one_of_several: bool,
+    agreed: set[str],
 ) -> LabelSet:
     """`rated` and `known` say how often each spelling occurs in the ratings and in the truth.
 
     A criterion among several falls back on the scale that its own labels allow.
     """
-    said = _verdicts(rated, known, settings)
+    said = _verdicts(rated, known, settings, agreed)
     scores = {each: score for each, bare in said.items() if (score := number(bare)) is not None}
     if one_of_several:
         settings = _own_scale(set(said.values()), settings)
@@ -69,7 +70,9 @@ def label_set(
     return _label_set(rated + known, said, scores, settings, pairwise)
 
 
-def _verdicts(rated: Counter[str], known: Counter[str], settings: Settings) -> dict[str, str]:
+def _verdicts(
+    rated: Counter[str], known: Counter[str], settings: Settings, agreed: set[str]
+) -> dict[str, str]:
     """What each spelling says, and "" where it gives no verdict."""
     mapping = {label_key(old): new.strip() for old, new in settings.map.items()}
     declared = {label_key(label) for label in (*settings.labels, *filter(None, [settings.abstain]))}
@@ -87,7 +90,7 @@ def _verdicts(rated: Counter[str], known: Counter[str], settings: Settings) -> d
     blank = ((PLACEHOLDERS - of_raters) | (set() if "+" in of_raters else DASHES)) - declared
     labels = declared | of_truth
     meant = {said[each] for each in said if keys[each] in labels}
-    failed = failed_labels({said[each] for each in rated}, meant)
+    failed = failed_labels({said[each] for each in rated}, meant, agreed)
     return {
         each: "" if bare in failed or keys[each] in blank else bare for each, bare in said.items()
     }

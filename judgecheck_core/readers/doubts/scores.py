@@ -15,7 +15,7 @@ from judgecheck_core.readers.log import some
 
 _USUAL_TOPS = np.array([1, 5, 10, 100, np.inf])
 _SENTINELS = (-1, -9, -99, -999, 999, 9999)
-_FEWEST_SCORES = 15
+_FEWEST_SCORES, _OFTEN = 15, 5
 _RARE = 0.05
 
 
@@ -84,13 +84,16 @@ def _failure_values(scores: "pd.Series[float]", failures: Counter[float]) -> Ite
     """The usual marks of failure, and the value that the known failures carry."""
     counts = scores.value_counts()
     carried = [value for value, n in failures.most_common(1) if n >= 0.8 * failures.total() > 1]
-    for value in dict.fromkeys((*_SENTINELS, *carried)):
+    top, *below = sorted(counts.index, reverse=True)
+    apart = len(below) > 2 and top - below[0] >= below[0] - below[-1] and top > _top(below[0])
+    frequent = [top] if apart and counts[top] >= _OFTEN else []
+    for value in dict.fromkeys((*_SENTINELS, *carried, *frequent)):
         rest = counts.drop(value, errors="ignore").index
         if value not in counts or len(rest) < 2 or rest.min() <= value <= rest.max():
             continue
         # -1, 0 and 1 are a scale of their own.
         mirrored = value < 0 and (rest.min() < 0 or set(rest) <= {0, 1})
-        distant = value < 0 or value > 2 * rest.max()
+        distant = value < 0 or value in frequent or value > 2 * rest.max()
         if (distant and not mirrored) or (
             value in carried and counts[value] < 2 * _RARE * len(scores)
         ):
@@ -117,7 +120,12 @@ def _other_scales(scored: pd.DataFrame) -> Iterator[tuple[int, float, float]]:
             ((own, own_top), (usual, top)), key=lambda each: each[1]
         )
         # A harsh judge never reaches the top either, so the smaller scale must be used to its end.
-        filled = 0.9 * low <= small.max() <= low and (low > 1 or small.nunique() > 2 or high > 5)
+        spanned = large.min() <= small.min() + 0.2 * high
+        filled = (
+            spanned
+            and 0.9 * low <= small.max() <= low
+            and (low > 1 or small.nunique() > 2 or high > 5)
+        )
         if (
             filled
             and np.isfinite(high)

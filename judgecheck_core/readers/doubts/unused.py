@@ -151,17 +151,16 @@ def _ids(guess: Guess) -> "pd.Series[str] | None":
 
 def _of_columns(guess: Guess, fields: list[str], panels: list[Panel]) -> Iterator[Doubt]:
     plan, frame = guess.plan, guess.columns.frame.head(_SAMPLE_ROWS)
-    used = [frame[name] for name in plan.having("label", "ratings", "truth")]
     for name in fields:
+        if guess.columns.repeats_another(name, plan.having("ratings")):
+            continue
         if DERIVED.search(name) or _OF_THE_ITEM.match(name) or is_free_text(frame[name]):
             continue
         keys = frame[name].map({each: bare_key(each) for each in frame[name].unique()})
-        # Such as the raw reply beside the label that was taken from it.
-        copy = any(
-            (each.map({s: bare_key(s) for s in each.unique()}) == keys).mean() >= 0.95
-            for each in used
-        )
-        if copy or not any(_like_ratings(name, keys, guess, each) for each in panels):
+        if not any(_like_ratings(name, keys, guess, each) for each in panels):
+            continue
+        # Such as the raw reply beside the label, or the label again as true and false.
+        if any(_restates(keys, frame[label]) for label in plan.having("label")):
             continue
         role = (
             "truth"
@@ -179,6 +178,11 @@ def _of_columns(guess: Guess, fields: list[str], panels: list[Panel]) -> Iterato
             f"Read it as {'the truth' if role == 'truth' else 'a rater'}",
             role={name: role},
         )
+
+
+def _restates(keys: "pd.Series[str]", labels: "pd.Series[str]") -> bool:
+    commonest = pd.crosstab(labels.to_numpy(), keys.to_numpy()).max(axis=1)
+    return len(keys) >= _FEWEST_ROWS and bool(commonest.sum() >= 0.98 * len(keys))
 
 
 def _like_ratings(name: str, keys: "pd.Series[str]", guess: Guess, panel: Panel) -> bool:

@@ -222,10 +222,23 @@ class Columns:
                 details[name] = role
         if (name := self.first("repeat")) and self.frame[name].nunique() <= _MOST_TRIALS:
             details[name] = "repeat"
+        for name in filter(None, map(self._by_plain_name.get, ("success", "errortype"))):
+            if "status" not in details.values() and self._marks_a_default(name):
+                details[name] = "status"
         if "system_first" in self.frame:
             marks: tuple[Role, ...] = ("flipped", "inconsistent")
             details |= {role: role for role in marks if role in self.free}
         return details
+
+    def _marks_a_default(self, name: str) -> bool:
+        """Such a column often restates the verdict. It tells of failed calls if its rows all carry
+        one label, which other rows carry too."""
+        labels = self.given("label") or self.named("label")
+        marked = self.frame[name].str.contains(r"^false$|timeout|rate.?limit|api|pars", case=False)
+        if not labels or not marked.any():
+            return False
+        carried, others = (set(self.frame.loc[side, labels[0]]) for side in (marked, ~marked))
+        return len(carried) == 1 and carried <= others
 
     def ids(self, names: list[str]) -> "pd.Series[str]":
         return composite_ids([self.frame[name] for name in names])

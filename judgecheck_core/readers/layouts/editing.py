@@ -17,8 +17,8 @@ from judgecheck_core.model.plan import (
     stored_table,
 )
 from judgecheck_core.model.settings import Settings
-from judgecheck_core.readers.layouts.guess import CHOSEN, Guesser
-from judgecheck_core.readers.layouts.planner import plan_parts
+from judgecheck_core.readers.layouts.guess import CHOSEN, Guess, Guesser
+from judgecheck_core.readers.layouts.planner import holds_ratings, plan_parts
 from judgecheck_core.readers.layouts.stated import KEYS, names_in, same_file, stated_for
 from judgecheck_core.readers.parts import Part, paths_in
 
@@ -27,24 +27,27 @@ _ROWS_SHOWN, _COLUMNS_SHOWN, _LONGEST_CELL = 5, 200, 200
 
 @dataclass(frozen=True, eq=False)
 class Preview:
-    """Where planning has stopped at a question, only the user's own choices are in `plan`."""
+    """A table's plan and its first rows."""
 
     plan: TablePlan
     head: pd.DataFrame
-    planned: bool
+    # False while a question, about this table or another, keeps the plan from being final.
+    final: bool
+    # Whether this is the table that the question is about.
+    in_question: bool
     # The values inside its cells of JSON, which can be made columns.
     paths: tuple[str, ...]
 
 
 def previews(parts: Sequence[Part], settings: Settings) -> list[Preview]:
     try:
-        plans: list[TablePlan | None] = [
-            None if g.problem else g.plan for g in plan_parts(parts, settings)[0]
-        ]
+        guesses: list[Guess | None] = [*plan_parts(parts, settings)[0]]
+        final = any(each and holds_ratings(each.plan) for each in guesses)
     except InputError:
-        plans = [_alone(part, settings) for part in parts]
+        guesses, final = [_alone(part, settings) for part in parts], False
     shown = []
-    for part, plan in zip(parts, plans, strict=True):
+    for part, guess in zip(parts, guesses, strict=True):
+        plan = guess.plan if guess and (final or not guess.problem) else _as_stated(part, settings)
         head = part.table.frame.iloc[:_ROWS_SHOWN, :_COLUMNS_SHOWN]
         inner = [
             ".".join([n, *path])
@@ -54,16 +57,15 @@ def previews(parts: Sequence[Part], settings: Settings) -> list[Preview]:
         ]
         paths = tuple(name for name in inner[:_COLUMNS_SHOWN] if name not in head)
         cut = head.map(lambda cell: cell[:_LONGEST_CELL])
-        shown.append(Preview(plan or _as_stated(part, settings), cut, plan is not None, paths))
+        shown.append(Preview(plan, cut, final, guess is None, paths))
     return shown
 
 
-def _alone(part: Part, settings: Settings) -> TablePlan | None:
+def _alone(part: Part, settings: Settings) -> Guess | None:
     try:
-        guess = Guesser(part, settings).guess()
+        return Guesser(part, settings).guess()
     except InputError:
         return None
-    return None if guess.problem else guess.plan
 
 
 def _as_stated(part: Part, settings: Settings) -> TablePlan:
@@ -89,7 +91,7 @@ def with_role(
     rivals = ("label", "ratings") if role in ("label", "ratings") else (role,)
     keys = [key for key in KEYS if KEYS[key] in rivals or column in names_in(key, settings)]
     roles = {name: each for name, each in settings.role.items() if name != column}
-    return _with_table(shown, file, table) | dict.fromkeys(keys) | {"role": roles}
+    return _with_table(settings, shown, file, table) | dict.fromkeys(keys) | {"role": roles}
 
 
 def with_layout(
@@ -97,13 +99,14 @@ def with_layout(
 ) -> dict[str, Any]:
     """Its columns are then guessed afresh."""
     roles = {name: each for name, each in settings.role.items() if not same_file(file, name)}
-    return _with_table(shown, file, {"layout": layout}) | {"role": roles}
+    return _with_table(settings, shown, file, {"layout": layout}) | {"role": roles}
 
 
-def _with_table(shown: Sequence[Preview], file: str, table: StoredTable) -> dict[str, Any]:
-    files = {each.plan.file: stored_table(each.plan) for each in shown if each.planned}
-    for each in (each for each in shown if not each.planned and each.plan.columns):
-        files[each.plan.file] = {"columns": stored_table(each.plan)["columns"]}
+def _with_table(
+    settings: Settings, shown: Sequence[Preview], file: str, table: StoredTable
+) -> dict[str, Any]:
+    final = {each.plan.file: stored_table(each.plan) for each in shown if each.final}
+    files = final or settings.plan.get("files", {})
     return {"plan": {"version": PLAN_VERSION, "files": files | {file: table}}, "format": None}
 
 

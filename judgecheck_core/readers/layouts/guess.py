@@ -29,6 +29,7 @@ from judgecheck_core.readers.spelling import label_key, label_keys
 
 CHOSEN, BY_NAME = "As chosen.", "By its name."
 _PAIRWISE: dict[str, Role] = {"model_a": "system-a", "model_b": "system-b", "winner": "label"}
+_PIVOT = re.compile(r"(row labels$|(count|sum|average) of )", re.IGNORECASE)
 _LONGEST_LEGEND = 20
 _FEWEST_ITEMS_ACROSS = 12
 
@@ -96,6 +97,8 @@ class Guesser:
         if part.table.frame.empty:
             headed = columns.named("label") or part.file.endswith(".jsonl")
             return ("long", "An empty file.") if headed else ("ignored", "It holds no table.")
+        if any(map(_PIVOT.match, part.table.columns[:2])) and not columns.named("item"):
+            return "ignored", "It is a pivot table."
         if self.settings.format:
             return self.settings.format, CHOSEN
         return self._by_content()
@@ -160,7 +163,7 @@ class Guesser:
             if items * 2 <= len(columns.frame) and not columns.criterion():
                 return True
             others, own = (
-                [n for n in columns.free if n not in (rater, *item)],
+                [n for n in columns.table.columns if n not in (rater, *item)],
                 columns.vocabulary(rater),
             )
             if any(own.fits(columns.vocabulary(name)) for name in others):

@@ -1,5 +1,6 @@
 """The plan for all of the files. This package is the only place that guesses."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,7 +25,7 @@ from judgecheck_core.readers.layouts.guess import Guess, Guesser, rater_of_file
 from judgecheck_core.readers.layouts.stated import KEYS, names_in, stated_for
 from judgecheck_core.readers.layouts.wide import named_as_rater
 from judgecheck_core.readers.log import some
-from judgecheck_core.readers.names import MODEL_LIKE, OUTPUT_LIKE, RATER_LIKE
+from judgecheck_core.readers.names import ANY_JUDGES, MODEL_LIKE, OUTPUT_LIKE, RATER_LIKE, plain
 from judgecheck_core.readers.parts import Part
 
 FORMATS = (*RATING_LAYOUTS, *EXPORTS)
@@ -60,20 +61,20 @@ def plan_parts(parts: Sequence[Part], settings: Settings) -> tuple[list[Guess], 
     with suppress(InputError):
         unaided = [*_planned(parts, replace(settings, plan={}))]
     merged, departures = [], []
-    for guess, plain in zip(guesses, unaided, strict=True):
-        same = plain and stored_table(plain.plan) == stored_table(guess.plan)
-        merged.append(plain if plain and same else _with_reasons(guess, plain))
+    for guess, usual in zip(guesses, unaided, strict=True):
+        same = usual and stored_table(usual.plan) == stored_table(guess.plan)
+        merged.append(usual if usual and same else _with_reasons(guess, usual))
         departures += [] if same else [guess.plan]
     return merged, stored_plan(departures)
 
 
-def _with_reasons(guess: Guess, plain: Guess | None) -> Guess:
+def _with_reasons(guess: Guess, usual: Guess | None) -> Guess:
     """A saved role that the guess would give too was no choice of the user's."""
-    if plain is None:
+    if usual is None:
         return guess
-    guessed = {(each.name, each.role): each for each in plain.plan.columns}
+    guessed = {(each.name, each.role): each for each in usual.plan.columns}
     columns = tuple(guessed.get((each.name, each.role), each) for each in guess.plan.columns)
-    reason = (plain if plain.plan.layout == guess.plan.layout else guess).plan.reason
+    reason = (usual if usual.plan.layout == guess.plan.layout else guess).plan.reason
     return replace(guess, plan=replace(guess.plan, columns=columns, reason=reason))
 
 
@@ -94,9 +95,8 @@ def _planned(parts: Sequence[Part], settings: Settings) -> list[Guess]:
     for guess in unnamed:
         file = guess.plan.file
         if not stated_for(guess.columns.table, settings).saved:
-            alone = folders[PurePosixPath(file).parent] == 1
             guess.plan = replace(
-                guess.plan, rater=rater_of_place(file) if alone else rater_of_file(file)
+                guess.plan, rater=rater_of_place(file, folders[PurePosixPath(file).parent] == 1)
             )
     return guesses
 
@@ -104,17 +104,21 @@ def _planned(parts: Sequence[Part], settings: Settings) -> list[Guess]:
 def _has_one_unnamed_rater(part: Part, guess: Guess) -> bool:
     """Several such files are told apart by their names."""
     columns = guess.plan.having("ratings")
-    lone = len(columns) == 1 and guess.plan.layout == "wide" and not RATER_LIKE.search(columns[0])
+    unnamed = [n for n in columns if not RATER_LIKE.search(n) or ANY_JUDGES.fullmatch(plain(n))]
+    lone = len(columns) == 1 and guess.plan.layout == "wide" and unnamed
     return bool(lone or guess.plan.rater or (part.export and part.export.anonymous))
 
 
-def rater_of_place(file: str) -> str:
-    """In `claude/results.jsonl`, the folder names the rater."""
-    name, folder = rater_of_file(file), PurePosixPath(file).parent.name
-    generic = (OUTPUT_LIKE.search(name) or MODEL_LIKE.search(folder)) and not MODEL_LIKE.search(
-        name
-    )
-    return folder if folder and generic else name
+def rater_of_place(file: str, alone: bool = True) -> str:
+    """In `claude/results.jsonl`, the folder names the rater. A date names nobody."""
+    name = rater_of_file(file)
+    folders = [
+        each for each in PurePosixPath(file).parent.parts if not re.fullmatch(r"[\d\W_T]+", each)
+    ]
+    if not folders or MODEL_LIKE.search(name):
+        return name
+    generic = alone and (OUTPUT_LIKE.search(name) or MODEL_LIKE.search(folders[-1]))
+    return folders[-1] if generic or re.match(r"(part|shard|chunk|batch)[\W_]?\d", name) else name
 
 
 def _settled(parts: Sequence[Part], settings: Settings, by_place: list[bool]) -> list[Guess]:

@@ -70,7 +70,10 @@ def editor() -> None:
     # The file that most needs a look comes first.
     files = sorted(
         by_file,
-        key=lambda f: (by_file[f].planned, by_file[f].plan.layout in ("ignored", "items", "truth")),
+        key=lambda f: (
+            not by_file[f].in_question,
+            by_file[f].plan.layout in ("ignored", "items", "truth"),
+        ),
     )
     menu = f"file:{now.digest}"
     st.session_state.setdefault(menu, files[0])
