@@ -7,7 +7,7 @@ import pytest
 from judgecheck_core import cli as command
 from judgecheck_core import load_panel
 from judgecheck_core.readers.formats.sources import read_paths
-from judgecheck_core.workspace.store import Workspace
+from judgecheck_core.workspace.folder import Workspace
 from scripts.shared_data import SHARED
 from tests.helpers.paths import SAMPLES
 from tests.helpers.reviews import planned

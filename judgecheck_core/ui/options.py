@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from judgecheck_core.workspace.store import Workspace
+from judgecheck_core.workspace.folder import Workspace
 
 WORKSPACE, PANELS = "JUDGECHECK_WORKSPACE", "JUDGECHECK_PANELS"
 JUDGES, TOKEN = "JUDGECHECK_JUDGES", "JUDGECHECK_OWNER_TOKEN"

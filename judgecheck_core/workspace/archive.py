@@ -8,7 +8,8 @@ from typing import Any
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.formats.sources import Source, opened_zip
 from judgecheck_core.stats.consensus import CLASSES
-from judgecheck_core.workspace.store import Project, Workspace, saved_settings, to_save
+from judgecheck_core.workspace.folder import Workspace
+from judgecheck_core.workspace.store import Project, saved_settings, to_save
 
 ARCHIVE_VERSION = 1
 _HISTORY: dict[str, dict[str, Any]] = {

@@ -2,16 +2,14 @@
 
 import hashlib
 import json
-import re
 import secrets
 import sqlite3
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
-from judgecheck_core.model.errors import StoreError
 from judgecheck_core.model.plan import before_plans
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source
@@ -32,7 +30,6 @@ _TABLES = {
     "links": "digest TEXT NOT NULL UNIQUE, role TEXT NOT NULL, name TEXT NOT NULL",
     "revocations": "link INTEGER NOT NULL",
 }
-_PROJECT_ID = re.compile(r"[0-9a-f]{16}")
 
 
 @dataclass(frozen=True)
@@ -78,6 +75,9 @@ class Project:
     @property
     def id(self) -> str:
         return self.path.stem
+
+    def create(self) -> None:
+        database.create(self.path, _TABLES, STORE_VERSION)
 
     def open(self) -> AbstractContextManager[sqlite3.Connection]:
         return database.transaction(self.path, STORE_VERSION)
@@ -155,6 +155,18 @@ class Project:
         with self.open() as connection:
             connection.executemany(query, [(*row, undo, *row) for row, undo in rows])
 
+    def review_counts(self) -> tuple[int, int]:
+        """Over all criteria: the items that have a label, and the items that are planned."""
+        labelled = (
+            "SELECT count(*) FROM (SELECT DISTINCT criterion, item FROM answers WHERE label "
+            "IS NOT NULL)"
+        )
+        planned = (
+            "SELECT total(budget) FROM plans WHERE id IN (SELECT max(id) FROM plans GROUP BY "
+            "criterion)"
+        )
+        return self._rows(labelled)[0][0], int(self._rows(planned)[0][0])
+
     def revision(self) -> tuple[int, int]:
         """Changes whenever the answers, or the plans, do."""
         query = "SELECT (SELECT count(*) FROM answers), (SELECT count(*) FROM plans)"
@@ -193,42 +205,3 @@ def saved_settings(saved: dict[str, Any]) -> Settings:
 
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
-
-
-@dataclass(frozen=True)
-class Workspace:
-    """A folder with a SQLite file for each project. It is created at the first save."""
-
-    folder: Path
-
-    def projects(self) -> list[Project]:
-        found = (self.project(path.stem) for path in sorted(self.folder.glob("*.sqlite")))
-        return [project for project in found if project]
-
-    def project(self, project_id: str) -> Project | None:
-        path = self.folder / f"{project_id}.sqlite"
-        return Project(path) if _PROJECT_ID.fullmatch(project_id) and path.is_file() else None
-
-    @contextmanager
-    def drafting(self, name: str) -> Iterator[Project]:
-        """A new project, which nobody can open until the block has filled it."""
-        draft = Project(self.folder / f"{secrets.token_hex(8)}.draft")
-        try:
-            database.create(draft.path, _TABLES, STORE_VERSION)
-            draft.rename(name)
-            yield draft
-            draft.path.rename(draft.path.with_suffix(".sqlite"))
-        finally:
-            with suppress(OSError):
-                draft.path.unlink()
-
-    def create(self, name: str, sources: Sequence[Source], settings: Settings) -> Project:
-        with self.drafting(name) as draft:
-            draft.save(settings, sources)
-        return Project(draft.path.with_suffix(".sqlite"))
-
-    def delete(self, project: Project) -> None:
-        try:
-            project.path.unlink()
-        except OSError as error:
-            raise StoreError(f"The project could not be deleted: {error.strerror}.") from error

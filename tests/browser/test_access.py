@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from judgecheck_core.readers.formats.sources import read_paths
 from judgecheck_core.ui.registry import PAGES
-from judgecheck_core.workspace.store import ANNOTATOR, Workspace
+from judgecheck_core.workspace.folder import Workspace
+from judgecheck_core.workspace.store import ANNOTATOR
 from scripts.browser import dashboard
 from tests.helpers.paths import SAMPLES
 from tests.helpers.reviews import planned

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from judgecheck_core.readers.formats.sources import read_paths
 from judgecheck_core.review.progress import sample_of
-from judgecheck_core.workspace.store import Workspace
+from judgecheck_core.workspace.folder import Workspace
 from scripts.browser import dashboard, go_to, settle
 from tests.helpers.browser import TOKEN, answer, click, download, streamlit_run
 from tests.helpers.paths import SAMPLES

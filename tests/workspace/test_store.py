@@ -10,7 +10,8 @@ import pytest
 from judgecheck_core.model.errors import StoreError
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import read_paths
-from judgecheck_core.workspace.store import SKIP, Answer, Workspace
+from judgecheck_core.workspace.folder import Workspace
+from judgecheck_core.workspace.store import SKIP, Answer
 from tests.helpers.paths import SAMPLES
 from tests.helpers.reviews import planned
 
