@@ -4,87 +4,141 @@ from judgecheck_core.analysis.sections.consensus import class_counts
 from judgecheck_core.present.formats import count, literal
 from judgecheck_core.present.topics.agreement import disputes_sentence
 from judgecheck_core.ui import state, widgets
-from judgecheck_core.ui.review import labelling, parts
-from judgecheck_core.workspace.store import ANNOTATOR
+from judgecheck_core.ui.review import labelling, meeting, planning, results, sheets, team
+from judgecheck_core.ui.review.context import Review, page_drawn, review_of
+from judgecheck_core.workspace.store import OWNER
 
 visitor, project, whole = state.visitor(), state.opened().project, state.uploaded_panel()
 
-if visitor.role == ANNOTATOR and project:
+
+def for_an_annotator(annotator: str) -> None:
     st.title(literal(f"Review: {state.opened().name}"), anchor=False)
-    planned = [name for name in whole.criteria if project.plan(name)]
-    panel = whole.criteria[st.selectbox("Criterion", planned, width=360)] if planned else whole
-    progress = None if panel.criteria else parts.progress_of(project, panel)
-    if progress is None:
+    planned = [name for name in whole.criteria if project and project.plan(name)]
+    panel = (
+        whole.criteria[
+            st.selectbox(
+                "Criterion", planned, width=360, key="labelled_criterion", bind="query-params"
+            )
+        ]
+        if planned
+        else whole
+    )
+    review = None if panel.criteria else review_of(project, panel)
+    if review is None:
         st.info("The owner has not planned a review yet.")
-        st.stop()
-    st.caption(literal(f"Labelling as {visitor.name}. Each answer is saved at once."))
-    labelling.queue_view(project, progress, visitor.name)
+        return
+    st.caption(literal(f"Labelling as {review.names[annotator]}. Each answer is saved at once."))
+    labelling.queue_view(review, annotator)
     with st.expander("Prefer a spreadsheet?"):
-        parts.sheet(project, progress, visitor.name)
-    st.stop()
+        sheets.out_and_back(review, annotator)
 
-st.title("Review", anchor=False)
-analysis = state.analysis(reviewed=False)
-counts = widgets.require(class_counts(analysis), "no-truth")
-panel = whole.criteria[analysis.panel.criterion or ""] if whole.criteria else whole
-view, progress = analysis.view, parts.progress_of(project, panel)
 
-if not (visitor.owns and project and progress):
-    widgets.lead(disputes_sentence(counts))
-    if visitor.owns:
-        with st.expander("Plan a review", expanded=panel.truth is None):
-            parts.plan_form(view, panel, None)
-    parts.item_table(view, panel, None, None)
-    st.stop()
-
-conflicts = f", and {len(progress.conflicts):,} in conflict" if progress.conflicts else ""
-widgets.lead(
-    f"{count(len(progress.settled), 'item')} settled{conflicts}. The other pages use them as truth."
-)
-if progress.sample.unplanned:
-    st.warning(
-        f"{count(progress.sample.unplanned, 'new item')} came after the plan. Update the plan to "
-        "include them."
+def status(review: Review) -> None:
+    progress = review.progress
+    conflicts = f", and {len(progress.conflicts):,} in conflict" if progress.conflicts else ""
+    use = (
+        "The other pages do not use them, since the people's vote is set as the truth."
+        if state.opened().settings.truth_from_humans
+        else "The other pages use them as truth."
     )
-if progress.unusable:
-    st.warning(
-        f"{count(progress.unusable, 'answer')} no longer fit the panel's items or labels. They "
-        "are kept, and not used."
-    )
+    widgets.lead(f"{count(len(progress.settled), 'item')} settled{conflicts}. {use}")
+    for n, noun, said in (
+        (
+            progress.sample.unplanned,
+            "new item",
+            "came after the plan. Update the plan to include them.",
+        ),
+        (
+            len(progress.undealt),
+            "item",
+            "in the queue belong to nobody. Update the plan to deal them out.",
+        ),
+        (
+            progress.unusable,
+            "answer",
+            "no longer fit the panel's items or labels. They are kept, and not used.",
+        ),
+    ):
+        if n:
+            st.warning(f"{count(n, noun)} {said}")
 
-# Not tabs, which would send the judges' votes to the browser while labelling.
-part = st.segmented_control(
-    "Part",
-    ["Label", "Meeting mode", "Results", "Team", "Plan"],
-    default="Label",
-    required=True,
-    label_visibility="collapsed",
-)
-if part in ("Label", "Team"):
-    name = st.session_state.get("annotator") or st.query_params.get("name", "")
-    if part == "Team" or not name:
+
+def who_labels(review: Review) -> str:
+    """The owner, unless someone else sits at this screen. The address keeps that over a reload."""
+    key, asked = f"annotator:{review.project.id}", st.query_params.get("name")
+    if key not in st.session_state and asked:
+        named = (who for who, name in review.names.items() if name == asked)
+        st.session_state[key] = next(named, None) or review.project.name_annotator(asked)
+        st.rerun()
+    who = str(st.session_state.setdefault(key, OWNER))
+    if who != OWNER and asked != review.names[who]:
+        st.query_params["name"] = review.names[who]
+    elif who == OWNER and asked:
+        del st.query_params["name"]
+    if len(review.names) > 1:
         widgets.bound(
-            st.text_input,
-            "annotator_box",
-            name,
-            lambda new: st.session_state.update(annotator=new.strip()),
-            "Annotator's name",
-            max_chars=60,
-            width=360,
-            placeholder="Type a name and press Enter",
+            st.selectbox,
+            f"menu:{key}",
+            who,
+            lambda new: st.session_state.update({key: new}),
+            "Labelling as",
+            list(review.names),
+            format_func=review.names.get,
+            width=260,
         )
-    if name and st.query_params.get("name") != name:
-        st.query_params["name"] = st.session_state["annotator"] = name
-    if part == "Team":
-        parts.sheet(project, progress, name)
-        st.subheader("Links", anchor=False)
-        parts.links(project)
-    elif name:
-        labelling.queue_view(project, progress, name)
-        st.caption(literal(f"Labelling as {name}. Change the name under Team."))
-elif part == "Meeting mode":
-    parts.item_table(view, panel, project, progress)
-elif part == "Results":
-    parts.results(view, project, progress)
-else:
-    parts.plan_form(view, panel, progress)
+    return who
+
+
+def for_the_owner_or_a_viewer() -> None:
+    st.title("Review", anchor=False)
+    analysis = state.analysis(reviewed=False)
+    counts, view = widgets.require(class_counts(analysis), "no-truth"), analysis.view
+    panel = whole.criteria[analysis.panel.criterion or ""] if whole.criteria else whole
+    review = review_of(project, panel)
+    if review is None:
+        widgets.lead(disputes_sentence(counts))
+        if visitor.owns:
+            with st.expander("Plan a review", expanded=panel.truth is None):
+                planning.form(view, panel, None)
+        meeting.item_table(view, panel, None)
+        return
+    status(review)
+    parts = (
+        ["Label", "Meeting mode", "Results", "Team", "Plan"]
+        if visitor.owns
+        else ["Results", "Meeting mode"]
+    )
+    key = f"part:{review.key}"
+    part = st.session_state.get(key, parts[0])
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        # Not tabs, which would send the judges' votes to the browser while labelling.
+        widgets.bound(
+            st.segmented_control,
+            f"menu:{key}",
+            part,
+            lambda new: st.session_state.update({key: new}),
+            "Part",
+            parts,
+            required=True,
+            label_visibility="collapsed",
+        )
+        who = who_labels(review) if part == "Label" else OWNER
+    if part == "Label":
+        labelling.queue_view(review, who)
+    elif part == "Meeting mode":
+        meeting.item_table(view, panel, review)
+    elif part == "Results":
+        results.results(view, review)
+    elif part == "Team":
+        team.team(review)
+    else:
+        planning.form(view, panel, review)
+
+
+try:
+    if visitor.annotator is None:
+        for_the_owner_or_a_viewer()
+    else:
+        for_an_annotator(visitor.annotator)
+finally:
+    page_drawn()

@@ -56,12 +56,12 @@ class ReplyStore:
         if not self.path.exists() or not self.path.stat().st_size:
             return {}
         columns = "fingerprint, seconds, text, status, input_tokens, output_tokens"
-        with database.transaction(self.path, REPLIES_VERSION) as connection:
+        with database.transaction(self.path, REPLIES_VERSION, "The store of replies") as connection:
             rows = connection.execute(f"SELECT {columns} FROM replies").fetchall()
         return {fingerprint: (Reply(*reply), seconds) for fingerprint, seconds, *reply in rows}
 
     def add(self, call: Call, reply: Reply, seconds: float) -> None:
-        with database.transaction(self.path, REPLIES_VERSION) as connection:
+        with database.transaction(self.path, REPLIES_VERSION, "The store of replies") as connection:
             connection.execute(
                 "INSERT OR IGNORE INTO replies (fingerprint, judge, seconds, text, status, "
                 "input_tokens, output_tokens) VALUES (?, ?, ?, ?, ?, ?, ?)",

@@ -11,8 +11,10 @@ _TELLING = re.compile(
 )
 
 
-def blind_fields(panel: Panel, item: str) -> dict[str, str]:
-    """Without the fields that might carry a vote, a rater's reasons or the truth."""
+def shown_fields(panel: Panel, chosen: tuple[str, ...] | None) -> list[str]:
+    """Unless the owner has chosen: none that might carry a vote, a rater's reasons or the truth."""
+    if chosen is not None:
+        return [name for name in chosen if name in panel.fields]
     raters = [plain(name) for name in panel.rater_names if len(plain(name)) > 2]
     reasons = {*NAMES["reasoning"], *NAMES["truth"]}
 
@@ -21,5 +23,9 @@ def blind_fields(panel: Panel, item: str) -> dict[str, str]:
         named = bare in reasons or any(bare.startswith(rater) for rater in raters)
         return named or bool(_TELLING.search(bare) or RATER_LIKE.search(bare))
 
+    return [str(name) for name in panel.fields if not telling(str(name))]
+
+
+def blind_fields(panel: Panel, item: str, chosen: tuple[str, ...] | None = None) -> dict[str, str]:
     fields = fields_of(panel, panel.row(item))
-    return {name: value for name, value in fields.items() if not telling(name)}
+    return {name: fields[name] for name in shown_fields(panel, chosen) if name in fields}

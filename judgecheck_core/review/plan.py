@@ -1,5 +1,6 @@
 """Which items to review, and how much each one then weighs."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from zlib import crc32
 
@@ -56,18 +57,64 @@ def _jitter(item: str) -> float:
 
 
 def weights(
-    strata: Sequence[Stratum], settled: Collection[str], seen: Collection[str]
+    strata: Sequence[Stratum],
+    settled: Collection[str],
+    seen: Collection[str],
+    dealt: Collection[str] = (),
 ) -> dict[str, float]:
     """A class's size over the number reviewed in it.
 
     Only the unbroken run from the start of a class is a random sample. An item that was picked
-    by hand from further on stands for itself alone.
+    by hand from further on stands for itself alone. One that was `dealt` to an annotator came
+    by chance too, so it counts even where a colleague has left a gap before it.
     """
-    found = dict.fromkeys(settled, 1.0)
+    mass = dict.fromkeys(settled, 1.0)
     for stratum in strata:
         items = stratum.items
         reached = next((n for n, item in enumerate(items) if item not in seen), len(items))
-        sample = [item for item in items[:reached] if item in settled]
-        picked = sum(item in settled for item in items[reached:])
-        found |= dict.fromkeys(sample, (len(items) - picked) / max(len(sample), 1))
-    return found
+        sample = [
+            item
+            for n, item in enumerate(items)
+            if item in settled and (n < reached or item in dealt)
+        ]
+        picked = sum(item in settled for item in items) - len(sample)
+        mass |= dict.fromkeys(sample, (len(items) - picked) / max(len(sample), 1))
+    return mass
+
+
+def deal(
+    items: Sequence[str],
+    team: Sequence[str],
+    overlap: float,
+    held: Mapping[str, Collection[str]],
+    answered: Mapping[str, Collection[str]],
+) -> dict[str, list[str]]:
+    """Each annotator's part of the queue. `overlap` is the share of it that goes to two.
+
+    Whoever has `answered` an item keeps it, even from outside the team, and so does a member who
+    `held` it, while that is no more than a fair share. No item is dealt for what it is, so an
+    annotator who stops early leaves a gap that is a matter of chance.
+    """
+    doubled = [
+        math.floor((n + 1) * overlap + 0.5) > math.floor(n * overlap + 0.5)
+        for n in range(len(items))
+    ]
+    readers = {item: [who for who in answered if item in answered[who]] for item in items}
+    wanted = {item: min(1 + twice, len(team)) for item, twice in zip(items, doubled, strict=True)}
+    fair = math.ceil(sum(max(wanted[item] - len(readers[item]), 0) for item in items) / len(team))
+    load = dict.fromkeys(team, 0)
+    for keeping in (True, False):
+        for item in items:
+            free = [who for who in team if who not in readers[item]]
+            free = (
+                [who for who in free if item in held.get(who, ()) and load[who] < fair]
+                if keeping
+                else free
+            )
+            # Among equally loaded annotators the item decides, so that no pair always goes
+            # together.
+            free.sort(key=lambda who: (load[who], _jitter(f"{who}/{item}")))
+            for who in free[: max(wanted[item] - len(readers[item]), 0)]:
+                readers[item].append(who)
+                load[who] += 1
+    return {who: [item for item in items if who in readers[item]] for who in team}

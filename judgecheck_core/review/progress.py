@@ -1,6 +1,6 @@
 """Where a review stands: its queue, who said what, and which items are settled."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +10,7 @@ import pandas as pd
 
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model import limits
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.panel import THRESHOLD_LABELS, Panel
 from judgecheck_core.model.results import Interval
 from judgecheck_core.readers.spelling import bare_key, label_key, number
@@ -18,16 +19,8 @@ from judgecheck_core.stats.consensus import CLASSES
 from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.sums import mean
 from judgecheck_core.stats.voting import credit
-from judgecheck_core.workspace.store import (
-    LABEL,
-    SETTLE,
-    SKIP,
-    UNDO,
-    Answer,
-    Plan,
-    Project,
-    Stratum,
-)
+from judgecheck_core.workspace.schema import LABEL, NOTE, REOPEN, SAW, SETTLE, SKIP, UNDO
+from judgecheck_core.workspace.store import Answer, Plan, Project, Stratum
 
 
 def open_items(panel: Panel) -> set[str]:
@@ -50,6 +43,7 @@ class Sample:
     panel: Panel
     plan: Plan
     drawn: list[Stratum]
+    ever_divided: bool = False
 
     @cached_property
     def open(self) -> set[str]:
@@ -68,39 +62,86 @@ class Sample:
     def queue(self) -> list[str]:
         return planning.queue(self.strata, self.plan.budget, self.plan.splits_only)
 
+    def queue_of(self, annotator: str) -> list[str]:
+        if self.plan.hands is None:
+            return self.queue
+        return [item for item in self.plan.hands.get(annotator, ()) if item in self.open]
+
 
 def sample_of(project: Project, panel: Panel) -> Sample | None:
     criterion = panel.criterion or ""
     plan = project.plan(criterion)
-    return Sample(panel, plan, project.strata(criterion)) if plan else None
+    return (
+        Sample(panel, plan, project.strata(criterion), project.was_ever_divided(criterion))
+        if plan
+        else None
+    )
+
+
+def progress_now(project: Project, panel: Panel) -> "Progress | None":
+    sample = sample_of(project, panel)
+    return Progress(sample, project.answers(panel.criterion or "")) if sample else None
 
 
 class Progress:
+    """The history, played through. Annotators are given by their identities."""
+
     def __init__(self, sample: Sample, history: Iterable[Answer]) -> None:
-        self.sample, panel = sample, sample.panel
+        self.sample = sample
         self.rulings: dict[str, Answer] = {}
-        self._names: dict[str, str] = {}
-        standing: dict[str, list[Answer]] = {}
+        # By annotator and item: the note, and the label that stood when the votes were shown.
+        self.notes: dict[tuple[str, str], str] = {}
+        self._before_seeing: dict[tuple[str, str], str | None] = {}
+        self.steps: Counter[str] = Counter()
+        stacks: dict[str, list[Answer]] = {}
         for answer in history:
-            if answer.action == SETTLE:
-                self.rulings[answer.item] = answer
-                continue
-            name = self._names.setdefault(answer.annotator.casefold(), answer.annotator)
-            own = standing.setdefault(name, [])
-            if answer.action != UNDO:
-                own.append(answer)
-            elif places := [n for n, each in enumerate(own) if each.item == answer.item]:
-                del own[places[-1]]
+            self._play(answer, stacks.setdefault(answer.annotator, []))
+        standing = {
+            who: [each for each in own if not each.withdrawn] for who, own in stacks.items()
+        }
         # {annotator: {item: their latest answer}}. Undoing a change brings the one before it back.
-        self.answers = {name: {each.item: each for each in own} for name, own in standing.items()}
-        self._latest = {name: own[-1].item for name, own in standing.items() if own}
-        self._spellings = {label_key(label): label for label in panel.labels}
+        self.answers = {
+            who: {each.item: each for each in own} for who, own in standing.items() if own
+        }
+        self._latest = {who: own[-1].item for who, own in standing.items() if own}
+        self._spellings = {label_key(label): label for label in sample.panel.labels}
+
+    def _play(self, answer: Answer, own: list[Answer]) -> None:
+        key = answer.annotator, answer.item
+        if answer.action == SETTLE:
+            self.rulings[answer.item] = answer
+        elif answer.action == REOPEN:
+            self.rulings.pop(answer.item, None)
+        elif answer.action == SAW:
+            given = (each.label for each in reversed(own) if each.item == answer.item)
+            self._before_seeing.setdefault(key, next(given, None))
+        elif answer.action == UNDO:
+            meant = [
+                n
+                for n, each in enumerate(own)
+                if each.item == answer.item and each.sheet == answer.sheet
+            ]
+            for place in meant[-1:]:
+                del own[place]
+        elif answer.action != NOTE:
+            own.append(answer)
+        if (answer.note or answer.action == NOTE) and not answer.withdrawn:
+            self.notes[key] = answer.note
+        self.steps[answer.annotator] += answer.action in (LABEL, SKIP, UNDO)
 
     def of(self, annotator: str) -> dict[str, Answer]:
-        return self.answers.get(self._names.get(annotator.casefold(), ""), {})
+        return self.answers.get(annotator, {})
 
     def last_item(self, annotator: str) -> str | None:
-        return self._latest.get(self._names.get(annotator.casefold(), ""))
+        return self._latest.get(annotator)
+
+    def saw_votes(self, annotator: str, item: str) -> bool:
+        return (annotator, item) in self._before_seeing
+
+    def is_blind(self, answer: Answer) -> bool:
+        """False for a label that was changed after its author saw the judges' votes."""
+        before = self._before_seeing.get((answer.annotator, answer.item), answer.label)
+        return answer.label is None or label_key(before or "") == label_key(answer.label)
 
     def label(self, answer: Answer) -> str | None:
         """In the panel's spelling. None for a skip, or a label that the panel no longer has."""
@@ -131,13 +172,13 @@ class Progress:
     @cached_property
     def settled(self) -> dict[str, str]:
         """The owner's ruling, or else the label that all who answered agree on."""
-        found = {
+        result = {
             item: next(iter(labels.values()))
             for item, labels in self.votes.items()
             if len(set(labels.values())) == 1
         }
         rulings = {item: self.label(ruling) for item, ruling in self.rulings.items()}
-        return found | {
+        return result | {
             item: label for item, label in rulings.items() if label and item in self.sample.open
         }
 
@@ -159,8 +200,42 @@ class Progress:
         return {item for own in (*self.answers.values(), self.rulings) for item in own}
 
     @cached_property
+    def dealt(self) -> set[str]:
+        """The items that annotators answered from a divided queue."""
+        return (
+            {item for own in self.answers.values() for item in own}
+            if self.sample.ever_divided
+            else set()
+        )
+
+    @cached_property
+    def undealt(self) -> list[str]:
+        """Items of a divided queue that nobody has."""
+        if (hands := self.sample.plan.hands) is None:
+            return []
+        taken = self.seen.union(*hands.values())
+        return [item for item in self.sample.queue if item not in taken]
+
+    def agreement(self, annotator: str) -> tuple[int, int]:
+        """Of the labels that colleagues gave to this annotator's items: the equal ones, and all."""
+        shared = [labels for labels in self.votes.values() if annotator in labels]
+        others = [
+            label == labels[annotator]
+            for labels in shared
+            for who, label in labels.items()
+            if who != annotator
+        ]
+        return sum(others), len(others)
+
+    @cached_property
+    def not_blind(self) -> set[str]:
+        """Items whose truth rests on such an answer."""
+        answers = (each for own in self.answers.values() for each in own.values())
+        return {each.item for each in answers if not self.is_blind(each)} - self.rulings.keys()
+
+    @cached_property
     def weights(self) -> dict[str, float]:
-        return planning.weights(self.sample.strata, self.settled, self.seen)
+        return planning.weights(self.sample.strata, self.settled, self.seen, self.dealt)
 
     def narrowing(self, view: View, steps: int = 8) -> list[Interval]:
         """The majority's accuracy after each part of the queue."""
@@ -173,16 +248,18 @@ class Progress:
         known = np.isfinite(truth)
         earned = np.full(len(done), np.nan)
         earned[known] = credit(view.counts[rows[known]].astype(float), truth[known].astype(int))
-        found = []
+        result = []
         first = 2 * len(self.sample.strata)
         for size in (
             np.unique(np.linspace(first, len(done), steps).astype(int)) if len(done) > first else ()
         ):
             part = set(done[:size])
-            weights = planning.weights(self.sample.strata, part, part | (self.seen - set(done)))
+            weights = planning.weights(
+                self.sample.strata, part, part | (self.seen - set(done)), self.dealt
+            )
             mass = np.array([weights[item] for item in done[:size]])
-            found.append(Resampler().interval(mean(earned[:size], (0, 1)), mass))
-        return found
+            result.append(Resampler().interval(mean(earned[:size], (0, 1)), mass))
+        return result
 
     def _as_vote(self, label: str, view: View) -> str | None:
         panel, threshold = view.panel, view.settings.threshold
@@ -192,3 +269,31 @@ class Progress:
             return label
         value = panel.values[panel.labels.index(label)] if label in panel.labels else float(label)
         return THRESHOLD_LABELS[int(value >= threshold)]
+
+
+def score_range(panel: Panel) -> tuple[float, float]:
+    """For continuous scores: the usual scale that holds them all, or else a generous margin."""
+    assert panel.values is not None
+    low, high = float(np.nanmin(panel.values)), float(np.nanmax(panel.values))
+    tops = [top for top in (1, 5, 10, 100) if top >= high]
+    if tops and low >= -1:
+        return (0 if low >= 0 else -1), tops[0]
+    return low - (high - low), high + (high - low)
+
+
+def is_on_scale(label: str, panel: Panel) -> bool:
+    score = number(label)
+    return (
+        not panel.continuous
+        or score is None
+        or score_range(panel)[0] <= score <= score_range(panel)[1]
+    )
+
+
+def require_on_scale(label: str, panel: Panel) -> None:
+    if not is_on_scale(label, panel):
+        raise InputError(
+            "{} is not a score from {:g} to {:g}, so it was not saved.".format(
+                label, *score_range(panel)
+            )
+        )

@@ -9,7 +9,7 @@ import numpy as np
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.readers.formats.documents import TRUTH_VERSION
 from judgecheck_core.readers.spelling import label_key
-from judgecheck_core.review.progress import Progress, sample_of
+from judgecheck_core.review.progress import progress_now
 from judgecheck_core.workspace.store import Project
 
 
@@ -17,8 +17,7 @@ def truth_rows(project: Project, panel: Panel) -> list[dict[str, Any]]:
     """Empty until a review has settled an item."""
     rows, reviewed = [], False
     for name, part in (panel.criteria or {"": panel}).items():
-        sample = sample_of(project, part)
-        progress = Progress(sample, project.answers(part.criterion or "")) if sample else None
+        progress = progress_now(project, part)
         settled = progress.settled if progress else {}
         reviewed |= bool(settled)
         # Beside a review of the other items, uploaded truth stands for itself alone.
@@ -34,6 +33,11 @@ def truth_rows(project: Project, panel: Panel) -> list[dict[str, Any]]:
             {"findingId": item, "label": _before_map(label, part.settings.map)}
             | ({"criterion": name} if name else {})
             | {"weight": weight, "origin": origin}
+            | (
+                {"blind": False}
+                if progress and origin == "review" and item in progress.not_blind
+                else {}
+            )
             for item, label, weight, origin in sorted(own)
         ]
     return rows if reviewed else []

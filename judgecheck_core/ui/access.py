@@ -26,6 +26,8 @@ class Visitor:
     role: str
     project: Project | None = None
     name: str = ""
+    # The identity under which an annotator answers.
+    annotator: str | None = None
 
     @property
     def owns(self) -> bool:
@@ -53,4 +55,4 @@ def identify(token: str | None, local: bool) -> Visitor | None:
         return Visitor(OWNER)
     project = options.workspace().project(token.partition("-")[0])
     links = project.links(token) if project else []
-    return Visitor(links[0].role, project, links[0].name) if links else None
+    return Visitor(links[0].role, project, links[0].name, links[0].annotator) if links else None

@@ -158,3 +158,8 @@ def kept(make: Callable[[Analysis], T], of: Analysis) -> T:
         own[make] = make(of)
     exhibit: T = own[make]
     return exhibit
+
+
+def kept_raters(panel: Panel) -> tuple[str, ...]:
+    globs = opened().settings.raters
+    return panel.matching(globs) if globs else panel.rater_names

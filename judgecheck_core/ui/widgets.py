@@ -230,25 +230,3 @@ def picked_pair(
     if not pairs:
         return None
     return st.selectbox("Click a cell, or choose a pair", pairs, key=menu, format_func=" and ".join)
-
-
-def item_fields(fields: Mapping[str, str]) -> None:
-    if not fields:
-        st.caption("This item has no text. Add a table of items on the Load page to show it here.")
-    for name, value in fields.items():
-        shown = html.escape(value[:50_000]) + "…" * (len(value) > 50_000)
-        style = "code" if name.casefold() in ("code", "diff", "patch") or value[:1] in "[{" else ""
-        st.html(
-            f'<div class="field"><b>{html.escape(name)}</b><div class="{style}">{shown}</div></div>'
-        )
-
-
-def votes(frame: pd.DataFrame) -> None:
-    """Every rater's vote and reasoning, side by side."""
-    cards = "".join(
-        f"<div><b>{html.escape(rater)}</b> <span>{html.escape(label)}</span>"
-        + ("" if pd.isna(confidence) else f" <small>confidence {confidence:g}</small>")
-        + f"<p>{html.escape(reasoning)}</p></div>"
-        for rater, label, confidence, reasoning in frame.head(60).itertuples(index=False)
-    )
-    st.html(f'<div class="votes">{cards}</div>')

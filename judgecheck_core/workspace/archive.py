@@ -8,17 +8,29 @@ from typing import Any
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.formats.sources import Source, opened_zip
 from judgecheck_core.stats.consensus import CLASSES
+from judgecheck_core.workspace import database
 from judgecheck_core.workspace.folder import Workspace
+from judgecheck_core.workspace.schema import from_version_1
 from judgecheck_core.workspace.store import Project, saved_settings, to_save
 
-ARCHIVE_VERSION = 1
+ARCHIVE_VERSION = 2
+_ROW = {"id": int | None, "at": str}
+_ABOUT = {**_ROW, "criterion": str}
+# Each table's columns, with their types. One that may be None is absent from version 1.
 _HISTORY: dict[str, dict[str, Any]] = {
-    "strata": {"criterion": str, "consensus": str, "items": str, "at": str},
-    "plans": {"criterion": str, "budget": int, "splits_only": int, "rubric": str, "at": str},
-    "answers": {
-        **{"criterion": str, "item": str, "annotator": str, "action": str},
-        **{"label": str | None, "note": str, "at": str},
+    "strata": {**_ABOUT, "consensus": str, "items": str},
+    "plans": {
+        **{**_ABOUT, "budget": int, "splits_only": int, "rubric": str},
+        **{"fields": str | None, "overlap": float | None, "hands": str | None},
     },
+    "annotators": {"annotator": str, "name": str},
+    "answers": {
+        **{**_ABOUT, "item": str, "annotator": str, "action": str},
+        **{"label": str | None, "note": str, "sheet": int | None},
+    },
+    "sheets": {**_ABOUT, "annotator": str, "file": str},
+    "withdrawals": {**_ABOUT, "annotator": str, "sheet": int | None, "answer": int},
+    "restorations": {**_ROW, "withdrawal": int},
 }
 
 
@@ -31,9 +43,8 @@ def export_project(project: Project) -> bytes:
         "files": [{"name": source.name, "role": source.role} for source in sources],
     }
     with project.open() as connection:
-        for table, columns in _HISTORY.items():
-            rows = connection.execute(f"SELECT {', '.join(columns)} FROM {table} ORDER BY id")
-            content[table] = [dict(zip(columns, row, strict=True)) for row in rows]
+        connection.execute("BEGIN")
+        content |= {table: database.rows_of(connection, table) for table in _HISTORY}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("project.json", json.dumps(content, indent=1))
@@ -48,7 +59,9 @@ def import_project(workspace: Workspace, source: Source) -> Project:
         if "project.json" not in archive.namelist():
             raise InputError(f"{source.name} is not an exported project. Upload a panel as files.")
         content = json.loads(archive.read("project.json"))
-        if content["version"] != ARCHIVE_VERSION:
+        if content["version"] == 1:
+            content = {table: [] for table in _HISTORY} | content | from_version_1(content)
+        elif content["version"] != ARCHIVE_VERSION:
             raise InputError(f"{source.name} comes from a newer judgecheck. Upgrade to read it.")
         sources = [
             Source(
@@ -60,27 +73,32 @@ def import_project(workspace: Workspace, source: Source) -> Project:
         ]
         name, settings = str(content["name"]), saved_settings(content["settings"])
         history = {
-            table: [[row[column] for column in columns] for row in content[table]]
+            table: [{column: row.get(column) for column in columns} for row in content[table]]
             for table, columns in _HISTORY.items()
         }
         typed = all(
-            isinstance(row[column], kind)
-            for table, columns in _HISTORY.items()
-            for row in content[table]
-            for column, kind in columns.items()
+            isinstance(value, _HISTORY[table][column])
+            for table, rows in history.items()
+            for row in rows
+            for column, value in row.items()
         )
-        if not (sources and typed and all(map(_is_stratum, content["strata"]))):
+        whole = sources and typed and all(map(_is_stratum, history["strata"]))
+        if not (whole and all(map(_is_plan, history["plans"]))):
             raise InputError(f"{source.name} is damaged: its project.json is not as exported.")
     with workspace.drafting(name) as draft:
         draft.save(settings, sources)
         with draft.open() as connection:
-            for table, columns in _HISTORY.items():
-                marks = ", ".join("?" * len(columns))
-                query = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})"
-                connection.executemany(query, history[table])
+            for table, rows in history.items():
+                for row in rows:
+                    database.insert(connection, table, row)
     return Project(draft.path.with_suffix(".sqlite"))
 
 
 def _is_stratum(row: dict[str, str]) -> bool:
     items = json.loads(row["items"])
     return row["consensus"] in CLASSES and all(isinstance(item, str) for item in list(items))
+
+
+def _is_plan(row: dict[str, Any]) -> bool:
+    lists = [json.loads(row["fields"] or "[]"), *json.loads(row["hands"] or "{}").values()]
+    return all(isinstance(each, list) and all(isinstance(x, str) for x in each) for each in lists)

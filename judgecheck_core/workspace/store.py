@@ -4,32 +4,23 @@ import hashlib
 import json
 import secrets
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.plan import before_plans
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.workspace import database
+from judgecheck_core.workspace.schema import MIGRATIONS, STORE_VERSION, TABLES, UNDO
 
-STORE_VERSION = 1
-ACTIONS = LABEL, SKIP, UNDO, SETTLE = ("label", "skip", "undo", "settle")
 ROLES = ANNOTATOR, VIEWER = ("annotator", "viewer")
-_TABLES = {
-    "names": "name TEXT NOT NULL",
-    "files": "upload INTEGER NOT NULL, name TEXT NOT NULL, data BLOB NOT NULL, role TEXT",
-    "settings": "chosen TEXT NOT NULL",
-    "strata": "criterion TEXT NOT NULL, consensus TEXT NOT NULL, items TEXT NOT NULL",
-    "plans": "criterion TEXT NOT NULL, budget INTEGER NOT NULL, splits_only INTEGER NOT NULL, "
-    "rubric TEXT NOT NULL",
-    "answers": "criterion TEXT NOT NULL, item TEXT NOT NULL, annotator TEXT NOT NULL, "
-    f"action TEXT NOT NULL CHECK (action IN {ACTIONS}), label TEXT, note TEXT NOT NULL",
-    "links": "digest TEXT NOT NULL UNIQUE, role TEXT NOT NULL, name TEXT NOT NULL",
-    "revocations": "link INTEGER NOT NULL",
-}
+# The identity under which the owner labels and rules.
+OWNER = "owner"
+_STANDING = "SELECT * FROM withdrawals WHERE id NOT IN (SELECT withdrawal FROM restorations)"
 
 
 @dataclass(frozen=True)
@@ -48,6 +39,11 @@ class Plan:
     budget: int
     splits_only: bool = False
     rubric: str = ""
+    # The fields that annotators see. None leaves it to their names.
+    fields: tuple[str, ...] | None = None
+    # For a divided queue: the share of it that two annotators get, and each one's items.
+    overlap: float | None = None
+    hands: Mapping[str, Sequence[str]] | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +53,27 @@ class Answer:
     action: str
     label: str | None = None
     note: str = ""
+    # The import that it came with or, for an undo, that the undone answer came with.
+    sheet: int | None = None
+    withdrawn: bool = False
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """An imported sheet."""
+
+    id: int
+    annotator: str
+    file: str
+    at: str
+    answers: int
+
+
+@dataclass(frozen=True)
+class Withdrawal:
+    id: int
+    annotator: str
+    sheet: int | None
 
 
 @dataclass(frozen=True)
@@ -64,6 +81,7 @@ class Link:
     id: int
     role: str
     name: str
+    annotator: str | None
 
 
 @dataclass(frozen=True)
@@ -77,10 +95,10 @@ class Project:
         return self.path.stem
 
     def create(self) -> None:
-        database.create(self.path, _TABLES, STORE_VERSION)
+        database.create(self.path, TABLES, STORE_VERSION)
 
     def open(self) -> AbstractContextManager[sqlite3.Connection]:
-        return database.transaction(self.path, STORE_VERSION)
+        return database.transaction(self.path, STORE_VERSION, "This project", MIGRATIONS)
 
     def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
         with self.open() as connection:
@@ -117,9 +135,19 @@ class Project:
             )
 
     def plan(self, criterion: str) -> Plan | None:
-        query = "SELECT budget, splits_only, rubric FROM plans WHERE criterion = ? ORDER BY id DESC"
-        rows = self._rows(query, criterion)
-        return Plan(rows[0][0], bool(rows[0][1]), rows[0][2]) if rows else None
+        columns = "budget, splits_only, rubric, fields, overlap, hands"
+        query = f"SELECT {columns} FROM plans WHERE criterion = ? ORDER BY id DESC LIMIT 1"
+        for budget, splits_only, rubric, fields, overlap, hands in self._rows(query, criterion):
+            shown = None if fields is None else tuple(json.loads(fields))
+            return Plan(
+                budget, bool(splits_only), rubric, shown, overlap, hands and json.loads(hands)
+            )
+        return None
+
+    def was_ever_divided(self, criterion: str) -> bool:
+        return bool(
+            self._rows("SELECT 1 FROM plans WHERE criterion = ? AND hands NOT NULL", criterion)
+        )
 
     def strata(self, criterion: str) -> list[Stratum]:
         query = "SELECT consensus, items FROM strata WHERE criterion = ? ORDER BY id"
@@ -128,32 +156,103 @@ class Project:
         ]
 
     def save_plan(self, criterion: str, plan: Plan, new: Sequence[Stratum] = ()) -> None:
+        """Items that another tab has put into a stratum meanwhile stay in that one."""
+        row = vars(plan) | {
+            n: json.dumps(v) for n in ("fields", "hands") if (v := getattr(plan, n)) is not None
+        }
         with self.open() as connection:
-            connection.execute(
-                "INSERT INTO plans (criterion, budget, splits_only, rubric) VALUES (?, ?, ?, ?)",
-                (criterion, *astuple(plan)),
-            )
-            connection.executemany(
-                "INSERT INTO strata (criterion, consensus, items) VALUES (?, ?, ?)",
-                [(criterion, each.consensus, json.dumps(each.items)) for each in new],
-            )
+            database.insert(connection, "plans", {"criterion": criterion, **row})
+            drawn = connection.execute("SELECT items FROM strata WHERE criterion = ?", [criterion])
+            placed = {item for (items,) in drawn for item in json.loads(items)}
+            for each in new:
+                if items := [item for item in each.items if item not in placed]:
+                    stratum = {"consensus": each.consensus, "items": json.dumps(items)}
+                    database.insert(connection, "strata", {"criterion": criterion, **stratum})
+
+    def annotators(self) -> dict[str, str]:
+        """{identity: name}, the owner first."""
+        named = self._rows("SELECT annotator, name FROM annotators ORDER BY id")
+        answered = self._rows("SELECT DISTINCT annotator FROM answers")
+        names = {OWNER: "Owner"} | {row[0]: row[1] for row in named}
+        return names | {who: who for (who,) in answered if who not in names}
+
+    def name_annotator(self, name: str, annotator: str | None = None) -> str:
+        """Renames an annotator or, without one, adds a new one. Returns the identity."""
+        name, known = name.strip(), self.annotators()
+        if not name:
+            raise InputError("An annotator needs a name.")
+        if any(held == name and who != annotator for who, held in known.items()):
+            raise InputError(f"There is already an annotator named {name}. Choose another name.")
+        if annotator is None:
+            annotator = name if name not in known else f"{name} {secrets.token_hex(4)}"
+        self._rows("INSERT INTO annotators (annotator, name) VALUES (?, ?)", annotator, name)
+        return annotator
 
     def answers(self, criterion: str) -> list[Answer]:
-        columns = "item, annotator, action, label, note"
-        query = f"SELECT {columns} FROM answers WHERE criterion = ? ORDER BY id"
-        return [Answer(*row) for row in self._rows(query, criterion)]
+        withdrawn = (
+            f"SELECT 1 FROM ({_STANDING}) w WHERE w.criterion = a.criterion AND w.annotator = "
+            "a.annotator AND a.id <= w.answer AND coalesce(w.sheet = a.sheet, w.sheet IS NULL)"
+        )
+        columns = f"item, annotator, action, label, note, sheet, EXISTS ({withdrawn})"
+        rows = self._rows(
+            f"SELECT {columns} FROM answers a WHERE criterion = ? ORDER BY id", criterion
+        )
+        return [Answer(*row[:-1], withdrawn=bool(row[-1])) for row in map(tuple, rows)]  # type: ignore[misc]
 
     def record(self, criterion: str, *answers: Answer) -> None:
         """All of them reach the disk, or none does and this raises."""
-        columns = "criterion, item, annotator, action, label, note"
+        columns = "criterion, item, annotator, action, label, note, sheet"
         # A page that is interrupted may send one key press again. Only an undo can mean it twice.
-        query = (
-            f"INSERT INTO answers ({columns}) SELECT ?, ?, ?, ?, ?, ? WHERE ? OR "
-            f"(?, ?, ?, ?, ?, ?) IS NOT (SELECT {columns} FROM answers ORDER BY id DESC LIMIT 1)"
+        last = (
+            f"SELECT {columns} FROM answers WHERE id = (SELECT max(id) FROM answers) "
+            "AND id > (SELECT coalesce(max(answer), 0) FROM withdrawals)"
         )
-        rows = [((criterion, *astuple(answer)), answer.action == UNDO) for answer in answers]
+        query = (
+            f"INSERT INTO answers ({columns}) SELECT ?, ?, ?, ?, ?, ?, ? WHERE ? OR (?, ?, ?, "
+            f"?, ?, ?, ?) IS NOT ({last})"
+        )
+        rows = [((criterion, *astuple(answer)[:6]), answer.action == UNDO) for answer in answers]
         with self.open() as connection:
             connection.executemany(query, [(*row, undo, *row) for row, undo in rows])
+
+    def record_sheet(
+        self, criterion: str, annotator: str, file: str, answers: Sequence[Answer]
+    ) -> None:
+        with self.open() as connection:
+            about = {"criterion": criterion, "annotator": annotator}
+            sheet = database.insert(connection, "sheets", about | {"file": file})
+            for each in answers:
+                said = {
+                    "item": each.item,
+                    "action": each.action,
+                    "label": each.label,
+                    "note": each.note,
+                }
+                database.insert(connection, "answers", {**about, **said, "sheet": sheet})
+
+    def sheets(self, criterion: str) -> list[Sheet]:
+        size = "SELECT count(DISTINCT item) FROM answers WHERE sheet = sheets.id"
+        query = f"SELECT id, annotator, file, at, ({size}) FROM sheets WHERE criterion = ?"
+        return [Sheet(*row) for row in self._rows(query, criterion)]
+
+    def withdraw(self, criterion: str, annotator: str, sheet: int | None = None) -> None:
+        """One sheet's answers, or all of an annotator's so far. They can be restored."""
+        self._rows(
+            "INSERT INTO withdrawals (criterion, annotator, sheet, answer) "
+            "SELECT ?, ?, ?, coalesce(max(id), 0) FROM answers",
+            criterion,
+            annotator,
+            sheet,
+        )
+
+    def withdrawals(self, criterion: str) -> list[Withdrawal]:
+        query = f"SELECT id, annotator, sheet FROM ({_STANDING}) WHERE criterion = ?"
+        return [Withdrawal(*row) for row in self._rows(query, criterion)]
+
+    def restore(self, withdrawals: Sequence[Withdrawal]) -> None:
+        with self.open() as connection:
+            for each in withdrawals:
+                database.insert(connection, "restorations", {"withdrawal": each.id})
 
     def review_counts(self) -> tuple[int, int]:
         """Over all criteria: the items that have a label, and the items that are planned."""
@@ -169,22 +268,30 @@ class Project:
 
     def revision(self) -> tuple[int, int]:
         """Changes whenever the answers, or the plans, do."""
-        query = "SELECT (SELECT count(*) FROM answers), (SELECT count(*) FROM plans)"
+        query = (
+            "SELECT (SELECT count(*) FROM answers) + (SELECT count(*) FROM withdrawals) + "
+            "(SELECT count(*) FROM restorations), (SELECT count(*) FROM plans)"
+        )
         answers, plans = self._rows(query)[0]
         return answers, plans
 
-    def add_link(self, role: str, name: str) -> str:
-        """The token. Only its hash is kept, so it can be shown this once."""
+    def add_link(self, role: str, name: str, annotator: str | None = None) -> str:
+        """The token. Only its hash is kept, so it can be shown this once.
+
+        An annotator's link is for a new person, unless `annotator` says whose it is.
+        """
+        if role == ANNOTATOR and annotator is None:
+            annotator = self.name_annotator(name)
         token = f"{self.id}-{secrets.token_urlsafe(24)}"
-        self._rows(
-            "INSERT INTO links (digest, role, name) VALUES (?, ?, ?)", _digest(token), role, name
-        )
+        query = "INSERT INTO links (digest, role, name, annotator) VALUES (?, ?, ?, ?)"
+        self._rows(query, _digest(token), role, name, annotator)
         return token
 
     def links(self, token: str | None = None) -> list[Link]:
         """The links that are not revoked: all, or the one with this token."""
         rows = self._rows(
-            "SELECT id, role, name FROM links WHERE id NOT IN (SELECT link FROM revocations) "
+            "SELECT id, role, name, annotator FROM links WHERE id NOT IN (SELECT link "
+            "FROM revocations) "
             "AND digest = coalesce(?, digest) ORDER BY id",
             None if token is None else _digest(token),
         )

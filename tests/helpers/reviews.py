@@ -4,6 +4,7 @@ from judgecheck_core.analysis.state import analyse
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.load import read_panel
 from judgecheck_core.review.progress import Progress, draw_strata, sample_of
+from judgecheck_core.review.team import save_plan
 from judgecheck_core.workspace.store import Plan
 
 
@@ -12,6 +13,11 @@ def planned(workspace, sources, budget=30, settings=None):
     project, panel = workspace.create("test", sources, settings), read_panel(sources, settings)
     project.save_plan("", Plan(budget), draw_strata(analyse(panel).view, [], seed=0))
     return project, panel
+
+
+def divided(project, panel, team, budget=30, overlap=0.2):
+    save_plan(project, panel, Plan(budget, overlap=overlap), [], team)
+    return project.plan("").hands
 
 
 def progress(project, panel):

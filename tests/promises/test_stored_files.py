@@ -8,6 +8,7 @@ import pytest
 from judgecheck_core.judging.replies import ReplyStore
 from judgecheck_core.readers.formats.sources import read_file
 from judgecheck_core.readers.load import read_panel
+from judgecheck_core.review.sheet import read_sheet
 from judgecheck_core.review.truth import truth_rows
 from judgecheck_core.workspace.archive import import_project
 from judgecheck_core.workspace.store import Plan
@@ -73,3 +74,25 @@ def test_a_settings_file_with_a_version_1_plan_is_followed(cli):
         "report", folder / "sheet.csv", "--config", folder / "judgecheck.toml", "--json"
     ).json
     assert (report["raters"], report["validity"]["gpt"]["accuracy"]) == (["claude", "gpt"], 0.75)
+
+
+@pytest.mark.parametrize("form", ["store", "export"])
+def test_version_2_projects_open_whole(workspace, form):
+    stored = STORED.with_name("v2")
+    if form == "store":
+        shutil.copytree(stored / "workspace", workspace.folder)
+        (project,) = workspace.projects()
+    else:
+        project = import_project(workspace, read_file(stored / "project.zip"))
+    panel = read_panel(project.sources(), project.settings())
+    now = progress(project, panel)
+    assert project.annotators() == {"owner": "Owner", "first": "first", "second": "third"}
+    assert (list(now.notes.values()), now.of("second"), now.sample.plan.overlap) == (
+        ["A note."],
+        {},
+        0.5,
+    )
+    assert truth_rows(project, panel) == json.loads((stored / "truth.json").read_text())["verdicts"]
+    if form == "store":
+        pending = read_sheet(read_file(stored / "sheet.xlsx"), project, now, "owner")
+        assert (pending.annotator, pending.new) == ("second", 1)

@@ -1,7 +1,12 @@
 """What an annotator sees and saves."""
 
-from judgecheck_core.workspace.store import ANNOTATOR, Answer
-from tests.helpers.app import answer, shown, start
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.readers.formats.sources import Source
+from judgecheck_core.readers.load import read_panel
+from judgecheck_core.ui import options
+from judgecheck_core.workspace.store import ANNOTATOR, VIEWER, Answer
+from tests.helpers.app import OWNER_TOKEN, answer, shown, start, visit
+from tests.helpers.reviews import planned, progress
 
 
 def test_an_annotator_sees_votes_only_after_answering(project):
@@ -11,9 +16,10 @@ def test_an_annotator_sees_votes_only_after_answering(project):
     item = app.subheader[0].value
     answer(app, "fail")
     assert project.answers("") == [Answer(item, "first", "label", "fail")]
-    assert (shown(app).count("alder"), app.subheader[0].value != item) == (1, True)
-    answer(app, "Skip")
+    assert ("How the judges voted" in shown(app), app.subheader[0].value != item) == (True, True)
     assert "alder" not in shown(app)
+    answer(app, "Skip")
+    assert "How the judges voted" not in shown(app)
     for _ in range(2):
         answer(app, "Undo")
     assert (app.subheader[0].value, "alder" in shown(app)) == (item, False)
@@ -33,3 +39,53 @@ def test_a_failed_save_is_shown_and_the_item_stays(project):
         app.subheader[0].value,
         "Saved" in shown(app),
     ) == (True, item, False)
+
+
+def test_every_skipped_item_can_be_reached(project):
+    queue = progress(project, read_panel(project.sources(), project.settings())).sample.queue
+    token, skipped = project.add_link(ANNOTATOR, "first"), queue[3:30:10]
+    project.record(
+        "",
+        *(
+            Answer(item, "first", *(("skip",) if item in skipped else ("label", "pass")))
+            for item in queue
+        ),
+    )
+    app = start(token=token)
+    reached = [
+        answer(app, label).subheader[0].value
+        for label in ("Go through the skipped items (3)", "Next", "fail")
+    ]
+    assert reached == skipped
+
+
+def test_a_viewer_sees_the_results_and_can_change_none(project):
+    project.record(
+        "",
+        Answer("t-001", "one", "label", "pass"),
+        Answer("t-001", "two", "label", "fail"),
+        Answer("t-002", "owner", "settle", "fail"),
+    )
+    app = visit(start(token=project.add_link(VIEWER, "team")), "Review")
+    assert "1 conflict to settle" in shown(app) and "t-002: fail" in shown(app)
+    assert {each.label for each in app.button} == {"Done"}
+
+
+def test_the_review_does_not_claim_the_truth_while_the_people_have_it(project):
+    project.save(project.settings().changed({"humans": "alder", "truth_from_humans": True}))
+    app = visit(start(token=OWNER_TOKEN, panel=f"project:{project.id}"), "Review")
+    assert "do not use them" in shown(app)
+
+
+def test_a_score_off_the_scale_is_not_saved():
+    table = "id,a,b\n" + "".join(f"q{n},{n / 31:.2f},{n / 37:.2f}\n" for n in range(30))
+    settings = Settings(scale="interval", threshold=0.5)
+    project, _ = planned(options.workspace(), [Source("p.csv", table.encode())], settings=settings)
+    app = visit(start(panel=f"project:{project.id}"), "Review")
+    for score, stored in ((75, []), (0.75, ["0.75"])):
+        app.number_input[0].set_value(score)
+        answer(app, "Save")
+        assert ([each.label for each in project.answers("")], bool(app.error)) == (
+            stored,
+            not stored,
+        )

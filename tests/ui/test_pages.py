@@ -35,7 +35,6 @@ def test_every_page_on_degenerate_panels(name):
                 for who in ("a", "bb")
             ),
         )
-        app.session_state["annotator"] = "c"
     tour(app)
 
 

@@ -6,7 +6,8 @@ from judgecheck_core import InputError
 from judgecheck_core.model.errors import StoreError
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.workspace.archive import export_project, import_project
-from judgecheck_core.workspace.store import LABEL, SKIP, VIEWER, Answer
+from judgecheck_core.workspace.schema import LABEL, SKIP
+from judgecheck_core.workspace.store import VIEWER, Answer
 
 
 def test_export_import_and_delete(review, workspace):
@@ -22,7 +23,7 @@ def test_export_import_and_delete(review, workspace):
     )
     workspace.delete(project)
     assert workspace.projects() == [copy]
-    with pytest.raises(StoreError, match="Nothing was saved"):
+    with pytest.raises(StoreError, match="has been deleted"):
         project.record("", Answer("t-001", "one", SKIP))
     with pytest.raises(InputError, match="damaged"):
         import_project(workspace, Source("p.zip", b"PK nothing"))

@@ -11,7 +11,8 @@ from judgecheck_core.model.errors import StoreError
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import read_paths
 from judgecheck_core.workspace.folder import Workspace
-from judgecheck_core.workspace.store import SKIP, Answer
+from judgecheck_core.workspace.schema import SKIP
+from judgecheck_core.workspace.store import Answer
 from tests.helpers.paths import SAMPLES
 from tests.helpers.reviews import planned
 
@@ -23,7 +24,7 @@ def test_history_cannot_be_changed_and_a_newer_store_is_left_alone(review):
         with pytest.raises(StoreError, match="append-only"), project.open() as connection:
             connection.execute(change)
     with project.open() as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
     with pytest.raises(StoreError, match="newer"):
         project.answers("")
 

@@ -296,7 +296,9 @@ class Guesser:
         self.roles |= {name: ColumnPlan(name, "truth", "The file's labels.") for name in labels}
         parent = labels[0].rpartition(".")[0]
         beside = [
-            name for name in columns.free if name.startswith(f"{parent}.") or name == "origin"
+            name
+            for name in columns.free
+            if name.startswith(f"{parent}.") or name in ("origin", "blind")
         ]
         self._give(beside, "ignored", "It could give the truth away.")
 

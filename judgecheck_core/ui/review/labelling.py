@@ -1,159 +1,184 @@
 """One item at a time, with a key for each label."""
 
 import time
-from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
-from judgecheck_core.analysis.sections.items import votes_on
-from judgecheck_core.model.panel import Panel
 from judgecheck_core.present.formats import literal
-from judgecheck_core.readers.spelling import label_key
 from judgecheck_core.review.blind import blind_fields
-from judgecheck_core.review.progress import Progress
+from judgecheck_core.review.progress import require_on_scale
 from judgecheck_core.ui import widgets
-from judgecheck_core.workspace.store import LABEL, SKIP, UNDO, Answer, Project
+from judgecheck_core.ui.review import item as one_item
+from judgecheck_core.ui.review.context import Review
+from judgecheck_core.workspace.schema import LABEL, NOTE, SAW, SKIP, UNDO
+from judgecheck_core.workspace.store import Answer
 
 # Nobody reads an item faster than this, so a quicker press was meant for the one before.
 _SHORTEST_LOOK = 0.25
-_DIGITS = "1234567890"
+_RELEASE_FOCUS = f"<script>{Path(__file__).with_name('release_focus.js').read_text()}</script>"
 
 
-def label_buttons(
-    panel: Panel, key: str, choose: Callable[[str], None], keys: bool, chosen: str | None = None
-) -> None:
-    """Each key names its item, so a press that arrives late finds no button and does nothing."""
-    if panel.continuous:
-        score = st.number_input("Score", value=None, key=f"score:{key}", width=200)
-        st.button(
-            "Save",
-            key=f"save:{key}",
-            disabled=score is None,
-            on_click=choose,
-            args=[label_key(str(score))],
-        )
-        return
-    own_digits = all(len(label) == 1 and label in _DIGITS for label in panel.labels)
-    with st.container(horizontal=True):
-        for place, label in enumerate(panel.labels):
-            digit = label if own_digits else _DIGITS[place : place + 1]
-            st.button(
-                literal(label),
-                key=f"label:{place}:{key}",
-                shortcut=digit if keys and digit else None,
-                type="primary" if label == chosen else "secondary",
-                on_click=choose,
-                args=[label],
-            )
+class Queue:
+    """Where one annotator stands. The session holds only a place that they have gone back to."""
 
+    def __init__(self, review: Review, annotator: str) -> None:
+        self.review, self.annotator, progress = review, annotator, review.progress
+        self.items, self.own = progress.sample.queue_of(annotator), progress.of(annotator)
+        self._cursor = f"cursor:{review.key}:{annotator}"
+        chosen = st.session_state.get(self._cursor)
+        self.unanswered = [each for each in self.items if each not in self.own]
+        self.item = chosen if chosen in progress.sample.open else next(iter(self.unanswered), None)
+        self.earlier = self.own.get(self.item or "")
+        # From the store, so that it is new after every answer and the same after a restart.
+        self.turn = f"{self._cursor}:{self.item}:{progress.steps[annotator]}"
 
-def show_votes(panel: Panel, item: str) -> None:
-    widgets.votes(votes_on(panel, panel.row(item)))
-
-
-def queue_view(project: Project, progress: Progress, annotator: str) -> None:
-    sample, session = progress.sample, st.session_state
-    panel, queue, own = sample.panel, sample.queue, progress.of(annotator)
-    criterion = panel.criterion or ""
-    cursor = f"cursor:{project.id}:{criterion}:{annotator}"
-    item = session.get(cursor) if session.get(cursor) in sample.open else None
-    item = item or next((each for each in queue if each not in own), None)
-    done = sum(each in own for each in queue)
-    st.progress(done / max(len(queue), 1), f"{done:,} of {len(queue):,} answered")
-    # A new key after every answer, so that even on the same item a press counts once.
-    turn = f"{cursor}:{item}:{session.get('turn', 0)}"
-    if session.get("shown", ("", 0.0))[0] != turn:
-        session["shown"] = (turn, time.monotonic())
-
-    def move(to: str | None, answer: Answer | None = None) -> None:
-        too_soon = time.monotonic() - session["shown"][1] < _SHORTEST_LOOK
-        if session["shown"][0] != turn or (too_soon and answer and answer.action != UNDO):
+    def move(self, to: str | None, answer: Answer | None = None) -> None:
+        shown, since = st.session_state["shown"]
+        too_soon = time.monotonic() - since < _SHORTEST_LOOK
+        if shown != self.turn or (too_soon and answer and answer.action != UNDO):
             return
         if answer:
-            project.record(criterion, answer)
-        session.update({cursor: to, "turn": session.get("turn", 0) + 1, "shown": ("", 0.0)})
+            self.review.record(answer)
+        st.session_state.update({self._cursor: to, "shown": ("", 0.0)})
 
-    def answer(label: str | None) -> None:
-        assert item is not None
-        typed = session.get("note", ("", ""))
-        note = typed[1] if typed[0] == turn else earlier.note if earlier else ""
-        move(None, Answer(item, annotator, LABEL if label else SKIP, label, note))
-
-    earlier = own.get(item or "")
-    if item is None:
-        st.success("The queue is done. Every answer is saved.", icon=":material/check_circle:")
-        if skipped := [each for each in queue if own[each].action == SKIP]:
-            st.button(
-                f"Go to a skipped item ({len(skipped)})",
-                on_click=widgets.guarded(move),
-                args=skipped[:1],
-            )
-    else:
-        label_buttons(
-            panel, turn, widgets.guarded(answer), True, progress.label(earlier) if earlier else None
+    def answer(self, label: str | None) -> None:
+        assert self.item is not None
+        if label:
+            require_on_scale(label, self.review.panel)
+        self.move(
+            self.next_skipped(), Answer(self.item, self.annotator, LABEL if label else SKIP, label)
         )
-    last = progress.last_item(annotator)
-    before = [each for each in queue[: queue.index(item) if item in queue else None] if each in own]
-    before = [last] if last and not earlier else before
-    go = widgets.guarded(move)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        skip = widgets.guarded(lambda: move(None) if earlier else answer(None))
+
+    def skipped(self) -> list[str]:
+        return [each for each in self.items if each in self.own and self.own[each].action == SKIP]
+
+    def next_skipped(self) -> str | None:
+        """Once the queue is done, one skipped item leads to the next."""
+        skipped = self.skipped()
+        later = skipped[skipped.index(self.item) + 1 :] if self.item in skipped else []
+        return later[0] if later and not self.unanswered else None
+
+
+def queue_view(review: Review, annotator: str) -> None:
+    queue, session = Queue(review, annotator), st.session_state
+    if not queue.items:
+        st.info(
+            "The queue is divided, and no part of it is yours. The owner can change that "
+            "under Plan."
+        )
+        return
+    done = len(queue.items) - len(queue.unanswered)
+    st.progress(done / len(queue.items), f"{done:,} of {len(queue.items):,} answered")
+    restarted = "shown" not in session
+    if session.get("shown", ("", 0.0))[0] != queue.turn:
+        session["shown"] = (queue.turn, time.monotonic())
+    pressed = None
+    if queue.item is None:
+        _done(queue)
+    else:
+        chosen = review.progress.label(queue.earlier) if queue.earlier else None
+        pressed = one_item.label_buttons(
+            review.panel, queue.turn, widgets.guarded(queue.answer), True, chosen
+        )
+    skipped = _moves(queue)
+    if restarted and (pressed or skipped):
+        # A new session has no callbacks yet, but the key shows that this item was on the screen.
+        session["shown"] = (queue.turn, 0.0)
+        queue.answer(pressed)
+        st.rerun()
+    if queue.item is not None:
+        one_item.text_of(
+            queue.item, blind_fields(review.panel, queue.item, review.progress.sample.plan.fields)
+        )
+        _note(queue, queue.item)
+    if queue.item is not None and (rubric := review.progress.sample.plan.rubric):
+        with st.expander("Instructions", expanded=True):
+            st.text(rubric)
+    _votes(queue)
+    st.html(_RELEASE_FOCUS, unsafe_allow_javascript=True)
+
+
+def _done(queue: Queue) -> None:
+    st.success("The queue is done. Every answer is saved.", icon=":material/check_circle:")
+    if skipped := queue.skipped():
         st.button(
+            f"Go through the skipped items ({len(skipped)})",
+            on_click=widgets.guarded(queue.move),
+            args=skipped[:1],
+        )
+
+
+def _moves(queue: Queue) -> bool:
+    """Whether Skip was pressed."""
+    own, item, earlier, go = queue.own, queue.item, queue.earlier, widgets.guarded(queue.move)
+    last = queue.review.progress.last_item(queue.annotator)
+    above = queue.items[: queue.items.index(item) if item in queue.items else None]
+    before = [last] if last and not earlier else [each for each in above if each in own]
+    onward = widgets.guarded(
+        lambda: queue.move(queue.next_skipped()) if earlier else queue.answer(None)
+    )
+    undo = [last, Answer(last, queue.annotator, UNDO, sheet=own[last].sheet)] if last else []
+    button = partial(st.button, type="tertiary")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        skipped = button(
             "Next" if earlier else "Skip",
-            f"skip:{turn}",
-            on_click=skip,
+            f"skip:{queue.turn}",
+            on_click=onward,
             shortcut="S",
             disabled=item is None,
-            type="tertiary",
         )
-        st.button(
+        button(
             "Back",
-            f"back:{turn}",
+            f"back:{queue.turn}",
             on_click=go,
             args=before[-1:],
             shortcut="B",
             disabled=not before,
-            type="tertiary",
         )
-        undo = [last, Answer(last or "", annotator, UNDO)]
-        st.button(
-            "Undo",
-            f"undo:{turn}",
-            on_click=go,
-            args=undo,
-            shortcut="U",
-            disabled=last is None,
-            type="tertiary",
+        button(
+            "Undo", f"undo:{queue.turn}", on_click=go, args=undo, shortcut="U", disabled=not last
         )
         if last:
             st.caption(literal(f"Saved: {last} as {own[last].label or 'skipped'}"))
-    if item is not None:
-        _item(progress, item, earlier, turn)
-    # Votes show only for an item that this person has labelled.
-    seen = item if earlier else last
-    if seen in sample.open and seen and own[seen].label:
-        with st.expander(
-            "How the judges voted on this item"
-            if earlier
-            else "How the judges voted on your last item"
-        ):
-            show_votes(panel, seen)
+    return skipped and not earlier
 
 
-def _item(progress: Progress, item: str, earlier: Answer | None, turn: str) -> None:
-    with st.container(border=True, gap="xsmall"):
-        st.subheader(literal(item), anchor=False)
-        widgets.item_fields(blind_fields(progress.sample.panel, item))
-    session = st.session_state
-    key = f"note:{turn}:{session.get('notes', 0)}"
-    kept = session.get("note", ("", ""))
+def _note(queue: Queue, item: str) -> None:
+    session, text = st.session_state, queue.review.progress.notes.get((queue.annotator, item), "")
+    key = f"note:{queue.turn}:{session.get('notes', 0)}"
 
-    def release() -> None:
-        """A new key takes the focus out of the box, so that the next key press is a label."""
-        session.update(note=(turn, session[key]), notes=session.get("notes", 0) + 1)
+    def save() -> None:
+        # After an interrupted run, Streamlit reports a change where there was none.
+        if session[key].strip() == text:
+            return
+        queue.review.record(Answer(item, queue.annotator, NOTE, None, session[key].strip()))
+        # A new key takes the focus out of the box, so that the next key press is a label.
+        session["notes"] = session.get("notes", 0) + 1
 
-    text = kept[1] if kept[0] == turn else earlier.note if earlier else ""
-    st.text_input("Note, saved with your label", text, 2000, key, on_change=release)
-    if rubric := progress.sample.plan.rubric:
-        with st.expander("Rubric", expanded=True):
-            st.text(rubric)
+    st.text_input(
+        "Note, saved when you press Enter or leave the box",
+        text,
+        2000,
+        key,
+        on_change=widgets.guarded(save),
+    )
+
+
+def _votes(queue: Queue) -> None:
+    """Only for an item that this person has labelled."""
+    review, progress = queue.review, queue.review.progress
+    seen = queue.item if queue.earlier else progress.last_item(queue.annotator)
+    if seen is None or seen not in progress.sample.open or not queue.own[seen].label:
+        return
+    which = "this item" if queue.earlier else "your last item"
+    shown = st.expander(
+        f"How the judges voted on {which}", key=f"votes:{review.key}:{seen}", on_change="rerun"
+    )
+    if shown.open:
+        if not progress.saw_votes(queue.annotator, seen):
+            review.record(Answer(seen, queue.annotator, SAW))
+        with shown:
+            one_item.votes(review.panel, seen)
+            st.caption("If you change your answer to this item now, it is marked as not blind.")

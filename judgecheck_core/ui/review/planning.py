@@ -1,0 +1,157 @@
+"""The review's plan: how many items, who labels them, and what they see."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from judgecheck_core.analysis.view import View
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.present.formats import listed, table
+from judgecheck_core.review import plan as planning
+from judgecheck_core.review.blind import blind_fields, shown_fields
+from judgecheck_core.review.progress import draw_strata, open_items
+from judgecheck_core.review.team import save_plan
+from judgecheck_core.stats.consensus import SPLIT
+from judgecheck_core.ui import state, widgets
+from judgecheck_core.ui.load import projects
+from judgecheck_core.ui.review import item
+from judgecheck_core.ui.review.context import Review
+from judgecheck_core.workspace.store import OWNER, Plan
+
+_LARGEST_BUDGET, _USUAL_BUDGET, _USUAL_OVERLAP = 10_000, 60, 0.2
+_EVERYONE, _DIVIDED = "Everyone labels everything", "Divide the queue"
+
+
+def form(view: View, panel: Panel, review: Review | None) -> None:
+    waiting = open_items(panel)
+    if not waiting:
+        st.info("Every item already has truth, and uploaded truth is never overwritten.")
+        st.button("Try a review on a sample", on_click=widgets.open_offer, args=["sample:no-truth"])
+        return
+    plan = review.progress.sample.plan if review else Plan(min(len(waiting), _USUAL_BUDGET))
+    # A plan that another tab has saved since starts the form afresh.
+    key = f"{state.opened().key}:{panel.criterion}:{review.project.revision()[1] if review else 0}"
+    left, right = st.columns(2)
+    with left:
+        _size(plan, min(len(waiting), _LARGEST_BUDGET), key)
+        if review:
+            _division(review, plan, key)
+        st.button(
+            "Update the plan" if review else "Start the review",
+            type="primary",
+            on_click=widgets.guarded(_save),
+            args=[view, panel, key],
+        )
+    with right:
+        st.text_area("Instructions for the annotators", plan.rubric, key=f"rubric:{key}")
+        _fields(panel, plan, min(waiting), key)
+    if review:
+        _strata(review)
+
+
+def _size(plan: Plan, most: int, key: str) -> None:
+    st.number_input(
+        "How many items can the team label?",
+        1,
+        most,
+        min(plan.budget, most),
+        key=f"budget:{key}",
+    )
+    st.caption(
+        "Labelling only the disputed items makes good judges look bad. So the queue adds a random "
+        "audit of the others, and weighs each label by how many items it stands for. You can stop "
+        "at any point."
+    )
+    if st.toggle("SPLIT items only", plan.splits_only, key=f"splits:{key}"):
+        st.warning(
+            "This settles the disputes, but says nothing of accuracy or independence: "
+            "gates that need truth will fail."
+        )
+
+
+def _division(review: Review, plan: Plan, key: str) -> None:
+    ways = (_EVERYONE, _DIVIDED)
+    if (
+        st.radio(
+            "Who labels what", ways, int(plan.hands is not None), key=f"way:{key}", horizontal=True
+        )
+        == _EVERYONE
+    ):
+        return
+    usual = [who for who in review.names if who != OWNER] or [OWNER]
+    st.multiselect(
+        "Among",
+        list(review.names),
+        list(plan.hands or usual),
+        review.names.__getitem__,
+        key=f"team:{key}",
+        help="Add annotators under Team. If one stops early, take them out here and "
+        "update the plan: the others get the rest.",
+    )
+    overlap = _USUAL_OVERLAP if plan.overlap is None else plan.overlap
+    st.slider(
+        "Items that go to two, to measure their agreement",
+        0,
+        100,
+        round(100 * overlap),
+        5,
+        "%d%%",
+        key=f"overlap:{key}",
+    )
+
+
+def _fields(panel: Panel, plan: Plan, example: str, key: str) -> None:
+    names = [str(name) for name in panel.fields]
+    chosen = st.multiselect(
+        "Fields that annotators see",
+        names,
+        shown_fields(panel, plan.fields),
+        key=f"fields:{key}",
+        placeholder="Only the id",
+    )
+    if hidden := [name for name in names if name not in chosen]:
+        st.caption(widgets.said(f"Hidden: {listed(hidden, 8)}."))
+    st.caption("An annotator sees an item like this. Check that nothing gives the answer away.")
+    item.text_of(example, blind_fields(panel, example, tuple(chosen)))
+
+
+def _save(view: View, panel: Panel, key: str) -> None:
+    """From the session, since a click can arrive together with the last edit."""
+    said = {
+        name: st.session_state.get(f"{name}:{key}")
+        for name in ("budget", "splits", "rubric", "fields", "way", "team", "overlap")
+    }
+    if said["splits"] and SPLIT not in view.consensus[0]:
+        raise InputError("No item is SPLIT, so that queue would be empty.")
+    plan = Plan(
+        said["budget"] or 1, bool(said["splits"]), said["rubric"] or "", tuple(said["fields"] or ())
+    )
+    team = None
+    if said["way"] == _DIVIDED:
+        plan, team = replace(plan, overlap=(said["overlap"] or 0) / 100), said["team"]
+        if not team:
+            raise InputError("Choose among whom the queue is divided.")
+    # Fields that the owner has not picked over are shown by their names, also those that come
+    # later.
+    plan = (
+        replace(plan, fields=None) if list(plan.fields or ()) == shown_fields(panel, None) else plan
+    )
+    project = state.opened().project or projects.save("")
+    save_plan(project, panel, plan, draw_strata(view, project.strata(panel.criterion or "")), team)
+    st.toast("The plan is saved.")
+
+
+def _strata(review: Review) -> None:
+    sample = review.progress.sample
+    shares = planning.allocate(sample.strata, sample.plan.budget, sample.plan.splits_only)
+    rows = [
+        {
+            "Class": stratum.consensus,
+            "Items": len(stratum.items),
+            "In the queue": share,
+            "Settled": sum(each in review.progress.settled for each in stratum.items),
+        }
+        for stratum, share in zip(sample.strata, shares, strict=True)
+    ]
+    widgets.show(table(rows))

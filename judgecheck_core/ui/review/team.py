@@ -1,0 +1,137 @@
+"""The owner's view of the annotators, and of everyone's links."""
+
+from functools import partial
+from urllib.parse import urljoin
+
+import streamlit as st
+
+from judgecheck_core.present.formats import count, literal
+from judgecheck_core.ui import options, widgets
+from judgecheck_core.ui.review import sheets
+from judgecheck_core.ui.review.context import Review, once_a_look
+from judgecheck_core.ui.review.results import team_table
+from judgecheck_core.workspace.store import ANNOTATOR, OWNER, ROLES
+
+
+def team(review: Review) -> None:
+    widgets.show(team_table(review))
+    _newcomer(review)
+    _links(review)
+    st.subheader("One annotator", anchor=False)
+    key = f"member:{review.project.id}"
+    who = st.session_state.get(key) or next(
+        iter([each for each in review.names if each != OWNER]), OWNER
+    )
+    left, right = st.columns(2)
+    with left:
+        widgets.bound(
+            st.selectbox,
+            f"menu:{key}",
+            who,
+            lambda new: st.session_state.update({key: new}),
+            "Annotator",
+            list(review.names),
+            format_func=review.names.get,
+        )
+        rename = partial(review.project.name_annotator, annotator=who)
+        widgets.bound(
+            st.text_input,
+            f"name:{key}:{who}",
+            review.names[who],
+            rename,
+            "Their name",
+            max_chars=60,
+        )
+        _answers(review, who)
+    with right:
+        sheets.out_and_back(review, who)
+
+
+def _newcomer(review: Review) -> None:
+    shared, session = options.owner_token() is not None, st.session_state
+
+    def add() -> None:
+        name = session["link_name"].strip()
+        if name and shared:
+            _make_link(review, session["link_role"], name)
+        elif name:
+            review.project.name_annotator(name)
+
+    with (
+        st.form("link", clear_on_submit=True, border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        st.text_input(
+            "Link for" if shared else "A new annotator's name", key="link_name", max_chars=60
+        )
+        if shared:
+            st.selectbox(
+                "Role",
+                ROLES,
+                key="link_role",
+                help=f"An {ANNOTATOR} sees the queue only. A viewer reads the results.",
+            )
+        st.form_submit_button("Make a link" if shared else "Add", on_click=widgets.guarded(add))
+    if not shared:
+        st.caption(
+            "To give annotators and viewers links of their own, start with `judgecheck "
+            "app --share`."
+        )
+
+
+def _make_link(review: Review, role: str, name: str, annotator: str | None = None) -> None:
+    st.session_state[f"new link:{review.project.id}"] = review.project.add_link(
+        role, name, annotator
+    )
+
+
+def _links(review: Review) -> None:
+    project, token = review.project, st.session_state.get(f"new link:{review.project.id}")
+    for link in project.links(token) if token else ():
+        st.code(urljoin(st.context.url or "", f"./?token={token}"), language=None, wrap_lines=True)
+        st.caption(
+            literal(
+                f"The link for {link.name}. Copy it now: it is not stored, and cannot be "
+                "shown again."
+            )
+        )
+    with st.container(gap="xxsmall"):
+        for link in project.links():
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.text(f"{review.names.get(link.annotator or '', link.name)} ({link.role})")
+                st.button(
+                    "Revoke",
+                    f"revoke:{link.id}",
+                    on_click=once_a_look(project.revoke),
+                    args=[link],
+                    type="tertiary",
+                )
+
+
+def _answers(review: Review, who: str) -> None:
+    project, given = review.project, len(review.progress.of(who))
+    withdrawn = [
+        each
+        for each in project.withdrawals(review.criterion)
+        if each.annotator == who and each.sheet is None
+    ]
+    with st.container(horizontal=True):
+        if options.owner_token() and who != OWNER:
+            st.button(
+                "New link",
+                on_click=once_a_look(_make_link),
+                args=[review, ANNOTATOR, review.names[who], who],
+            )
+        if given:
+            st.button(
+                f"Withdraw their {count(given, 'answer')}",
+                on_click=once_a_look(project.withdraw),
+                args=[review.criterion, who],
+                help="They are kept, and can be restored.",
+            )
+        if withdrawn:
+            st.button(
+                "Restore their withdrawn answers",
+                on_click=once_a_look(project.restore),
+                args=[withdrawn],
+            )
