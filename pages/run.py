@@ -3,12 +3,13 @@ from pathlib import Path
 
 import streamlit as st
 
+from judgecheck_core.judging.account import Account, Caps
 from judgecheck_core.judging.items import read_items
 from judgecheck_core.judging.panel_run import Job, form_of, panel_files, tally
 from judgecheck_core.judging.probes import probe_calls, probe_files
 from judgecheck_core.judging.replies import ReplyStore
 from judgecheck_core.judging.roster import read_roster
-from judgecheck_core.judging.runner import Caps, Runner, estimate
+from judgecheck_core.judging.runner import Runner, estimate
 from judgecheck_core.present.formats import count, literal
 from judgecheck_core.readers.formats.sources import Source, read_file
 from judgecheck_core.ui import catalogue, options, state, widgets
@@ -101,8 +102,8 @@ if started:
     bar = st.progress(0.0)
     runner = Runner(
         store,
-        Caps(most_calls, most_spend),
-        lambda done, total: bar.progress(done / total, f"{done:,} of {total:,} calls"),
+        Account(Caps(most_calls, most_spend)),
+        lambda _, done, total: bar.progress(done / total, f"{done:,} of {total:,} calls"),
     )
     outcomes = runner.ask(calls)
     if not any(outcome.ruling for outcome in outcomes):
@@ -119,5 +120,9 @@ if started:
         catalogue.from_project(options.workspace().create(name, opened.sources, opened.settings))
     )
     capped = ["A cap was reached. Start again to go on."] if runner.capped else []
-    st.session_state["run_result"] = [*tally(outcomes), f"${runner.spent:,.4f} spent.", *capped]
+    st.session_state["run_result"] = [
+        *tally(outcomes),
+        f"${runner.account.spent:,.4f} spent.",
+        *capped,
+    ]
     st.rerun()

@@ -13,6 +13,7 @@ import click
 from judgecheck_core.cli.options import FILE, F
 from judgecheck_core.cli.output import emit, say
 from judgecheck_core.judging import bench as benching
+from judgecheck_core.judging.account import Account, Caps
 from judgecheck_core.judging.diffs import read_diffs
 from judgecheck_core.judging.items import read_items
 from judgecheck_core.judging.panel_run import Job, form_of, panel_files, tally, write_files
@@ -20,7 +21,7 @@ from judgecheck_core.judging.probes import measure, probe_calls, probe_files
 from judgecheck_core.judging.quorum import Quorum, eval_files, eval_job
 from judgecheck_core.judging.replies import Call, ReplyStore
 from judgecheck_core.judging.roster import read_roster
-from judgecheck_core.judging.runner import Caps, Outcome, Runner, estimate
+from judgecheck_core.judging.runner import Outcome, Runner, estimate
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.present.blocks import Block
 from judgecheck_core.present.render.text import text_blocks
@@ -92,8 +93,8 @@ class _Session:
             given["dry_run"],
         )
         self.store = ReplyStore(given["store"] or self.out / "replies.sqlite")
-        caps = Caps(given["max_calls"], given["max_spend"], given["concurrency"])
-        self.runner = Runner(self.store, caps, _progress)
+        self.account = Account(Caps(given["max_calls"], given["max_spend"]))
+        self.runner = Runner(self.store, self.account, _progress, given["concurrency"])
 
     def ask(self, calls: list[Call]) -> list[Outcome]:
         if self.dry:
@@ -106,7 +107,7 @@ class _Session:
     def finish(self, files: dict[str, str], outcomes: list[Outcome]) -> None:
         write_files(self.out, files)
         say(
-            f"{self.runner.calls_made:,} calls made, ${self.runner.spent:,.4f} spent. Wrote "
+            f"{self.account.calls_made:,} calls made, ${self.account.spent:,.4f} spent. Wrote "
             f"{self.out}."
         )
         if self.runner.capped:
@@ -131,7 +132,7 @@ class _Session:
         )
 
 
-def _progress(done: int, total: int) -> None:
+def _progress(_: Outcome, done: int, total: int) -> None:
     if done * 10 // total > (done - 1) * 10 // total:
         say(f"{done:,} of {total:,}")
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 
+from judgecheck_core.judging.account import Account
 from judgecheck_core.judging.fake import FakeProvider
 from judgecheck_core.judging.providers import (
     OK,
@@ -29,14 +30,7 @@ _PROVIDERS: dict[str, Callable[[Judge], Provider]] = {
 _LONGEST_WAIT = 60.0
 _TEMPLATE_TOKENS = 100
 _USUAL_REPLY_TOKENS = 200
-_CAPPED = "not asked: a cap was reached"
-
-
-@dataclass(frozen=True)
-class Caps:
-    calls: int | None = None
-    spend: float | None = None
-    concurrency: int = 4
+NOT_ASKED = "not asked: the run was stopped, or reached a cap"
 
 
 @dataclass(frozen=True)
@@ -78,7 +72,7 @@ class Outcome:
     @property
     def status(self) -> str:
         if self.reply is None:
-            return "skipped" if self.error == _CAPPED else "error"
+            return "skipped" if self.error == NOT_ASKED else "error"
         return self.reply.status if self.reply.status != OK or self.ruling else "unparseable"
 
     @property
@@ -108,12 +102,16 @@ def estimate(calls: Sequence[Call], store: ReplyStore) -> Estimate:
     return Estimate(len(new), len(distinct) - len(new), likely, sum(map(_most_cost, new)), unpriced)
 
 
+# Gets each outcome, the number of calls that are done, and the number that were to be made.
+Progress = Callable[[Outcome, int, int], object]
+
+
 class Runner:
     def __init__(
-        self, store: ReplyStore, caps: Caps, progress: Callable[[int, int], object]
+        self, store: ReplyStore, account: Account, progress: Progress, concurrency: int = 4
     ) -> None:
-        self.store, self.caps, self.progress = store, caps, progress
-        self.calls_made, self.spent, self.capped = 0, 0.0, False
+        self.store, self.account, self.progress = store, account, progress
+        self.concurrency, self.capped = concurrency, False
         self._reserved, self._in_flight = 0.0, 0
         self._budget = threading.Condition()
         self._stop = threading.Event()
@@ -124,14 +122,16 @@ class Runner:
         stored = self.store.load()
         new = {call.fingerprint: call for call in calls if call.fingerprint not in stored}
         judges = {call.judge for call in new.values()}
-        if self.caps.spend is not None and (free := sorted(j.name for j in judges if not j.priced)):
+        if self.account.caps().spend is not None and (
+            free := sorted(j.name for j in judges if not j.priced)
+        ):
             raise InputError(
                 f"A cap on spend needs input-price and output-price for {', '.join(free)}."
             )
         providers = {judge: _PROVIDERS[judge.provider](judge) for judge in judges}
         self.store.create()
         done: dict[str, Outcome] = {}
-        with ThreadPoolExecutor(self.caps.concurrency) as pool:
+        with ThreadPoolExecutor(self.concurrency) as pool:
             try:
                 futures = [
                     pool.submit(self._ask, call, providers[call.judge]) for call in new.values()
@@ -139,7 +139,7 @@ class Runner:
                 for future in as_completed(futures):
                     outcome = future.result()
                     done[outcome.call.fingerprint] = outcome
-                    self.progress(len(done), len(new))
+                    self.progress(outcome, len(done), len(new))
             except BaseException:
                 # Calls in flight are already being paid for, so they finish and are stored.
                 self._stop.set()
@@ -150,9 +150,9 @@ class Runner:
         ]
 
     def _ask(self, call: Call, provider: Provider) -> Outcome:
-        error = _CAPPED
+        error = NOT_ASKED
         for attempt in range(call.judge.retries + 1):
-            if call.judge.name in self._broken or not self._reserve(call):
+            if call.judge.name in self._broken or (number := self._reserve(call)) is None:
                 break
             start, cost = time.monotonic(), 0.0
             try:
@@ -171,32 +171,39 @@ class Runner:
                 self._stop.set()
                 raise
             finally:
-                self._settle(call, cost)
+                self._settle(call, number, cost)
             self._stop.wait(min(wait, _LONGEST_WAIT))
         return Outcome(call, error=self._broken.get(call.judge.name, error))
 
-    def _reserve(self, call: Call) -> bool:
+    def _reserve(self, call: Call) -> int | None:
         """Set aside the most that an attempt can cost, so that the caps are hard."""
-        most, caps = _most_cost(call), self.caps
+        most, account = _most_cost(call), self.account
 
         def affordable() -> bool:
-            return caps.spend is None or self.spent + self._reserved + most <= caps.spend
+            cap = account.caps().spend
+            return cap is None or (
+                call.judge.priced and account.spent + self._reserved + most <= cap
+            )
 
         with self._budget:
+            if self._stop.is_set() or account.stop_requested():
+                self._stop.set()
+                return None
             self._budget.wait_for(lambda: affordable() or not self._in_flight)
-            if not affordable() or (caps.calls is not None and self.calls_made >= caps.calls):
+            cap = account.caps().calls
+            if not affordable() or (cap is not None and account.calls_made >= cap):
                 self.capped = True
-                return False
+                return None
             if self._stop.is_set():
-                return False
-            self.calls_made += 1
+                return None
+            number = account.begin(most)
             self._in_flight += 1
             self._reserved += most
-            return True
+            return number
 
-    def _settle(self, call: Call, cost: float) -> None:
+    def _settle(self, call: Call, number: int, cost: float) -> None:
         with self._budget:
             self._in_flight -= 1
             self._reserved = self._reserved - _most_cost(call) if self._in_flight else 0.0
-            self.spent += cost
             self._budget.notify_all()
+            self.account.end(number, cost)
