@@ -4,8 +4,9 @@ from judgecheck_core.analysis.sections.consensus import class_counts
 from judgecheck_core.present.formats import count, literal
 from judgecheck_core.present.topics.agreement import disputes_sentence
 from judgecheck_core.ui import state, widgets
+from judgecheck_core.ui.clicks import page_drawn
 from judgecheck_core.ui.review import labelling, meeting, planning, results, sheets, team
-from judgecheck_core.ui.review.context import Review, page_drawn, review_of
+from judgecheck_core.ui.review.context import Review, review_of
 from judgecheck_core.workspace.store import OWNER
 
 visitor, project, whole = state.visitor(), state.opened().project, state.uploaded_panel()

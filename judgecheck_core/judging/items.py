@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.layouts.columns import Columns
@@ -49,7 +50,13 @@ def read_items(source: Source, pairwise: bool = False, show: Sequence[str] = ())
     if len(parts) != 1 or parts[0].table.frame.empty:
         raise InputError(f"{source.name} must hold one table, with a row for each item.")
     ReadLog(strict=True).adopt(parts[0].notes, of_ratings=False)
-    guess = Guesser(parts[0], Settings()).guess()
+    try:
+        guess = Guesser(parts[0], Settings()).guess()
+    except InputError as error:
+        # Its own advice is about flags and controls that a run does not have.
+        raise InputError(
+            f"{source.name} needs a column named id, different on every row."
+        ) from error
     columns, frame, key = guess.columns, guess.columns.frame, guess.plan.having("item")
     ids = columns.ids(key)
     if len(wrong := ids[(ids == "") | ids.duplicated()]):
@@ -59,7 +66,7 @@ def read_items(source: Source, pairwise: bool = False, show: Sequence[str] = ())
         )
     answers = _answer_columns(columns, pairwise)
     if unknown := [name for name in show if not columns.find(name)]:
-        raise InputError(f"--show: {source.name} has no field {some(unknown)}.")
+        raise InputError(flag("show") + f": {source.name} has no field {some(unknown)}.")
     wanted = [columns.find(name) for name in (*_CONTEXT, *(() if pairwise else _ANSWERS), *show)]
     context = [
         n

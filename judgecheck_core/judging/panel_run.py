@@ -15,6 +15,7 @@ from judgecheck_core.judging.replies import Call
 from judgecheck_core.judging.roster import Judge
 from judgecheck_core.judging.runner import Outcome
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.present.render.config_file import config_toml
 from judgecheck_core.readers.formats.sources import CONFIG_NAME
@@ -26,7 +27,13 @@ _SCORES = re.compile(r"(-?\d+(?:\.\d+)?)\s*(?:-|\.\.)\s*(\d+(?:\.\d+)?)")
 def form_of(labels: str | None, scores: str | None, pairwise: bool) -> Form:
     if sum(map(bool, (labels, scores, pairwise))) != 1:
         raise InputError(
-            "Say what the judges give: one of --labels A,B, --scores 1-5 or --pairwise."
+            "Say what the judges give: one of "
+            + flag("labels", "A,B")
+            + ", "
+            + flag("scores", "1-5")
+            + " or "
+            + flag("pairwise")
+            + "."
         )
     if pairwise:
         return Form(PAIR_LABELS)
@@ -34,12 +41,13 @@ def form_of(labels: str | None, scores: str | None, pairwise: bool) -> Form:
         words = Settings().changed({"labels": labels}).labels
         if len(words) < 2 or len({label_key(word) for word in words} - NO_VERDICT) < len(words):
             raise InputError(
-                "--labels needs two or more different labels, none of which means no verdict."
+                flag("labels")
+                + " needs two or more different labels, none of which means no verdict."
             )
         return Form(words)
     ends = _SCORES.fullmatch((scores or "").strip())
     if not ends or float(ends[1]) >= float(ends[2]):
-        raise InputError(f"--scores takes LOW-HIGH, as in 1-5, not {scores!r}.")
+        raise InputError(flag("scores") + f" takes LOW-HIGH, as in 1-5, not {scores!r}.")
     low, high = float(ends[1]), float(ends[2])
     return Form(span=(low, high), whole="." not in ends[0].replace("..", "") and high - low > 1)
 
@@ -137,3 +145,7 @@ def tally(outcomes: Sequence[Outcome]) -> list[str]:
         errors = Counter(outcome.error for outcome in own if outcome.error).most_common(1)
         lines.append(f"{name}: {counts}" + (f" ({errors[0][0]})" if errors else ""))
     return lines
+
+
+def cautions(outcomes: Sequence[Outcome]) -> list[str]:
+    return []

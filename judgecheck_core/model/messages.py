@@ -7,7 +7,10 @@ from typing import Literal, Self
 from judgecheck_core.model.options import SettingName
 
 # Besides the settings, a message may point to these.
-FlagName = SettingName | Literal["truth", "items", "config", "merge_correlated"]
+FlagName = (
+    SettingName
+    | Literal["truth", "items", "config", "merge_correlated", "scores", "pairwise", "show"]
+)
 
 
 @dataclass(frozen=True)

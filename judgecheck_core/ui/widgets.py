@@ -28,6 +28,9 @@ CONTROLS: dict[str, str] = {
     "truth": "Truth",
     "items": "Items",
     "config": "Settings file",
+    "scores": "Scores",
+    "pairwise": "The better of two",
+    "show": "Also let the judges see",
     "merge_correlated": "Count near copies once",
 }
 

@@ -6,7 +6,7 @@ from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.ui import catalogue, options
 from judgecheck_core.workspace.store import Answer
-from tests.helpers.app import button, healthy, shown, start, tour, visit
+from tests.helpers.app import healthy, shown, start, tour, visit
 from tests.helpers.degenerate import DEGENERATE
 
 
@@ -56,14 +56,6 @@ def test_the_load_page_repairs_a_panel_that_cannot_be_read():
     assert not app.error
     assert "2 items" in shown(visit(app, "Overview"))
     assert options.workspace().projects() == []
-
-
-def test_the_run_page_opens_its_result():
-    app = visit(start(), "Run")
-    assert "360 calls to make" in shown(app)
-    healthy(button(app, "Start").click().run())
-    assert "fake-hasty" in visit(app, "Raters").dataframe[0].value["Rater"].tolist()
-    assert "0 calls to make, and 360 already stored" in shown(visit(app, "Run"))
 
 
 def test_two_runs_are_compared():

@@ -12,7 +12,8 @@ from judgecheck_core.present.formats import count, csv_bytes, number, percent, s
 from judgecheck_core.review.team import members
 from judgecheck_core.review.truth import truth_json, truth_rows
 from judgecheck_core.ui import state, widgets
-from judgecheck_core.ui.review.context import Review, once_a_look
+from judgecheck_core.ui.clicks import once_a_look
+from judgecheck_core.ui.review.context import Review
 from judgecheck_core.ui.review.meeting import answers_on, discuss
 from judgecheck_core.workspace.schema import REOPEN
 from judgecheck_core.workspace.store import OWNER, Answer

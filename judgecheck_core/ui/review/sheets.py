@@ -8,7 +8,8 @@ from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.review.progress import progress_now
 from judgecheck_core.review.sheet import Import, blind_sheet, read_sheet
 from judgecheck_core.ui import state, widgets
-from judgecheck_core.ui.review.context import Review, once_a_look
+from judgecheck_core.ui.clicks import once_a_look
+from judgecheck_core.ui.review.context import Review
 
 
 def out_and_back(review: Review, annotator: str) -> None:

@@ -7,8 +7,9 @@ import streamlit as st
 
 from judgecheck_core.present.formats import count, literal
 from judgecheck_core.ui import options, widgets
+from judgecheck_core.ui.clicks import once_a_look
 from judgecheck_core.ui.review import sheets
-from judgecheck_core.ui.review.context import Review, once_a_look
+from judgecheck_core.ui.review.context import Review
 from judgecheck_core.ui.review.results import team_table
 from judgecheck_core.workspace.store import ANNOTATOR, OWNER, ROLES
 

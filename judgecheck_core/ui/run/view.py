@@ -1,0 +1,143 @@
+"""A saved run: how it stands, what it has spent, and what can be done next."""
+
+import pandas as pd
+import streamlit as st
+
+from judgecheck_core.analysis.sections.comparison import compare
+from judgecheck_core.judging import background
+from judgecheck_core.judging.account import spending
+from judgecheck_core.judging.background import FAILED, VERDICTS, WAITING
+from judgecheck_core.judging.saved_run import Order, SavedRun, Status, Tally
+from judgecheck_core.present.formats import count, literal, table
+from judgecheck_core.present.render.config_file import config_toml
+from judgecheck_core.present.topics.comparison import comparison_rows
+from judgecheck_core.readers.formats.sources import CONFIG_NAME, Source
+from judgecheck_core.ui import catalogue, options, state, widgets
+from judgecheck_core.ui.clicks import once_a_look, page_drawn
+from judgecheck_core.ui.run import form, shared
+from judgecheck_core.workspace.bundle import bundle
+from judgecheck_core.workspace.store import Project
+
+_SAID = {
+    Status.RUNNING: "**Running.** It goes on if you leave this page or close the tab.",
+    Status.STOPPING: "**Stopping.** The calls that are already paid for finish first.",
+    Status.STOPPED: "**Stopped.** Resume makes only the calls that are left.",
+    Status.CAPPED: "**Capped.** The next call could pass a cap. To go on, raise it and resume.",
+    Status.FAILED: "**Failed.** Put right what is named here, and resume.",
+    Status.DONE: "**Done.**",
+}
+
+
+def view(run: SavedRun) -> None:
+    status, order = background.status_of(run)[0], run.order()
+    st.fragment(_standing, run_every=1 if status.under_way else None)(run, order, status)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        priced = all(judge.priced for judge in order.judges)
+        shared.cap_boxes(
+            run.id, run.caps(), lambda: run.set_caps(shared.caps_on_screen(run.id)), priced
+        )
+        if status.under_way:
+            st.button(
+                "Stop",
+                on_click=once_a_look(background.stop),
+                args=[run],
+                disabled=status is Status.STOPPING,
+            )
+        elif status is not Status.DONE or any(own[FAILED] for own in run.tally().values()):
+            st.button("Resume", type="primary", on_click=once_a_look(_resume), args=[run])
+    st.caption("The caps count everything since this run began.")
+    if not status.under_way:
+        _afterwards(run, order, status)
+    with st.expander("What it asks"):
+        st.text(f"{order.items.name}\n\n{order.rubric}")
+
+
+def _resume(run: SavedRun) -> None:
+    run.set_caps(shared.caps_on_screen(run.id))
+    background.start(run, shared.roster(), options.workspace())
+
+
+def _standing(run: SavedRun, order: Order, drawn_for: Status) -> None:
+    (status, messages), counts = background.status_of(run), run.tally()
+    if status is not drawn_for:
+        st.rerun()
+    whole = all(own[VERDICTS] == sum(own.values()) for own in counts.values())
+    boxes = {
+        Status.DONE: st.success if whole else st.warning,
+        Status.FAILED: st.error,
+        Status.CAPPED: st.warning,
+    }
+    gaps = " Some calls gave no verdict." * (status is Status.DONE and not whole)
+    boxes.get(status, st.info)(
+        _SAID[status] + gaps + "".join(f"\n- {literal(each)}" for each in messages)
+    )
+    total = sum(sum(own.values()) for own in counts.values())
+    asked = total - sum(own[WAITING] for own in counts.values())
+    calls, spent = run.spending(settled_only=status.under_way)
+    unpriced = [j.name for j in order.judges if not j.priced and calls]
+    st.progress(
+        asked / max(total, 1),
+        literal(
+            f"{asked:,} of {total:,} asked. In all: {count(calls, 'call')} made. "
+            f"{spending(spent, unpriced)}."
+        ),
+    )
+    widgets.show(_count_table(counts))
+    page_drawn()
+
+
+def _count_table(counts: Tally) -> pd.DataFrame:
+    return table(
+        [
+            {"Judge": name, **{k.capitalize(): n for k, n in own.items()}}
+            for name, own in counts.items()
+        ]
+    )
+
+
+def _project_of(run: SavedRun | None) -> Project | None:
+    return options.workspace().project(run.project_id() or "") if run else None
+
+
+def _afterwards(run: SavedRun, order: Order, status: Status) -> None:
+    project = _project_of(run)
+    with st.container(horizontal=True):
+        if project:
+            label = "See the verdict" if status is Status.DONE else "See the verdict so far"
+            if st.button(label, type="primary" if status is Status.DONE else "secondary"):
+                state.switch_to(catalogue.from_project(project))
+                st.switch_page(st.session_state["pages"]["Overview"])
+            widgets.download(
+                "The run's folder",
+                lambda: _folder(project),
+                "run.zip",
+                help="With the settings file that the command on the Report page needs.",
+            )
+        elif status is Status.DONE:
+            st.button("Save its project again", on_click=once_a_look(_resume), args=[run])
+        st.button(
+            "Run again with another rubric",
+            on_click=widgets.guarded(form.draft_another_version),
+            args=[run],
+        )
+    earlier = shared.runs().get(order.follows)
+    if project and earlier and (before := _project_of(earlier)):
+        _comparison(before, project, earlier.name() or "")
+
+
+def _folder(project: Project) -> bytes:
+    return bundle(
+        [*project.sources(), Source(CONFIG_NAME, config_toml(project.settings()).encode())]
+    )
+
+
+def _comparison(before: Project, after: Project, name: str) -> None:
+    st.subheader(literal(f"Against {name}"), anchor=False)
+    old, new = (state.analysis(catalogue.from_project(each)) for each in (before, after))
+    compared = compare(old, new)
+    clear = sum(shift.clear for shift in compared.shifts)
+    st.write(
+        f"On {count(compared.items, 'shared item')}, {clear} of {len(compared.shifts)} "
+        "figures changed by more than noise."
+    )
+    widgets.show(comparison_rows(compared), "comparison")
