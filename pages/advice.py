@@ -74,9 +74,10 @@ def smaller_panel(analysis: Analysis) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             size = st.selectbox("Size", sizes, min(2, len(sizes) - 1), width=120)
             kept = [*smaller.by_size[size - 1].raters, *analysis.view.people]
+            dropped = [name for name in state.uploaded_panel().rater_names if name not in kept]
             st.button(
                 widgets.said(f"Keep only {listed(smaller.by_size[size - 1].raters)}"),
-                on_click=widgets.guarded(lambda: state.change(raters=kept)),
+                on_click=widgets.guarded(lambda: state.leave_out(dropped)),
                 help="Every page then follows. Undo it under Leave out, in the sidebar.",
             )
     st.subheader(

@@ -4,10 +4,13 @@ from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.model.errors import JudgecheckError, message_of
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.ui import catalogue, doubts, state, widgets
-from judgecheck_core.ui.load import projects, reading, uploads
+from judgecheck_core.ui.load import files, projects, reading, uploads
 
 st.title("Load a panel", anchor=False)
 uploads.controls()
+with st.container():
+    if state.visitor().owns:
+        projects.listing()
 with st.expander("Or try a synthetic sample"):
     for name, story in catalogue.samples().items():
         left, right = st.columns([1, 4], vertical_alignment="center")
@@ -19,6 +22,7 @@ with st.expander("Or try a synthetic sample"):
 st.subheader(widgets.said(f"What was read from {state.opened().name}"), anchor=False)
 panel: Panel | None = None
 with st.container():
+    projects.offer_existing_review()
     try:
         panel = state.uploaded_panel()
         widgets.lead(reading.summary(panel))
@@ -32,3 +36,5 @@ reading.controls(panel)
 if state.visitor().owns:
     st.subheader("Project", anchor=False)
     projects.controls()
+    if state.opened().project:
+        files.listing()

@@ -11,6 +11,7 @@ from judgecheck_core.present.formats import bounds, number, percent
 from judgecheck_core.present.topics.agreement import criteria_table
 from judgecheck_core.present.topics.verdict import next_steps, scope, verdict
 from judgecheck_core.ui import catalogue, doubts, state, widgets
+from judgecheck_core.ui.load import projects
 
 st.title("Can this panel be trusted?", anchor=False)
 opened, whole, analysis = state.opened(), state.whole_analysis(), state.analysis()
@@ -23,6 +24,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.caption(widgets.said(f"{opened.name}{on}: {scope(analysis)}.{sample}"), width="content")
     if sample:
         widgets.link("Load", "Load your own panel")
+projects.offer_existing_review()
 doubts.show(whole.panel.receipt.doubts)
 widgets.verdict_box(answer.tone, answer.headline, answer.findings)
 

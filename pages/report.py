@@ -45,6 +45,12 @@ st.subheader(
     help="The command exits with 1 when a gate falls short, and with 2 on any error.",
 )
 gating.controls()
+# Above the outcome, which would move these between the press and the release of a click.
+with st.container(horizontal=True):
+    saved = state.with_whole_plan(opened)
+    widgets.download("Settings file", lambda: config_toml(saved), CONFIG_NAME)
+    if truth:
+        widgets.download("The review's truth", lambda: truth_json(truth), state.TRUTH_FILE)
 gating.outcome(whole)
 paths = dict.fromkeys(source.name.split("/")[0] for source in opened.sources if not source.role)
 given = {source.role: source.name for source in opened.sources if source.role} | (
@@ -54,11 +60,6 @@ words = ["judgecheck", "report", *(f"./{path}" if path.startswith("-") else path
 words += [f"--{role}={name}" for role, name in given.items()]
 words += ["--config", CONFIG_NAME] if state.own_choices(opened).chosen() else []
 st.code(shlex.join([*words, "--json"]), language="bash", wrap_lines=True)
-with st.container(horizontal=True):
-    saved = state.with_whole_plan(opened)
-    widgets.download("Settings file", lambda: config_toml(saved), CONFIG_NAME)
-    if truth:
-        widgets.download("The review's truth", lambda: truth_json(truth), state.TRUTH_FILE)
 
 st.subheader(
     "Compare with another run",

@@ -23,14 +23,38 @@ NEEDS_TRUTH = Unavailable(
 )
 
 
+def kept_raters(panel: Panel, settings: Settings) -> tuple[str, ...]:
+    kept = panel.matching(settings.raters) if settings.raters else panel.rater_names
+    unwanted = set(panel.matching(settings.leave_out))
+    return tuple(name for name in kept if name not in unwanted)
+
+
+def left_out_raters(panel: Panel, settings: Settings) -> tuple[str, ...]:
+    kept = set(kept_raters(panel, settings))
+    return tuple(name for name in panel.rater_names if name not in kept)
+
+
 def require_matches(panel: Panel, settings: Settings) -> None:
-    for asked, globs in ((flag("raters"), settings.raters), (flag("humans"), settings.humans)):
+    for asked, globs in (
+        (flag("raters"), settings.raters),
+        (flag("leave_out"), settings.leave_out),
+        (flag("humans"), settings.humans),
+    ):
         if unmatched := [glob for glob in globs if not panel.matching((glob,))]:
             names = ", ".join(panel.rater_names[:20])
             raise InputError(asked + f" {unmatched[0]!r} matches no rater. The raters: {names}.")
     if settings.truth_from_humans and not (panel.people or settings.humans):
         raise InputError(
             flag("truth_from_humans") + " needs people: mark them with " + flag("humans") + "."
+        )
+    if not settings.leave_out:
+        return
+    if not kept_raters(panel, settings):
+        raise InputError(flag("leave_out") + " leaves no rater. Keep at least one.")
+    people = {*panel.people, *panel.matching(settings.humans)}
+    if settings.truth_from_humans and people <= set(panel.matching(settings.leave_out)):
+        raise InputError(
+            flag("truth_from_humans") + " needs people, and " + flag("leave_out") + " leaves none."
         )
 
 
@@ -41,10 +65,13 @@ class View:
             settings.abstain_as == "missing" or settings.ordered
         )
         self.uploaded = replace(panel, people=panel.people | set(panel.matching(settings.humans)))
-        kept = panel.matching(settings.raters) if settings.raters else panel.rater_names
+        kept = kept_raters(panel, settings)
+        self.left_out = left_out_raters(panel, settings)
         everyone = self.uploaded.with_raters(kept)
         if settings.truth_from_humans:
-            voters = everyone if everyone.people else self.uploaded
+            # Keeping only judges does not silence the people. Leaving a person out does.
+            heard = kept_raters(panel, replace(settings, raters=()))
+            voters = everyone if everyone.people else self.uploaded.with_raters(heard)
             everyone = replace(everyone, truth=self._plurality_truth(voters))
         self.everyone = everyone
         self.people = tuple(name for name in kept if name in everyone.people)

@@ -26,6 +26,7 @@ SettingName = Literal[
     "abstain_as",
     "groups",
     "raters",
+    "leave_out",
     "humans",
     "truth_from_humans",
     "epsilon",
@@ -56,6 +57,8 @@ class ReportOptions(TypedDict, total=False):
     """A group for each rater, to compare agreement within and between groups."""
     raters: Iterable[Any] | None
     """Keep only these raters. A * stands for any text."""
+    leave_out: Iterable[Any] | None
+    """Leave these raters out, and keep any that join later. A * stands for any text."""
     humans: Iterable[Any] | None
     """These raters are people, and are read apart from the judges."""
     truth_from_humans: bool | None

@@ -134,8 +134,16 @@ class Settings:
     )
     raters: tuple[str, ...] = analysis(
         (),
-        "Leave out",
+        "Keep only",
         "Keep only these raters. A * stands for any text.",
+        takes="GLOB",
+        repeatable=True,
+        shared=True,
+    )
+    leave_out: tuple[str, ...] = analysis(
+        (),
+        "Leave out",
+        "Leave these raters out, and keep any that join later. A * stands for any text.",
         takes="GLOB",
         repeatable=True,
         shared=True,

@@ -44,6 +44,10 @@ def count(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
 
 
+def file_size(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{-(-size // 1000):,} kB"
+
+
 def listed(names: Iterable[str], most: int = 4) -> str:
     names = list(names)
     if len(names) > most + 1:

@@ -2,17 +2,21 @@
 
 import hashlib
 import re
+import secrets
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from judgecheck_core.model.errors import StoreError
 from judgecheck_core.model.settings import Settings
-from judgecheck_core.readers.formats.config import settings_in
-from judgecheck_core.readers.formats.sources import CONFIG_NAME, Source, read_paths, unzipped
+from judgecheck_core.readers.formats.sources import Source, read_paths
 from judgecheck_core.ui import options
 from judgecheck_core.ui.access import Visitor
+from judgecheck_core.workspace.filing import configured
+from judgecheck_core.workspace.memory import Memory, recall
 from judgecheck_core.workspace.store import Project
 
 SAMPLE, PATH, PROJECT, UPLOAD = "sample", "path", "project", "upload"
@@ -30,6 +34,11 @@ class Opened:
     settings: Settings
     project: Project | None = None
     upload: int = 0
+    # Its name in the workspace's memory. A path's key is only its place on the command line.
+    known_as: str = ""
+    # What a sample's or a path's own settings file says.
+    given: Settings = field(default_factory=Settings)
+    opening: str = field(default_factory=secrets.token_hex, compare=False)
 
     @property
     def kind(self) -> str:
@@ -47,36 +56,31 @@ def digest_of(sources: Sequence[Source]) -> str:
 
 
 def from_sources(key: str, name: str, sources: Sequence[Source]) -> Opened:
-    """A judgecheck.toml among the files gives the settings. Paths in it are never followed."""
-    files = [file for source in sources for file in unzipped(source)]
-    settings = Settings()
-    for file in files:
-        if PurePosixPath(file.name).name == CONFIG_NAME:
-            settings = settings.changed(settings_in(file).chosen())
-    return Opened(key, name, tuple(sources), digest_of(sources), settings)
+    """A judgecheck.toml among the files gives the settings."""
+    settings = configured(Settings(), sources)
+    return Opened(key, name, tuple(sources), digest_of(sources), settings, given=settings)
 
 
-def merged(old: Sequence[Source], new: Sequence[Source]) -> list[Source]:
-    """New files join the old ones' folder, and replace those of the same name or role."""
-    if role := new[0].role:
-        return [*(source for source in old if source.role != role), *new]
-    kept, added = ([file for source in side for file in unzipped(source)] for side in (old, new))
-    folders = {PurePosixPath(file.name).parent for file in kept if not file.role}
-    folder = min(folders, key=lambda each: len(each.parts))
-    added = [replace(file, name=str(folder / file.name.split("/", 1)[-1])) for file in added]
-    return list({(file.name, file.role): file for file in (*kept, *added)}.values())
+def with_sources(opened: Opened, sources: Sequence[Source], settings: Settings) -> Opened:
+    return replace(opened, sources=tuple(sources), digest=digest_of(sources), settings=settings)
+
+
+def key_of(project: Project) -> str:
+    return f"{PROJECT}:{project.id}"
 
 
 def from_project(project: Project) -> Opened:
-    upload, sources = project.upload(), project.sources()
-    opened = Opened(
-        f"{PROJECT}:{project.id}",
-        project.name(),
-        tuple(sources),
-        digest_of(sources),
-        project.settings(),
-    )
-    return replace(opened, project=project, upload=upload)
+    key, upload, sources = key_of(project), project.upload(), project.sources()
+    opened = Opened(key, project.name(), tuple(sources), digest_of(sources), project.settings())
+    return replace(opened, project=project, upload=upload, known_as=key)
+
+
+def memory(visitor: Visitor) -> Memory:
+    """Empty in a demo, and where it cannot be read, which the shell reports."""
+    if visitor.owns or visitor.project:
+        with suppress(StoreError):
+            return recall(options.workspace().folder)
+    return Memory()
 
 
 @cache
@@ -92,20 +96,42 @@ def _paths(visitor: Visitor) -> dict[str, Path]:
     return {f"{PATH}:{place}": path for place, path in offered} | found
 
 
+def project_titles() -> dict[str, str]:
+    """{id: name}. Projects from before names were unique may share one, and then show their id."""
+    names = {}
+    for project in options.workspace().projects():
+        try:
+            names[project.id] = project.name()
+        except StoreError:
+            names[project.id] = f"{project.path.name} (unreadable)"
+    return dict(sorted(_told_apart(names).items(), key=lambda each: each[1].casefold()))
+
+
+def _told_apart(titles: dict[str, str]) -> dict[str, str]:
+    """A menu takes two options with one label for one option."""
+    uses = Counter(titles.values())
+    return {key: title if uses[title] == 1 else f"{title} [{key}]" for key, title in titles.items()}
+
+
 def offers(visitor: Visitor) -> dict[str, str]:
     """{key: title}. A key is only ever looked up here, so no visitor can name a path."""
     if visitor.project:
-        return {f"{PROJECT}:{visitor.project.id}": visitor.project.name()}
-    found = {
-        key: f"{path.name} (synthetic)" if key.startswith(SAMPLE) else path.name
-        for key, path in _paths(visitor).items()
-    }
-    for project in options.workspace().projects() if visitor.owns else ():
-        try:
-            found[f"{PROJECT}:{project.id}"] = f"{project.name()} (saved)"
-        except StoreError:
-            found[f"{PROJECT}:{project.id}"] = f"{project.path.name} (unreadable)"
-    return found
+        return {key_of(visitor.project): visitor.project.name()}
+    paths = _paths(visitor)
+    uses = Counter(path.name for key, path in paths.items() if key.startswith(PATH))
+    found = {}
+    for key, path in paths.items():
+        title = path.name if uses[path.name] == 1 else f"{path.parent.name}/{path.name}"
+        found[key] = f"{path.name} (synthetic)" if key.startswith(SAMPLE) else title
+    if visitor.owns:
+        found |= {f"{PROJECT}:{key}": f"{name} (saved)" for key, name in project_titles().items()}
+    return _told_apart(found)
+
+
+def first_offer(visitor: Visitor, offered: dict[str, str]) -> str:
+    """A panel that the command line names, or else the last project."""
+    first, last = next(iter(offered)), f"{PROJECT}:{memory(visitor).last_project}"
+    return last if last in offered and not first.startswith(PATH) else first
 
 
 def open_offer(key: str, visitor: Visitor) -> Opened:
@@ -115,4 +141,7 @@ def open_offer(key: str, visitor: Visitor) -> Opened:
             raise StoreError("That project has been deleted.")
         return from_project(project)
     path = _paths(visitor)[key]
-    return from_sources(key, path.name, read_paths([path], {}))
+    opened = from_sources(key, path.name, read_paths([path], {}))
+    known_as = key if key.startswith(SAMPLE) else f"{PATH}:{path.resolve()}"
+    chosen = memory(visitor).settings.get(known_as, {})
+    return replace(opened, known_as=known_as, settings=opened.given.changed(chosen))

@@ -11,6 +11,7 @@ from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from judgecheck_core.ui import options
+from judgecheck_core.ui.delivery import Delivery
 from judgecheck_core.ui.shell import main
 
 _HEADERS = {
@@ -45,7 +46,7 @@ class SameOrigin:
         await self.app(scope, receive, send_with_headers)
 
 
-MIDDLEWARE = [Middleware(SameOrigin)]
+MIDDLEWARE = [Middleware(SameOrigin), Middleware(Delivery)]
 
 
 def serve(host: str, port: int) -> None:

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from judgecheck_core.model.errors import JudgecheckError, message_of
+from judgecheck_core.model.errors import JudgecheckError, StoreError, message_of
 from judgecheck_core.model.settings import DECLARED
-from judgecheck_core.present.formats import count
-from judgecheck_core.ui import access, catalogue, state, widgets
+from judgecheck_core.present.formats import count, listed, literal
+from judgecheck_core.ui import access, catalogue, options, state, widgets
 from judgecheck_core.ui.access import DEMO, Visitor
 from judgecheck_core.ui.registry import PAGES
+from judgecheck_core.workspace.memory import recall
 from judgecheck_core.workspace.store import ANNOTATOR, VIEWER
 
 _CLOSED_TO = {VIEWER: ("Load", "Run"), DEMO: ("Run",)}
@@ -62,9 +63,28 @@ def _serve(visitor: Visitor, token: str | None) -> None:
     if visitor.role != ANNOTATOR:
         with st.sidebar:
             _sidebar(visitor, offers)
-    if failure := st.session_state.pop("failure", lost):
-        st.error(widgets.said(failure), icon=":material/error:")
+    # One container, so that a notice does not make the browser draw the page anew.
+    with st.container(key="notices"):
+        _notices(visitor, lost)
     page.run()
+
+
+def _notices(visitor: Visitor, lost: str | None) -> None:
+    failures = [lost, st.session_state.pop("failure", None)]
+    if visitor.owns:
+        try:
+            recall(options.workspace().folder)
+        except StoreError as error:
+            failures.append(message_of(error))
+    for failure in dict.fromkeys(filter(None, failures)):
+        st.error(widgets.said(failure), icon=":material/error:")
+    if done := st.session_state.pop("done", None):
+        st.success(literal(done))
+    if visitor.role != ANNOTATOR:
+        with suppress(JudgecheckError):
+            if left := state.left_out(state.uploaded_panel()):
+                said = literal(f"Left out of the figures: {listed(left, 8)}.")
+                st.caption(f":material/person_off: {said}")
 
 
 def _navigation(visitor: Visitor) -> "st.Page":
@@ -95,7 +115,9 @@ def _keep_open(visitor: Visitor, offers: dict[str, str]) -> str | None:
         state.refresh()
         return None
     wanted = now.key if now else st.query_params.get("panel")
-    first = next(iter(offers))
+    first = catalogue.first_offer(visitor, offers)
+    if visitor.owns:
+        options.workspace().sweep()
     try:
         state.switch_to(
             catalogue.open_offer(wanted if wanted and wanted in offers else first, visitor)
@@ -105,12 +127,14 @@ def _keep_open(visitor: Visitor, offers: dict[str, str]) -> str | None:
             raise
         state.switch_to(catalogue.open_offer(catalogue.FIRST_SAMPLE, visitor))
         return message_of(error)
-    if wanted and wanted not in offers and not visitor.project:
-        return (
-            "The panel that was open is gone, so this is another. An upload outlasts a reload "
-            "only once it is saved."
-        )
-    return None
+    if not wanted or wanted in offers or visitor.project:
+        return None
+    instead = f"so “{state.opened().name}” is open instead."
+    if visitor.owns and wanted.startswith(catalogue.PROJECT):
+        which = f"The project “{now.name}”" if now else "The project at this address"
+        return f"{which} was deleted, {instead}"
+    demo = " A demo keeps no upload past a reload." * (visitor.role == DEMO)
+    return f"The panel that was open is gone, {instead}{demo}"
 
 
 def _sidebar(visitor: Visitor, offers: dict[str, str]) -> None:
@@ -132,23 +156,20 @@ def _sidebar(visitor: Visitor, offers: dict[str, str]) -> None:
                 st.selectbox,
                 "criterion_menu",
                 state.criterion_of(panel),
-                lambda name: st.session_state.update(criterion=name),
+                state.choose_criterion,
                 "Criterion",
                 names,
             )
         if panel.receipt.doubts:
             widgets.link("Load", f"{count(len(panel.receipt.doubts), 'doubt')} about the reading")
-        raters = panel.rater_names
-        kept = set(panel.matching(now.settings.raters) if now.settings.raters else raters)
-
-        def leave_out(names: list[str]) -> None:
-            if len(names) == len(raters):
-                raise JudgecheckError("Keep at least one rater.")
-            state.change(raters=[name for name in raters if name not in names] if names else None)
-
-        left = [name for name in raters if name not in kept]
         widgets.bound(
-            st.multiselect, "left_out", left, leave_out, "Leave out", raters, placeholder="No rater"
+            st.multiselect,
+            "left_out",
+            list(state.left_out(panel)),
+            state.leave_out,
+            DECLARED["leave_out"].control,
+            panel.rater_names,
+            placeholder="No rater",
         )
         if (
             any(part.abstention for part in (panel, *panel.criteria.values()))

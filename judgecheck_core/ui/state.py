@@ -2,24 +2,28 @@
 
 import json
 from collections import OrderedDict
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import streamlit as st
 
 from judgecheck_core.analysis.state import Analysis, Memo, analyse
+from judgecheck_core.analysis.view import left_out_raters
 from judgecheck_core.model.declarations import Stage
-from judgecheck_core.model.errors import JudgecheckError
+from judgecheck_core.model.errors import InputError, JudgecheckError, StoreError
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.plan import stored_plan
 from judgecheck_core.model.settings import DECLARED, Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_panel
 from judgecheck_core.review.truth import truth_json, truth_rows
+from judgecheck_core.ui import options as server
 from judgecheck_core.ui.access import Visitor
-from judgecheck_core.ui.catalogue import UPLOAD, Opened, from_project
+from judgecheck_core.ui.catalogue import UPLOAD, Opened, from_project, memory
+from judgecheck_core.workspace.memory import remembering
 
 T = TypeVar("T")
 _KEPT_OF_EACH_KIND = 4
@@ -49,24 +53,71 @@ def opened() -> Opened:
 
 
 def switch_to(panel: Opened) -> None:
-    st.session_state["opened"] = panel
-    st.session_state.pop("criterion", None)
+    recalled = memory(visitor())
+    st.session_state.update(
+        opened=panel,
+        criterion=recalled.criteria.get(panel.known_as),
+        saved_settings=panel.settings if panel.project else recalled.settings.get(panel.known_as),
+    )
     if panel.kind == UPLOAD:
         st.session_state["upload"] = panel
+    if panel.project and visitor().owns:
+        # A project still opens in a workspace that cannot be written.
+        with suppress(StoreError), remembering(server.workspace().folder) as kept:
+            kept.last_project = panel.project.id
+
+
+def choose_criterion(name: str) -> None:
+    st.session_state["criterion"] = name
+    known_as = opened().known_as
+    if visitor().owns:
+        with remembering(server.workspace().folder) as kept:
+            kept.criteria[known_as] = name
 
 
 def change(**options: Any) -> None:
-    """The owner's choices about a saved project are saved with it, and so is the whole plan."""
-    now = opened()
+    """The owner's choices are saved: a project's with it, and with its whole plan."""
+    # Another tab may have saved a choice since this one was drawn.
+    refresh()
+    before, owns = opened(), visitor().owns
     rereading = any(DECLARED[name].stage is Stage.READING for name in DECLARED if name in options)
-    now = replace(now, settings=(own_choices(now) if rereading else now.settings).changed(options))
-    if now.project and visitor().owns:
+    settings = own_choices(before) if rereading else before.settings
+    now = replace(before, settings=settings.changed(options))
+    if before.project and owns:
         now = replace(now, settings=with_whole_plan(now)) if rereading else now
-        if now.project and now.settings != opened().settings:
-            now.project.save(now.settings)
-    st.session_state["opened"] = now
+        if now.settings != before.settings:
+            before.project.save(now.settings)
+    try:
+        if owns and not now.project:
+            _remember_choices(now)
+    finally:
+        st.session_state["opened"] = now
     if now.kind == UPLOAD:
         st.session_state["upload"] = now
+
+
+def _remember_choices(of: Opened) -> None:
+    given = asdict(of.given)
+    chosen = {name: value for name, value in asdict(of.settings).items() if value != given[name]}
+    with remembering(server.workspace().folder) as kept:
+        kept.settings[of.known_as] = chosen
+
+
+def left_out(panel: Panel) -> tuple[str, ...]:
+    return left_out_raters(panel, opened().settings)
+
+
+def leave_out(names: Sequence[str]) -> None:
+    """By naming them and not the others, so that a judge who joins later is in."""
+    if set(uploaded_panel().rater_names) <= set(names):
+        raise InputError("Keep at least one rater.")
+    change(raters=None, leave_out=names)
+
+
+def _among(panel: Panel, settings: Settings) -> Settings:
+    """A rater who is no longer in the files needs no leaving out."""
+    present = tuple(name for name in settings.leave_out if panel.matching((name,)))
+    return replace(settings, leave_out=present)
 
 
 def own_choices(of: Opened) -> Settings:
@@ -83,22 +134,26 @@ def with_whole_plan(of: Opened) -> Settings:
         panel = uploaded_panel(of)
     except JudgecheckError:
         return of.settings
-    whole = replace(of.settings, plan=stored_plan(panel.receipt.plan))
+    whole = replace(_among(panel, of.settings), plan=stored_plan(panel.receipt.plan))
     remembered("panel", [of.digest, whole.of_stage(Stage.READING)], lambda: panel)
     return whole
 
 
 def refresh() -> None:
-    """Follow what the owner has saved since: a new upload, or other settings."""
+    """Follow what the owner has saved since: a new upload, another name, or other settings."""
     now = opened()
     if now.project is None:
+        chosen = memory(visitor()).settings.get(now.known_as)
+        if chosen is not None and chosen != st.session_state.get("saved_settings"):
+            now = replace(now, settings=now.given.changed(chosen))
+            st.session_state.update(opened=now, saved_settings=chosen)
         return
-    saved = now.project.settings()
+    saved, name = now.project.settings(), now.project.name()
     if now.project.upload() != now.upload:
-        st.session_state["opened"] = from_project(now.project)
+        now = from_project(now.project)
     elif visitor().owns or saved != st.session_state.get("saved_settings", saved):
-        st.session_state["opened"] = replace(now, settings=saved)
-    st.session_state["saved_settings"] = saved
+        now = replace(now, settings=saved)
+    st.session_state.update(opened=replace(now, name=name), saved_settings=saved)
 
 
 def uploaded_panel(of: Opened | None = None) -> Panel:
@@ -131,7 +186,8 @@ def whole_analysis(of: Opened | None = None, reviewed: bool = True) -> Analysis:
         return read_panel([*sources, truth], Settings(**now.settings.of_stage(Stage.READING)))
 
     def build() -> Analysis:
-        return analyse(panel() if rows else uploaded_panel(now), Settings(**figures))
+        read = panel() if rows else uploaded_panel(now)
+        return analyse(read, _among(read, Settings(**figures)))
 
     revision = [now.key, now.project.revision()] if rows and now.project else None
     return remembered("analysis", [now.digest, figures, revision], build).concluding(now.settings)

@@ -1,6 +1,7 @@
 """The pieces that pages are made of. Users' text goes through these, and stays text."""
 
 import html
+import secrets
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, Literal, TypeVar
@@ -18,7 +19,7 @@ from judgecheck_core.model.validation import choices_of, without_none
 from judgecheck_core.present.charts import PICK, Drawing
 from judgecheck_core.present.formats import UNDEFINED, count, csv_bytes, literal, needs
 from judgecheck_core.present.glossary import TERMS
-from judgecheck_core.ui import catalogue, state
+from judgecheck_core.ui import catalogue, delivery, state
 from judgecheck_core.ui.registry import PAGES
 
 T = TypeVar("T")
@@ -119,8 +120,19 @@ def bound(
     **named: Any,
 ) -> None:
     """A control that shows `value` and hands a change to `apply`, so that it cannot go stale."""
-    st.session_state[key] = value
-    widget(*arguments, key=key, on_change=guarded(lambda: apply(st.session_state[key])), **named)
+    # Each click sends every control's value, so the second of a double click sends those from
+    # before the first. A control whose value was changed from elsewhere is therefore a new one.
+    names: dict[str, str] = st.session_state.setdefault("controls", {})
+    if st.session_state.get(names.setdefault(key, key), value) != value:
+        names[key] = f"{key}:{secrets.token_hex(4)}"
+    name, panel = names[key], (state.opened().key, state.opened().digest)
+
+    def changed() -> None:
+        if (name, panel) == (names[key], (state.opened().key, state.opened().digest)):
+            apply(st.session_state[name])
+
+    st.session_state[name] = value
+    widget(*arguments, key=name, on_change=guarded(changed), **named)
 
 
 def setting(
@@ -197,16 +209,27 @@ def listing(items: Listing, name: str | None = None, **named: Any) -> Any:
 
 
 def download(label: str, make: Callable[[], str | bytes], file: str, **named: Any) -> None:
-    """`make` runs on another thread at the click, and must not touch the session."""
-    st.download_button(
-        label,
-        make,
-        file,
-        key=f"download:{file}",
-        on_click="ignore",
-        icon=":material/download:",
-        **named,
-    )
+    """The click runs the page again, so `make` sees what was just typed and what is stored now.
+    The visitor is checked before the file is made, and again when the browser collects it."""
+    identify, visitor = st.session_state["identify"], state.visitor()
+
+    def allowed() -> bool:
+        return bool(identify() == visitor)
+
+    # With the panel in the key, a click cannot fetch the file of one that has taken its place.
+    key = f"download:{state.opened().key}:{file}"
+    with st.container(width="content", gap=None):
+        if st.button(label, key, icon=":material/download:", **named) and allowed():
+            try:
+                with st.spinner("Making the file"):
+                    made = make()
+            except JudgecheckError as error:
+                st.error(said(message_of(error)), icon=":material/error:")
+                return
+            parcel = delivery.Parcel(
+                file, made.encode() if isinstance(made, str) else made, allowed
+            )
+            st.html(delivery.script_for(parcel), width="content", unsafe_allow_javascript=True)
 
 
 def chart(figure: Drawing | None) -> None:

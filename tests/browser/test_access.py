@@ -33,9 +33,10 @@ def test_a_proxied_visitor_gets_the_demo(visit, tmp_path):
         expect(page.get_by_text("A demo: nothing is stored.")).to_be_visible()
 
 
-def test_ten_visitors_each_see_only_their_own_upload(visit, write, tmp_path):
+def test_ten_demo_visitors_each_see_only_their_own_upload(visit, write, tmp_path):
     with dashboard(tmp_path / "workspace") as address:
-        pages = [visit(f"{address}/load") for _ in range(10)]
+        proxied = {"X-Forwarded-For": "192.0.2.1"}
+        pages = [visit(f"{address}/load", extra_http_headers=proxied) for _ in range(10)]
         for n, page in enumerate(pages):
             rows = "".join(f"q{item},own{n},other\n" for item in range(n + 2))
             page.locator("input[type=file]").first.set_input_files(

@@ -36,6 +36,11 @@ def button(app, label):
     return next(each for each in app.button if each.label == label)
 
 
+def control(app, key):
+    """One of `widgets.bound`, whose key changes when its value is changed from elsewhere."""
+    return app.get_by_key(app.session_state["controls"][key])
+
+
 def answer(app, label):
     """Looks at the item first, since a quicker press counts as meant for the one before."""
     time.sleep(0.3)

@@ -21,7 +21,6 @@ def upload(page, files):
 
 
 def download(page, label):
-    # While the page still runs, the button belongs to the last run, whose file is gone.
     settle(page)
     with page.expect_download() as started:
         page.get_by_role("button", name=label).click()

@@ -38,7 +38,7 @@ def test_a_viewer_changes_nothing(project):
     assert not {"Load", "Run"} & set(app.session_state["pages"])
     healthy(app.sidebar.multiselect[0].set_value(["hazel"]).run())
     assert "3 raters" in shown(app)
-    assert not visit(app, "Review").button
+    assert all(each.key.startswith("download:") for each in visit(app, "Review").button)
     assert project.path.read_bytes() == before
 
 

@@ -1,7 +1,7 @@
 """The Load page shows the plan, changes it, and answers doubts."""
 
 from judgecheck_core.ui import options
-from tests.helpers.app import button, healthy, shown, start, visit
+from tests.helpers.app import button, control, healthy, shown, start, visit
 
 ROWS = "".join(f"q{n},{'pf'[n % 2]},{'pf'[n % 3 == 0]},{'pf'[n % 2]}\n" for n in range(12))
 
@@ -15,9 +15,9 @@ def uploaded(header):
 def test_a_role_can_be_changed_and_changed_back():
     app = uploaded("id,alder,birch,lead")
     assert "3 raters" in shown(app) and "No truth was read" in shown(app)
-    healthy(app.selectbox(key="role:p.csv:lead").set_value("truth").run())
+    healthy(control(app, "role:p.csv:lead").set_value("truth").run())
     assert "2 raters" in shown(app) and "Truth was read for 12 items" in shown(app)
-    healthy(app.selectbox(key="role:p.csv:lead").set_value("ratings").run())
+    healthy(control(app, "role:p.csv:lead").set_value("ratings").run())
     assert "3 raters" in shown(app) and button(app, "Reset all choices").disabled
 
 
@@ -31,10 +31,9 @@ def test_a_doubt_is_fixed_by_its_button_or_accepted():
 
 def test_a_saved_project_keeps_the_whole_plan():
     app = uploaded("id,alder,birch,lead")
-    healthy(button(app, "Save as a project").click().run())
     (project,) = options.workspace().projects()
     assert project.settings().plan["files"]["p.csv"]["columns"]["lead"] == "ratings"
-    healthy(app.selectbox(key="role:p.csv:lead").set_value("truth").run())
+    healthy(control(app, "role:p.csv:lead").set_value("truth").run())
     assert "2 raters" in shown(start(panel=f"project:{project.id}"))
 
 
@@ -42,7 +41,7 @@ def test_a_panel_opens_on_the_criterion_with_the_most_ratings():
     content = b"id,rater,criterion,label\n1,a,aim,x\n1,a,zeal,x\n1,b,zeal,y\n"
     app = visit(start(), "Load")
     healthy(app.file_uploader[0].set_value([("p.csv", content, "text/csv")]).run())
-    assert app.selectbox(key="criterion_menu").value == "zeal"
+    assert control(app, "criterion_menu").value == "zeal"
 
 
 def test_a_question_opens_on_its_file_and_is_answered_by_roles(shared):
@@ -51,7 +50,7 @@ def test_a_question_opens_on_its_file_and_is_answered_by_roles(shared):
         for p in (shared / "panels/agent-trajectories").iterdir()
     ]
     app = healthy(visit(start(), "Load").file_uploader[0].set_value(files).run())
-    healthy(app.selectbox(key="role:verdicts.jsonl:faulty").set_value("label").run())
+    healthy(control(app, "role:verdicts.jsonl:faulty").set_value("label").run())
     healthy(app.main.selectbox[0].set_value("trajectories.jsonl").run())
-    healthy(app.selectbox(key="role:trajectories.jsonl:label.faulty").set_value("truth").run())
+    healthy(control(app, "role:trajectories.jsonl:label.faulty").set_value("truth").run())
     assert "5 raters" in shown(app) and "Truth was read for 400 items" in shown(app)

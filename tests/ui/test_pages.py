@@ -6,7 +6,7 @@ from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.ui import catalogue, options
 from judgecheck_core.workspace.store import Answer
-from tests.helpers.app import button, healthy, shown, start, tour, visit
+from tests.helpers.app import button, control, healthy, shown, start, tour, visit
 from tests.helpers.degenerate import DEGENERATE
 
 
@@ -53,10 +53,11 @@ def test_the_load_page_repairs_a_panel_that_cannot_be_read():
     app = visit(start(), "Load")
     healthy(app.file_uploader[0].set_value([("p.csv", content, "text/csv")]).run())
     assert "“Role: Label”" in app.error[0].value
-    healthy(app.selectbox(key="role:p.csv:safe").set_value("label").run())
+    healthy(control(app, "role:p.csv:safe").set_value("label").run())
     assert not app.error
     assert "2 items" in shown(visit(app, "Overview"))
-    assert options.workspace().projects() == []
+    (project,) = options.workspace().projects()
+    assert "2 items" in shown(start(panel=f"project:{project.id}"))
 
 
 def test_the_run_page_opens_its_result():

@@ -30,6 +30,7 @@ from judgecheck_core.analysis.sections.pass_rate import PassRate, pass_rates
 from judgecheck_core.analysis.sections.retest import retest
 from judgecheck_core.analysis.sections.triage import Triage, triage
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.view import kept_raters
 from judgecheck_core.model.results import SCHEMA_VERSION, Caution, Receipt, Unavailable, available
 
 # Its entries are written as if they were fields.
@@ -123,7 +124,7 @@ def _part(analysis: Analysis, of: Analysis | None = None) -> Part:
     return Part(
         panel=panel.name,
         criterion=panel.criterion,
-        raters=panel.matching(settings.raters) if settings.raters else panel.rater_names,
+        raters=kept_raters(panel, settings),
         items=len(panel.items),
         labels=() if panel.continuous else panel.labels,
         positive_label="pass" if cut else panel.positive,

@@ -48,6 +48,8 @@ def scope(analysis: Analysis) -> str:
     raters = count(len(view.panel.rater_names), "rater")
     if view.covers == "judges":
         raters = f"{len(view.judges)} judges (the people are read separately)"
+    if view.left_out:
+        raters += f" ({listed(view.left_out, 8)} left out)"
     truth = view.panel.truth
     known = 0 if truth is None else int((truth.codes >= 0).sum())
     weighted = "weighted " if view.weights is not None else ""

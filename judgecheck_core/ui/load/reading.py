@@ -49,8 +49,10 @@ def controls(panel: Panel | None) -> None:
             CONFIG_NAME,
             help="For `judgecheck report --config`.",
         )
-        reset = widgets.guarded(lambda: state.change(**dict.fromkeys(chosen)))
-        st.button("Reset all choices", on_click=reset, disabled=not chosen)
+        # A sample or a path goes back to its own settings file.
+        given = {} if now.project else now.given.chosen()
+        reset = widgets.guarded(lambda: state.change(**dict.fromkeys(chosen) | given))
+        st.button("Reset all choices", on_click=reset, disabled=chosen == given)
 
 
 def _labels(panel: Panel | None) -> None:

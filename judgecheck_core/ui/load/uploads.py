@@ -1,18 +1,21 @@
 """The Load page's upload controls."""
 
-from dataclasses import replace
+from functools import partial
 from pathlib import PurePosixPath
 
 import streamlit as st
 
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.formats.sources import Source
-from judgecheck_core.ui import catalogue, state, widgets
-from judgecheck_core.ui.load import projects
+from judgecheck_core.ui import catalogue, options, state, widgets
+from judgecheck_core.ui.load import files, projects
+from judgecheck_core.workspace.archive import import_project
+from judgecheck_core.workspace.filing import is_export
 
 _KINDS = {
     "Files or a zip": (
-        "CSV, TSV, Excel, JSON, JSON Lines or Parquet, in any usual layout, or an evaluation "
-        "tool's export."
+        "CSV, TSV, Excel, JSON, JSON Lines or Parquet, in any usual layout, an evaluation "
+        "tool's export, or an exported project."
     ),
     "A folder": "A file for each rater, and optional files named truth and items.",
     "Truth": "A table of item ids and true labels, for the open panel.",
@@ -35,7 +38,11 @@ def controls() -> None:
         modes = [_NEW, _ADD, *([_REPLACE] if now.project else [])]
         own = now.kind != catalogue.SAMPLE and not role
         mode = (
-            st.radio("Mode", modes, horizontal=True, label_visibility="collapsed") if own else _NEW
+            st.radio(
+                "Mode", modes, key=f"mode:{now.key}", horizontal=True, label_visibility="collapsed"
+            )
+            if own
+            else _NEW
         )
     # A new key after each upload empties the box, since the files now belong to the panel.
     key = f"files:{st.session_state.get('uploads', 0)}"
@@ -46,24 +53,39 @@ def controls() -> None:
         on_change=_take,
         args=[key, role, _ADD if role else mode],
     )
+    with st.container():
+        files.question()
 
 
 @widgets.guarded
 def _take(key: str, role: str | None, mode: str) -> None:
-    files = st.session_state[key]
-    if not files:
+    given = st.session_state[key]
+    if not given:
         return
-    sources = [Source(file.name, file.getvalue(), role) for file in ([files] if role else files)]
+    given = [given] if role else given
+    sources = [Source(file.name, file.getvalue(), role) for file in given]
+    occasion = given[0].file_id
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    now = state.opened()
-    if mode == _NEW:
+    st.session_state.pop("arrival", None)
+    if any(is_export(source) for source in sources if "/" not in source.name):
+        _import(sources, occasion)
+    elif mode == _NEW:
         roots = {PurePosixPath(source.name).parts[0] for source in sources}
         name = " + ".join(sorted(roots)) if len(roots) <= 3 else f"{len(sources)} files"
-        state.switch_to(catalogue.from_sources(catalogue.UPLOAD, name, sources))
-    elif now.project:
-        projects.add_files(now.project, sources, keep=mode == _ADD)
+        files.open_as_new(name, sources, occasion)
     else:
-        merged = catalogue.from_sources(
-            catalogue.UPLOAD, now.name, catalogue.merged(now.sources, sources)
-        )
-        state.switch_to(replace(merged, settings=now.settings) if now.settings.chosen() else merged)
+        # Another tab may have changed the files since this one was drawn.
+        state.refresh()
+        if mode == _ADD:
+            files.add(sources, occasion)
+        else:
+            files.put(sources, sources, occasion)
+
+
+def _import(sources: list[Source], occasion: str) -> None:
+    if not state.visitor().owns:
+        raise InputError("That is an exported project, and a demo stores nothing.")
+    if len(sources) > 1:
+        raise InputError("An exported project is among these files. Upload it by itself.")
+    project = projects.open_new(occasion, partial(import_project, options.workspace(), sources[0]))
+    st.session_state["done"] = f"Imported as a project of its own, “{project.name()}”."
