@@ -100,3 +100,26 @@ def test_a_panel_offers_the_review_of_its_files(workspace):
     assert "have a review" not in shown(start(panel="sample:healthy"))
     app = press(start(panel="sample:no-truth"), "Open that project")
     assert app.session_state["opened"].project == project and "have a review" not in shown(app)
+
+
+def test_a_replaced_file_keeps_its_chosen_roles_and_brings_its_new_judge():
+    app = drop(visit(start(), "Load"), {"p.csv": sheet("alder", "birch", "lead")})
+    healthy(control(app, "role:p.csv:lead").set_value("truth").run())
+    drop(app, {"p.csv": sheet("alder", "birch", "lead", "elm")}, add=True)
+    page = shown(press(app, "Replace"))
+    assert "3 raters" in page and "Truth was read for 12 items" in page
+
+
+def test_each_page_of_figures_follows_a_left_out_rater_and_says_so():
+    app = start()
+    healthy(app.sidebar.multiselect[0].set_value(["hazel"]).run())
+    for title in (
+        "Agreement",
+        "Independence",
+        "Uncertainty",
+        "Raters",
+        "People and bias",
+        "Advice",
+    ):
+        assert "Left out of the figures: hazel" in visit(app, title).caption[0].value
+        assert not any("hazel" in each.value.to_csv() for each in app.dataframe)
