@@ -4,6 +4,7 @@ from judgecheck_core.analysis.sections.consensus import class_counts
 from judgecheck_core.present.formats import count, literal
 from judgecheck_core.present.topics.agreement import disputes_sentence
 from judgecheck_core.ui import state, widgets
+from judgecheck_core.ui.load import projects
 from judgecheck_core.ui.review import labelling, meeting, planning, results, sheets, team
 from judgecheck_core.ui.review.context import Review, page_drawn, review_of
 from judgecheck_core.workspace.store import OWNER
@@ -97,6 +98,7 @@ def for_the_owner_or_a_viewer() -> None:
     review = review_of(project, panel)
     if review is None:
         widgets.lead(disputes_sentence(counts))
+        projects.offer_existing_review()
         if visitor.owns:
             with st.expander("Plan a review", expanded=panel.truth is None):
                 planning.form(view, panel, None)

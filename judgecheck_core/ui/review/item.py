@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from judgecheck_core.analysis.sections.items import votes_on
+from judgecheck_core.analysis.view import kept_raters
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.present.formats import literal
 from judgecheck_core.readers.spelling import label_key
@@ -35,7 +36,7 @@ def text_of(item: str, fields: Mapping[str, str]) -> None:
 
 def votes(panel: Panel, item: str) -> None:
     """Every rater's vote and reasoning, side by side. A rater that is left out is left out here."""
-    kept = state.kept_raters(panel)
+    kept = kept_raters(panel, state.opened().settings)
     frame = votes_on(panel, panel.row(item))
     frame = frame[frame["Rater"].isin(kept)]
     cards = "".join(
