@@ -14,6 +14,7 @@ from judgecheck_core.present.topics.comparison import comparison_rows
 from judgecheck_core.readers.formats.sources import CONFIG_NAME, Source
 from judgecheck_core.review.truth import truth_json
 from judgecheck_core.ui import catalogue, doubts, gating, state, widgets
+from judgecheck_core.workspace.bundle import bundle
 
 st.title("Report", anchor=False)
 opened, whole, analysis, truth = (
@@ -45,6 +46,25 @@ st.subheader(
     help="The command exits with 1 when a gate falls short, and with 2 on any error.",
 )
 gating.controls()
+# Above the outcome, which would move these between the press and the release of a click.
+with st.container(horizontal=True):
+    saved = state.with_whole_plan(opened)
+    widgets.download("Settings file", lambda: config_toml(saved), CONFIG_NAME)
+    if truth:
+        widgets.download("The review's truth", lambda: truth_json(truth), state.TRUTH_FILE)
+    if state.visitor().owns:
+        widgets.download(
+            "All that the command needs",
+            lambda: bundle(
+                [
+                    *opened.sources,
+                    *([Source(state.TRUTH_FILE, truth_json(truth))] if truth else []),
+                    Source(CONFIG_NAME, config_toml(saved).encode()),
+                ]
+            ),
+            "panel.zip",
+            help="The panel's files and its settings. Unpack them, and run the command there.",
+        )
 gating.outcome(whole)
 paths = dict.fromkeys(source.name.split("/")[0] for source in opened.sources if not source.role)
 given = {source.role: source.name for source in opened.sources if source.role} | (
@@ -54,11 +74,6 @@ words = ["judgecheck", "report", *(f"./{path}" if path.startswith("-") else path
 words += [f"--{role}={name}" for role, name in given.items()]
 words += ["--config", CONFIG_NAME] if state.own_choices(opened).chosen() else []
 st.code(shlex.join([*words, "--json"]), language="bash", wrap_lines=True)
-with st.container(horizontal=True):
-    saved = state.with_whole_plan(opened)
-    widgets.download("Settings file", lambda: config_toml(saved), CONFIG_NAME)
-    if truth:
-        widgets.download("The review's truth", lambda: truth_json(truth), state.TRUTH_FILE)
 
 st.subheader(
     "Compare with another run",
