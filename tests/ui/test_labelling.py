@@ -68,7 +68,8 @@ def test_a_viewer_sees_the_results_and_can_change_none(project):
     )
     app = visit(start(token=project.add_link(VIEWER, "team")), "Review")
     assert "1 conflict to settle" in shown(app) and "t-002: fail" in shown(app)
-    assert {each.label for each in app.button} == {"Done"}
+    changing = {each.label for each in app.button if not str(each.key).startswith("download:")}
+    assert changing == {"Done"}
 
 
 def test_the_review_does_not_claim_the_truth_while_the_people_have_it(project):
