@@ -29,6 +29,7 @@ from judgecheck_core.present.topics.agreement import (
 )
 from judgecheck_core.present.topics.estimates import estimate_rows, prevalence_rows
 from judgecheck_core.present.topics.receipt import doubt_blocks
+from judgecheck_core.workspace.outputs import write_whole
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 # Of a report's warnings, those that are about the ratings rather than about truth.
@@ -70,7 +71,7 @@ def fit(paths: tuple[Path, ...], labels_out: Path | None, as_json: bool, **given
             {"item": item, "label": label, "p": p, "majority": majority[item]}
             for (item, label), p in zip(labels.items(), beliefs, strict=True)
         )
-        labels_out.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+        write_whole({labels_out: "".join(json.dumps(row) + "\n" for row in rows)})
     ties = sum(majority[item] is None for item in labels)
     differing = sum(majority[item] not in (None, label) for item, label in labels.items())
     if as_json:
@@ -185,7 +186,7 @@ def simulate(judges: str, out: Path | None, as_json: bool, **shape: Any) -> None
     truth = dict(zip(panel.items, map(panel.label, panel.truth.codes), strict=True))
     if out:
         ratings = panel.to_frame()
-        out.write_bytes(csv_bytes(ratings.assign(truth=ratings["item"].map(truth))))
+        write_whole({out: csv_bytes(ratings.assign(truth=ratings["item"].map(truth)))})
     fitted, majority = fit_dawid_skene(panel), majority_vote(panel)
     labels = fitted.labels
     summary = {

@@ -17,6 +17,7 @@ from judgecheck_core.model.plan import before_plans
 from judgecheck_core.model.settings import DECLARED, Settings
 from judgecheck_core.readers.formats.config import read_json_object
 from judgecheck_core.readers.load import load_panel
+from judgecheck_core.workspace.outputs import write_whole
 
 _MOST_MOVED = 25
 _OF_THE_DATA = {
@@ -42,14 +43,16 @@ def report(paths: tuple[Path, ...], **given: Any) -> int:
         options = _as_saved(saved_options(saved, check.name), options)
     analysis = analyse(load_panel(list(paths), truth=truth, items=items, **options))
     content = _json(analysis) if as_json else _text(analysis)
+    files = {}
     if markdown:
         from judgecheck_core.present.render.text import markdown_report
 
-        markdown.write_text(markdown_report(analysis), encoding="utf-8")
+        files[markdown] = markdown_report(analysis)
     if html:
         from judgecheck_core.present.render.html import html_report
 
-        html.write_text(html_report(analysis), encoding="utf-8")
+        files[html] = html_report(analysis)
+    write_whole(files)
     emit(content)
 
     outcome = gate(analysis)
