@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import shlex
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,21 +14,29 @@ import click
 from judgecheck_core.cli.options import FILE, F
 from judgecheck_core.cli.output import emit, say
 from judgecheck_core.judging import bench as benching
-from judgecheck_core.judging.account import Account, Caps
+from judgecheck_core.judging.account import Account, Caps, spending
 from judgecheck_core.judging.diffs import read_diffs
 from judgecheck_core.judging.items import read_items
-from judgecheck_core.judging.panel_run import Job, form_of, panel_files, tally, write_files
+from judgecheck_core.judging.panel_run import (
+    Job,
+    cautions,
+    failed_judges,
+    form_of,
+    panel_files,
+    tally,
+)
 from judgecheck_core.judging.probes import measure, probe_calls, probe_files
 from judgecheck_core.judging.quorum import Quorum, eval_files, eval_job
 from judgecheck_core.judging.replies import Call, ReplyStore
 from judgecheck_core.judging.roster import read_roster
-from judgecheck_core.judging.runner import Outcome, Runner, estimate
-from judgecheck_core.model.errors import InputError
+from judgecheck_core.judging.runner import NOT_ASKED, Outcome, Runner, estimate
+from judgecheck_core.model.errors import InputError, StoreError
 from judgecheck_core.present.blocks import Block
 from judgecheck_core.present.render.text import text_blocks
 from judgecheck_core.present.topics.bias import probe_rows
 from judgecheck_core.readers.formats.decoding import decode
 from judgecheck_core.readers.formats.sources import CONFIG_NAME, read_file
+from judgecheck_core.workspace.outputs import check_writable, write_whole
 
 
 def _finite(_: click.Context, option: click.Parameter, value: float | None) -> float | None:
@@ -65,7 +74,7 @@ _CALLING = (
         "--max-spend",
         type=click.FloatRange(0),
         callback=_finite,
-        help="A hard cap, at the file's prices.",
+        help="A cap, at the file's prices. Only thinking beyond max-tokens can pass it.",
     ),
     click.option("--concurrency", type=click.IntRange(1, 64), default=4, show_default=True),
 )
@@ -96,39 +105,70 @@ class _Session:
         self.account = Account(Caps(given["max_calls"], given["max_spend"]))
         self.runner = Runner(self.store, self.account, _progress, given["concurrency"])
 
-    def ask(self, calls: list[Call]) -> list[Outcome]:
+    def ask(
+        self, calls: list[Call], files_of: Callable[[list[Outcome]], dict[str, str]]
+    ) -> list[Outcome]:
+        """`files_of` gives the output, which is tried out before anything is paid for."""
         if self.dry:
             first = "".join(f"\n{c.question.system}\n\n{c.question.user}\n" for c in calls[:1])
             emit(f"{estimate(calls, self.store)}\n{first}")
             raise click.exceptions.Exit(0)
+        self.out.mkdir(parents=True, exist_ok=True)
+        check_writable(self._placed(files_of([Outcome(call, error=NOT_ASKED) for call in calls])))
         say(str(estimate(calls, self.store)))
-        return self.runner.ask(calls)
+        try:
+            return self.runner.ask(calls)
+        finally:
+            spent = spending(self.account.spent, sorted(self.runner.unpriced))
+            say(f"{self.account.calls_made:,} calls made. {spent}.")
+
+    def _placed(self, files: dict[str, str]) -> dict[Path, str]:
+        return {self.out / name: content for name, content in files.items()}
 
     def finish(self, files: dict[str, str], outcomes: list[Outcome]) -> None:
-        write_files(self.out, files)
-        say(
-            f"{self.account.calls_made:,} calls made, ${self.account.spent:,.4f} spent. Wrote "
-            f"{self.out}."
-        )
+        for caution in cautions(outcomes):
+            say(f"Warning: {caution}")
+        try:
+            write_whole(self._placed(files))
+        except StoreError as error:
+            if not any(outcome.reply for outcome in outcomes):
+                raise
+            raise StoreError(
+                f"{error} The replies are kept in {self.store.path}, so running again does not "
+                "pay for them twice."
+            ) from error
+        say(f"Wrote {self.out}.")
         if self.runner.capped:
             raise InputError("A cap was reached, so the result is partial. Run again to go on.")
-        if outcomes and not any(outcome.reply for outcome in outcomes):
-            raise InputError(f"Every call failed: {outcomes[0].error}.")
 
     def finish_panel(self, files: dict[str, str], outcomes: list[Outcome]) -> None:
         for line in tally(outcomes):
             say(line)
         self.finish(files, outcomes)
-        if not any(outcome.ruling for outcome in outcomes):
+        if any(o.reply for o in outcomes) and not any(o.ruling for o in outcomes):
             raise InputError(
                 "No reply held a verdict, so there is no panel. "
                 f"The replies are under `reasoning` in {self.out}."
             )
+        _require_every_judge(outcomes)
         say(
             "Next: "
             + shlex.join(
                 ["judgecheck", "report", str(self.out), "--config", str(self.out / CONFIG_NAME)]
             )
+        )
+
+
+def _require_every_judge(outcomes: list[Outcome]) -> None:
+    if outcomes and not any(outcome.reply for outcome in outcomes):
+        raise InputError(f"Every call failed: {outcomes[0].error}.")
+    _refuse_without(failed_judges(outcomes))
+
+
+def _refuse_without(failed: list[str]) -> None:
+    if failed:
+        raise InputError(
+            f"The result is partial: {', '.join(failed)} stopped early, or failed on every item."
         )
 
 
@@ -163,7 +203,7 @@ def run(**given: Any) -> None:
     """Send items and a rubric to every judge, and write a panel folder."""
     session = _Session(given)
     job = _job(session, given)
-    outcomes = session.ask(job.calls())
+    outcomes = session.ask(job.calls(), partial(panel_files, job))
     session.finish_panel(panel_files(job, outcomes), outcomes)
 
 
@@ -173,7 +213,7 @@ def probe(**given: Any) -> None:
     """Ask again with swapped order, padding, an author and a planted instruction."""
     session = _Session(given)
     job = _job(session, given)
-    outcomes = session.ask(probe_calls(job))
+    outcomes = session.ask(probe_calls(job), partial(probe_files, job))
     emit(text_blocks([Block("Probes", tables={"": probe_rows(measure(job, outcomes))})]))
     session.finish_panel(probe_files(job, outcomes), outcomes)
 
@@ -197,13 +237,15 @@ def evaluate(cases: Path, **given: Any) -> int:
     session = _Session(given)
     quorum = Quorum(given["required_count"], given["threshold"], given["min_pass_rate"])
     job = eval_job(read_items(read_file(cases)), session.roster.judges, quorum)
-    outcomes = session.ask(job.calls())
+    outcomes = session.ask(job.calls(), lambda blank: eval_files(job, blank, quorum)[0])
     files, met = eval_files(job, outcomes, quorum)
     emit(files["summary.json"])
     for line in tally(outcomes):
         say(line)
+    session.finish(files, outcomes)
     # Under a gate, failed calls are cases that are not right, and so a shortfall.
-    session.finish(files, outcomes if met else [])
+    if met:
+        _require_every_judge(outcomes)
     return int(not met)
 
 
@@ -229,7 +271,9 @@ def bench(**given: Any) -> None:
     session = _Session(given)
     benching.tools_of(session.roster)
     diffs = read_diffs(given["patches"], given["ranges"], given["pulls"], given["repo"])
-    outcomes = session.ask(benching.baseline_calls(session.roster, diffs))
+    outcomes = session.ask(
+        benching.baseline_calls(session.roster, diffs), lambda _: benching.bench_files([], diffs)
+    )
     done = []
     for review in benching.reviews(session.roster, diffs, outcomes):
         say(
@@ -239,6 +283,16 @@ def bench(**given: Any) -> None:
         done.append(review)
     files = benching.bench_files(done, diffs)
     emit(files["summary.json"])
-    session.finish(files, [])
+    session.finish(files, outcomes)
     if all(review.error for review in done):
         raise InputError("Every tool failed.")
+    stopped = {outcome.call.judge for outcome in outcomes if outcome.judge_stopped}
+    working = {review.tool for review in done if not review.error}
+    _refuse_without(
+        [
+            tool.name
+            for tool in benching.tools_of(session.roster)
+            if tool.judge
+            and (tool.name not in working or session.roster.judge(tool.judge) in stopped)
+        ]
+    )

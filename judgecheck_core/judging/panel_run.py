@@ -3,13 +3,13 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from judgecheck_core.judging.items import Item, Items
+from judgecheck_core.judging.providers import CUT_OFF
 from judgecheck_core.judging.questions import PAIR_LABELS, Form, Question
 from judgecheck_core.judging.replies import Call
 from judgecheck_core.judging.roster import Judge
@@ -21,6 +21,9 @@ from judgecheck_core.readers.formats.sources import CONFIG_NAME
 from judgecheck_core.readers.spelling import NO_VERDICT, label_key
 
 _SCORES = re.compile(r"(-?\d+(?:\.\d+)?)\s*(?:-|\.\.)\s*(\d+(?:\.\d+)?)")
+_MOST_CHARACTERS_A_TOKEN = 8
+# No server's context is so small that it would cut a prompt of fewer tokens.
+_SHORTEST_CUT_PROMPT = 500
 
 
 def form_of(labels: str | None, scores: str | None, pairwise: bool) -> Form:
@@ -120,20 +123,83 @@ def json_lines(rows: Iterable[dict[str, Any]]) -> str:
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
-def write_files(folder: Path, files: dict[str, str]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        (folder / name).write_text(content, encoding="utf-8")
+def _by_judge(outcomes: Sequence[Outcome]) -> dict[Judge, list[Outcome]]:
+    groups: dict[Judge, list[Outcome]] = {}
+    for outcome in outcomes:
+        groups.setdefault(outcome.call.judge, []).append(outcome)
+    return groups
 
 
 def tally(outcomes: Sequence[Outcome]) -> list[str]:
     """A line for each judge: how its calls ended, and the commonest error."""
     lines = []
-    for name in dict.fromkeys(outcome.call.judge.name for outcome in outcomes):
-        own = [outcome for outcome in outcomes if outcome.call.judge.name == name]
+    for judge, own in _by_judge(outcomes).items():
         counts = ", ".join(
             f"{n:,} {status}" for status, n in Counter(o.status for o in own).most_common()
         )
         errors = Counter(outcome.error for outcome in own if outcome.error).most_common(1)
-        lines.append(f"{name}: {counts}" + (f" ({errors[0][0]})" if errors else ""))
+        lines.append(f"{judge.name}: {counts}" + (f" ({errors[0][0]})" if errors else ""))
     return lines
+
+
+def failed_judges(outcomes: Sequence[Outcome]) -> list[str]:
+    """Those that were stopped, or that were asked and gave no verdict at all."""
+    return [
+        judge.name
+        for judge, own in _by_judge(outcomes).items()
+        if any(outcome.judge_stopped for outcome in own)
+        or (not any(o.ruling for o in own) and any(o.status != "skipped" for o in own))
+    ]
+
+
+def cautions(outcomes: Sequence[Outcome]) -> list[str]:
+    """Advice and warnings. They name settings of the judges file, so they suit any front end."""
+    return [
+        f"{judge.name}: {caution}"
+        for judge, own in _by_judge(outcomes).items()
+        for caution in _cautions_of(judge, own)
+    ]
+
+
+def _cautions_of(judge: Judge, own: Sequence[Outcome]) -> Iterator[str]:
+    if stop := next((outcome for outcome in own if outcome.judge_stopped), None):
+        reason = f"stopped, since every call would fail ({stop.error})."
+        yield f"{reason} {stop.advice}" if stop.advice else reason
+    replies = [(outcome.call, outcome.reply) for outcome in own if outcome.reply]
+    of_all = f"of {len(replies):,} replies"
+    if cut := [reply for _, reply in replies if reply.status == CUT_OFF]:
+        silent = not any(reply.text for reply in cut)
+        why = ", before any text: reasoning may have used up the limit" if silent else ""
+        yield (
+            f"{len(cut):,} {of_all} were cut off{why}. Raise max-tokens, now {judge.max_tokens}, "
+            "in the judges file. All of this judge's calls are then made again."
+        )
+    if judge.provider == "fake":
+        return
+    if short := sum(_prompt_was_cut(call, reply.input_tokens) for call, reply in replies):
+        yield (
+            f"for {short:,} {of_all} the server counted far fewer tokens than were sent. It may "
+            "have cut the prompt, and judged without the rubric or part of the item. Give the "
+            "model a longer context (in Ollama, OLLAMA_CONTEXT_LENGTH), then change the judge's "
+            "name so that it is asked again."
+        )
+    longest = max((reply.output_tokens or 0 for _, reply in replies), default=0)
+    if longest > judge.max_tokens:
+        yield (
+            f"one reply counted {longest:,} tokens with its thinking, though max-tokens is "
+            f"{judge.max_tokens}. A cap on spend allows for what has been seen, and a much longer "
+            "reply can pass it."
+        )
+    uncounted = sum(None in (reply.input_tokens, reply.output_tokens) for _, reply in replies)
+    if uncounted and judge.priced:
+        yield (
+            f"the server counted no tokens for {uncounted:,} {of_all}, so each is taken to have "
+            "cost what was set aside for it."
+        )
+
+
+def _prompt_was_cut(call: Call, counted: int | None) -> bool:
+    # Tokenizers give a word at least one token. A ruled line is the exception, so runs count once.
+    words = re.sub(r"(.)\1{3,}", r"\1", f"{call.question.system} {call.question.user}").split()
+    fewest = max(0.8 * len(words), len(" ".join(words)) / _MOST_CHARACTERS_A_TOKEN)
+    return counted is not None and fewest > max(counted, _SHORTEST_CUT_PROMPT)

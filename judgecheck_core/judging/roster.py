@@ -31,6 +31,7 @@ class Judge:
     input_price: float | None = None
     output_price: float | None = None
     max_tokens: int = _within(1024, (1, math.inf))
+    max_tokens_parameter: Literal["max_tokens", "max_completion_tokens"] | None = None
     temperature: float | None = None
     timeout: float = _within(60.0, (0.001, math.inf))
     retries: int = _within(3, (0, 10))
@@ -44,6 +45,12 @@ class Judge:
     @property
     def priced(self) -> bool:
         return self.provider == "fake" or None not in (self.input_price, self.output_price)
+
+    @property
+    def limit_sent_as(self) -> str:
+        # OpenAI's reasoning models refuse max_tokens; many other servers know nothing else.
+        own = "api.openai.com" in (self.base_url or "api.openai.com")
+        return self.max_tokens_parameter or ("max_completion_tokens" if own else "max_tokens")
 
     def cost(self, input_tokens: int, output_tokens: int) -> float:
         return (
@@ -132,6 +139,8 @@ def _checked(judge: Judge, path: Path) -> Judge:
         return replace(judge, name=name, vendor="fake", model=judge.model or name)
     if not judge.model:
         raise InputError(f"{place} needs a model.")
+    if judge.max_tokens_parameter and judge.provider != "openai":
+        raise InputError(f'{place}: max-tokens-parameter is only for provider = "openai".')
     if judge.api_key_env and not judge.api_key_env.isidentifier():
         raise InputError(f"{place}: api-key-env is the name of a variable, not the key itself.")
     if judge.base_url and not re.fullmatch(r"https?://[^@?\s]+", judge.base_url):

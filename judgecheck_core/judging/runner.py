@@ -5,20 +5,21 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from judgecheck_core.judging.account import Account
+from judgecheck_core.judging.costs import Costs
+from judgecheck_core.judging.failures import CallError
 from judgecheck_core.judging.fake import FakeProvider
 from judgecheck_core.judging.providers import (
     OK,
     AnthropicProvider,
-    CallError,
     OpenAIProvider,
     Provider,
     Reply,
 )
 from judgecheck_core.judging.questions import Ruling, parse_ruling
-from judgecheck_core.judging.replies import Call, ReplyStore
+from judgecheck_core.judging.replies import FAILED, Call, ReplyStore, Usage
 from judgecheck_core.judging.roster import Judge
 from judgecheck_core.model.errors import InputError
 
@@ -27,9 +28,11 @@ _PROVIDERS: dict[str, Callable[[Judge], Provider]] = {
     "anthropic": AnthropicProvider,
     "fake": FakeProvider,
 }
-_LONGEST_WAIT = 60.0
-_TEMPLATE_TOKENS = 100
-_USUAL_REPLY_TOKENS = 200
+_LONGEST_BACKOFF = 60.0
+_STOP_POLL_SECONDS = 0.5
+_UNEXPLAINED_IN_A_ROW = 5
+# A call that may cost more than was set aside has company only this far from the cap.
+_ROOM_FOR_COMPANY = 5
 NOT_ASKED = "not asked: the run was stopped, or reached a cap"
 
 
@@ -59,6 +62,10 @@ class Outcome:
     reply: Reply | None = None
     seconds: float = 0.0
     error: str | None = None
+    # Of the reply, and of each failed attempt that may have been billed.
+    cost: float = 0.0
+    judge_stopped: bool = False
+    advice: str | None = None
 
     @property
     def ruling(self) -> Ruling | None:
@@ -75,31 +82,14 @@ class Outcome:
             return "skipped" if self.error == NOT_ASKED else "error"
         return self.reply.status if self.reply.status != OK or self.ruling else "unparseable"
 
-    @property
-    def cost(self) -> float:
-        return _cost(self.call, self.reply) if self.reply else 0.0
-
-
-def _most_cost(call: Call) -> float:
-    """No tokenizer makes more tokens than there are bytes."""
-    return call.judge.cost(call.prompt_bytes + _TEMPLATE_TOKENS, call.judge.max_tokens)
-
-
-def _cost(call: Call, reply: Reply) -> float:
-    if reply.input_tokens is None or reply.output_tokens is None:
-        return _most_cost(call)
-    return call.judge.cost(reply.input_tokens, reply.output_tokens)
-
 
 def estimate(calls: Sequence[Call], store: ReplyStore) -> Estimate:
     distinct, stored = {call.fingerprint: call for call in calls}, store.load()
     new = [call for fingerprint, call in distinct.items() if fingerprint not in stored]
-    likely = sum(
-        call.judge.cost(call.prompt_bytes // 4, min(_USUAL_REPLY_TOKENS, call.judge.max_tokens))
-        for call in new
-    )
+    costs = Costs(store.usage())
+    likely, most = sum(map(costs.likely, new)), sum(map(costs.most, new))
     unpriced = tuple(sorted({call.judge.name for call in new if not call.judge.priced}))
-    return Estimate(len(new), len(distinct) - len(new), likely, sum(map(_most_cost, new)), unpriced)
+    return Estimate(len(new), len(distinct) - len(new), likely, most, unpriced)
 
 
 # Gets each outcome, the number of calls that are done, and the number that were to be made.
@@ -115,7 +105,11 @@ class Runner:
         self._reserved, self._in_flight = 0.0, 0
         self._budget = threading.Condition()
         self._stop = threading.Event()
-        self._broken: dict[str, str] = {}
+        self._costs, self._alone = Costs(()), False
+        # Judges without prices that were called, for `spending`.
+        self.unpriced: set[str] = set()
+        self._broken: dict[str, CallError] = {}
+        self._unexplained: dict[str, set[frozenset[str]]] = {}
 
     def ask(self, calls: Sequence[Call]) -> list[Outcome]:
         """An outcome for each call, in order."""
@@ -129,7 +123,9 @@ class Runner:
                 f"A cap on spend needs input-price and output-price for {', '.join(free)}."
             )
         providers = {judge: _PROVIDERS[judge.provider](judge) for judge in judges}
-        self.store.create()
+        if new:
+            self.store.create()
+        self._costs = Costs(self.store.usage())
         done: dict[str, Outcome] = {}
         with ThreadPoolExecutor(self.concurrency) as pool:
             try:
@@ -146,64 +142,120 @@ class Runner:
                 pool.shutdown(cancel_futures=True)
                 raise
         return [
-            done.get(call.fingerprint) or Outcome(call, *stored[call.fingerprint]) for call in calls
+            done.get(call.fingerprint) or self._recalled(call, *stored[call.fingerprint])
+            for call in calls
         ]
 
+    def _recalled(self, call: Call, reply: Reply, seconds: float) -> Outcome:
+        cost = self._costs.of(call, reply.input_tokens, reply.output_tokens)
+        return Outcome(call, reply, seconds, cost=cost)
+
     def _ask(self, call: Call, provider: Provider) -> Outcome:
-        error = NOT_ASKED
+        failure, spent = CallError(NOT_ASKED), 0.0
         for attempt in range(call.judge.retries + 1):
-            if call.judge.name in self._broken or (number := self._reserve(call)) is None:
+            if (reserved := self._reserve(call)) is None:
                 break
-            start, cost = time.monotonic(), 0.0
+            number, most = reserved
+            start, cost = time.monotonic(), most
             try:
-                reply = provider.complete(call.question, call.repeat)
-                seconds, cost = time.monotonic() - start, _cost(call, reply)
-                self.store.add(call, reply, seconds)
-                return Outcome(call, reply, seconds)
-            except CallError as failure:
-                error, cost = failure.message, _most_cost(call) * failure.maybe_billed
-                if failure.fatal:
-                    self._broken[call.judge.name] = error
-                if not failure.retry or attempt == call.judge.retries:
-                    break
-                wait = random.uniform(0.5, 1) * 2**attempt if failure.wait is None else failure.wait
+                try:
+                    reply = provider.complete(call.question, call.repeat)
+                except CallError as error:
+                    failure, cost = error, most * error.maybe_billed
+                    self._note(call, failure)
+                    if failure.tokens:
+                        cost = self._learn(call, *failure.tokens)
+                        counted = Reply(failure.message, FAILED, *failure.tokens)
+                        self.store.add(call, counted, time.monotonic() - start)
+                else:
+                    seconds = time.monotonic() - start
+                    cost = self._learn(call, reply.input_tokens, reply.output_tokens)
+                    self._unexplained.pop(call.judge.name, None)
+                    self.store.add(call, reply, seconds)
+                    return Outcome(call, reply, seconds, cost=spent + cost)
             except BaseException:
                 self._stop.set()
                 raise
             finally:
-                self._settle(call, number, cost)
-            self._stop.wait(min(wait, _LONGEST_WAIT))
-        return Outcome(call, error=self._broken.get(call.judge.name, error))
+                self._settle(number, most, cost)
+            spent += cost
+            if not failure.retry or attempt == call.judge.retries:
+                break
+            backoff = min(random.uniform(0.5, 1) * 2**attempt, _LONGEST_BACKOFF)
+            self.pause(backoff if failure.wait is None else failure.wait)
+        failure = self._broken.get(call.judge.name, failure)
+        return Outcome(
+            call,
+            error=failure.message,
+            cost=spent,
+            judge_stopped=failure.fatal,
+            advice=failure.advice,
+        )
 
-    def _reserve(self, call: Call) -> int | None:
-        """Set aside the most that an attempt can cost, so that the caps are hard."""
-        most, account = _most_cost(call), self.account
+    def pause(self, seconds: float) -> None:
+        until = time.monotonic() + seconds
+        while (left := until - time.monotonic()) > 0 and not self._stopping():
+            self._stop.wait(min(left, _STOP_POLL_SECONDS))
 
-        def affordable() -> bool:
-            cap = account.caps().spend
-            return cap is None or (
-                call.judge.priced and account.spent + self._reserved + most <= cap
-            )
-
+    def _stopping(self) -> bool:
         with self._budget:
-            if self._stop.is_set() or account.stop_requested():
+            if not self._stop.is_set() and self.account.stop_requested():
                 self._stop.set()
-                return None
-            self._budget.wait_for(lambda: affordable() or not self._in_flight)
-            cap = account.caps().calls
-            if not affordable() or (cap is not None and account.calls_made >= cap):
-                self.capped = True
-                return None
-            if self._stop.is_set():
-                return None
-            number = account.begin(most)
-            self._in_flight += 1
-            self._reserved += most
-            return number
+        return self._stop.is_set()
 
-    def _settle(self, call: Call, number: int, cost: float) -> None:
+    def _learn(self, call: Call, input_tokens: int | None, output_tokens: int | None) -> float:
+        """Returns what the attempt cost."""
+        with self._budget:
+            self._costs.learn(Usage(call.setup, call.prompt_bytes, input_tokens, output_tokens))
+            return self._costs.of(call, input_tokens, output_tokens)
+
+    def _note(self, call: Call, failure: CallError) -> None:
+        """Stops a judge whose every call would fail."""
+        name = call.judge.name
+        with self._budget:
+            if failure.unexplained:
+                # An item's repeats, orders and probes count once.
+                item = frozenset(answer.split("\n\n")[0] for answer in call.question.answers)
+                items = self._unexplained.setdefault(name, set())
+                items.add(item)
+                failure = replace(failure, fatal=len(items) >= _UNEXPLAINED_IN_A_ROW)
+            if failure.fatal:
+                self._broken.setdefault(name, failure)
+
+    def _reserve(self, call: Call) -> tuple[int, float] | None:
+        """Sets aside the most that an attempt can cost. Returns its number and that amount."""
+        account = self.account
+        with self._budget:
+            while not self._stopping() and call.judge.name not in self._broken:
+                # Afresh each time, since the call that just ended may have raised it.
+                caps, most = account.caps(), self._costs.most(call)
+                affordable, alone = True, False
+                if caps.spend is not None:
+                    room, needed = caps.spend - account.spent, self._reserved + most
+                    affordable = call.judge.priced and needed <= room
+                    near_the_cap = _ROOM_FOR_COMPANY * max(needed, most * self.concurrency) > room
+                    # Only a reply shows whether a server keeps to max-tokens.
+                    alone = self._costs.untried(call) or (
+                        self._costs.overruns(call) and near_the_cap
+                    )
+                if self._in_flight and (alone or self._alone or not affordable):
+                    self._budget.wait()
+                    continue
+                if not affordable or (caps.calls is not None and account.calls_made >= caps.calls):
+                    self.capped = True
+                    return None
+                number = account.begin(most)
+                self._in_flight += 1
+                self._reserved += most
+                self._alone = alone
+                if not call.judge.priced:
+                    self.unpriced.add(call.judge.name)
+                return number, most
+        return None
+
+    def _settle(self, number: int, most: float, cost: float) -> None:
         with self._budget:
             self._in_flight -= 1
-            self._reserved = self._reserved - _most_cost(call) if self._in_flight else 0.0
+            self._reserved = self._reserved - most if self._in_flight else 0.0
             self._budget.notify_all()
             self.account.end(number, cost)

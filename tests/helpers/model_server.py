@@ -15,8 +15,17 @@ ENDINGS = {
 }
 
 
+def chat(text=VERDICT, ending="stop", usage=None, **more):
+    """A body in OpenAI's protocol."""
+    choice = {"message": {"role": "assistant", "content": text}, "finish_reason": ending, **more}
+    return {"choices": [choice], "usage": usage or {"prompt_tokens": 100, "completion_tokens": 20}}
+
+
 class Handler(BaseHTTPRequestHandler):
-    """An item's answer is its script: "429 500 ok" fails twice, then succeeds."""
+    """An item's answer is its script: "429 500 ok" fails twice, then succeeds.
+
+    A test adds steps of its own to `server.canned`, as (status, body) or (status, body, headers).
+    """
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -32,7 +41,10 @@ class Handler(BaseHTTPRequestHandler):
         step = steps[min(attempt, len(steps) - 1)]
         time.sleep({"slow": 2.5, "steady": 0.03}.get(step, 0))
         key = self.headers.get("x-api-key") or self.headers.get("authorization")
-        if step.isdigit():
+        if step in self.server.canned:
+            status, content, *headers = self.server.canned[step]
+            self.answer(status, json.dumps(content), headers=dict(*headers))
+        elif step.isdigit():
             self.answer(int(step), json.dumps({"error": {"message": f"Trouble with {key}"}}))
         elif step in ("malformed", "hollow", "torn"):
             self.answer(200, "{}" if step == "hollow" else '{"choi', missing=50 * (step == "torn"))
@@ -51,15 +63,15 @@ class Handler(BaseHTTPRequestHandler):
                 "stop_reason": anthropic,
                 "usage": {"input_tokens": 100, "output_tokens": 20},
             }
-        choice = {"message": {"role": "assistant", "content": text}, "finish_reason": openai}
-        return {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 20}}
+        return chat(text, openai)
 
-    def answer(self, status, text, missing=0):
+    def answer(self, status, text, missing=0, headers=None):
         with suppress(OSError):
-            self.send_response(status)
+            self.send_response_only(status)
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(text) + missing))
-            self.send_header("Retry-After", "0")
+            for name, value in (headers or {"Retry-After": "0"}).items():
+                self.send_header(name, value)
             self.end_headers()
             self.wfile.write(text.encode())
 
@@ -70,7 +82,7 @@ class Handler(BaseHTTPRequestHandler):
 @contextmanager
 def model_server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.seen, server.lock = [], threading.Lock()
+        server.seen, server.canned, server.lock = [], {}, threading.Lock()
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield server
