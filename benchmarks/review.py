@@ -10,7 +10,8 @@ from judgecheck_core.analysis.sections.validity import validity_intervals
 from judgecheck_core.analysis.state import Analysis, analyse
 from judgecheck_core.model.panel import Truth
 from judgecheck_core.review import plan
-from judgecheck_core.review.progress import draw_strata
+from judgecheck_core.review.drawing import draw_strata
+from judgecheck_core.workspace.store import Plan
 
 JUDGES = [(0.9, 0.85), (0.85, 0.8), (0.8, 0.8), (0.8, 0.75), (0.75, 0.8), (0.7, 0.75)]
 
@@ -32,7 +33,7 @@ def study(
     true, estimates = figures(whole), []
     for seed in range(runs):
         strata = draw_strata(whole.view, [], seed)
-        done = set(plan.queue(strata, reviewed, splits_only))
+        done = set(plan.queue(strata, Plan(reviewed, splits_only)))
         weights = panel.items.map(plan.weights(strata, done, done)).fillna(0).to_numpy(dtype=float)
         truth = Truth(np.where(weights > 0, panel.truth.codes, -1), weights, planned=True)
         estimates.append(

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         fleiss_kappa,
         krippendorff_alpha,
         majority_vote,
+        plan_review,
         simulate_panel,
     )
     from judgecheck_core.model.errors import InputError, JudgecheckError
@@ -39,6 +40,7 @@ __all__ = [
     "krippendorff_alpha",
     "load_panel",
     "majority_vote",
+    "plan_review",
     "report_html",
     "report_json",
     "simulate_panel",

@@ -23,6 +23,8 @@ from judgecheck_core.present.formats import needs
 from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.load import Data, load_panel
 from judgecheck_core.report import build_report
+from judgecheck_core.review.drawing import MEASURE
+from judgecheck_core.review.outside import ReviewPlan
 from judgecheck_core.stats.simulate import binary_confusion, simulate_votes
 
 Labels = Mapping[Any, Any] | Iterable[Any]
@@ -69,6 +71,16 @@ def majority_vote(ratings: Panel | Data, **options: Unpack[Options]) -> dict[str
     analysis = _analysis(ratings, options)
     _votes(analysis)
     return majority_labels(analysis)
+
+
+def plan_review(
+    ratings: Panel | Data, budget: int, *, aim: str = MEASURE, **options: Unpack[Options]
+) -> ReviewPlan:
+    """Which `budget` items people should label. The same `seed` gives the same plan.
+
+    The `aim` is to `measure` the judges, or to `settle` the disputes. Any truth is ignored.
+    """
+    return ReviewPlan(_analysis(ratings, options).view, budget, aim)
 
 
 def fit_dawid_skene(

@@ -105,7 +105,7 @@ def _prices(names: list[str], stated: dict[str, float]) -> None:
 
 def pass_rate(analysis: Analysis) -> None:
     rates = widgets.require(pass_rates(analysis), "healthy")
-    widgets.lead(pass_rate_sentence(rates))
+    widgets.lead(pass_rate_sentence(analysis))
     widgets.cautions(rates.warnings)
     widgets.chart(pass_rate_chart(analysis))
     widgets.show(pass_rate_table(analysis), "pass-rates")

@@ -2,12 +2,13 @@ import streamlit as st
 
 from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.sections.estimates import estimates
-from judgecheck_core.analysis.sections.triage import Recommendation, triage
+from judgecheck_core.analysis.sections.triage import Recommendation, Trait, triage
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.model.codes import Code
 from judgecheck_core.model.results import available
 from judgecheck_core.present import charts
 from judgecheck_core.present.formats import literal
+from judgecheck_core.present.topics.assisted import HOW_ASSISTED, share_table, worth_sentence
 from judgecheck_core.present.topics.card import card
 from judgecheck_core.present.topics.estimates import estimate_rows
 from judgecheck_core.present.topics.raters import (
@@ -46,6 +47,9 @@ st.caption(
 if valid:
     st.subheader("Against the truth", anchor=False)
     widgets.show(validity_table(analysis), "validity")
+    if worth := worth_sentence(analysis):
+        st.caption(f"{worth} {HOW_ASSISTED}")
+        widgets.show(share_table(analysis), "shares")
 elif fit:
     st.subheader(
         "Estimates, made without truth",
@@ -70,6 +74,8 @@ if rater := st.selectbox("Rater", worst_first, width=360):
             f"**{triaged[rater].recommendation or 'No labels'}**"
             + "".join(f"\n- {literal(flag)}" for flag in triaged[rater].flags)
         )
+        if triaged[rater].has(Trait.LOW_ACCURACY) and worth_sentence(analysis):
+            st.caption("That flag is from the labelled items alone.")
         if valid and rater in valid and valid[rater].n:
             widgets.chart(charts.confusion(valid[rater].confusion, "Truth", rater))
             if analysis.view.weights is not None:

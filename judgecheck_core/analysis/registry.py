@@ -9,6 +9,7 @@ from judgecheck_core.analysis import gates
 from judgecheck_core.analysis.sections import (
     advice,
     agreement,
+    assisted,
     bias,
     calibration,
     cautions,
@@ -64,6 +65,7 @@ class Sections:
     groups = Section(groups.groups)
     coincident_error = Section(coincident_error)
     validity = Section(validity.validity)
+    assisted = Section(assisted.assisted)
     humans = Section(humans.humans)
     position = Section(bias.position)
     length = Section(bias.length)

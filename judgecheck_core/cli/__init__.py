@@ -16,7 +16,7 @@ FAILURE = 2
 
 # {command: its module}
 _COMMANDS = {
-    **{"app": "app", "report": "report"},
+    **{"app": "app", "report": "report", "plan": "plan"},
     **dict.fromkeys(("fit", "agree", "simulate"), "estimate"),
     **dict.fromkeys(("run", "probe", "eval", "bench"), "judge"),
 }

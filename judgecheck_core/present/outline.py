@@ -9,6 +9,7 @@ from judgecheck_core.present.blocks import Block, Topic
 from judgecheck_core.present.topics import (
     advice,
     agreement,
+    assisted,
     bias,
     estimates,
     independence,
@@ -24,6 +25,7 @@ from judgecheck_core.present.topics.verdict import gate_block, verdict_block
 TOPICS: tuple[Topic, ...] = (
     agreement.TOPIC,
     raters.TOPIC,
+    assisted.TOPIC,
     independence.TOPIC,
     uncertainty.TOPIC,
     people.TOPIC,

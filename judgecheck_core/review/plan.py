@@ -2,34 +2,56 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
+from itertools import takewhile
 from zlib import crc32
 
 import numpy as np
 
-from judgecheck_core.workspace.store import Stratum
+from judgecheck_core.model.arrays import Floats, Ints
+from judgecheck_core.workspace.store import Plan, Stratum
 
 # Of the audit, an item with a dissenter is the likelier to hide an error.
 _INTEREST = {"SPLIT": 2.0, "MAJORITY": 2.0, "UNANIMOUS": 1.0, "UNSCORED": 1.0}
 _FEWEST_FROM_A_CLASS = 2
+# The part of an item's chance that does not depend on its votes.
+_EVEN_PART = 0.65
 
 
-def draw(classes: Mapping[str, str], rng: np.random.Generator) -> list[Stratum]:
-    """`classes` maps each item to its consensus class."""
-    strata = []
-    for name in _INTEREST:
-        if items := sorted(item for item, consensus in classes.items() if consensus == name):
-            strata.append(
-                Stratum(name, tuple(items[place] for place in rng.permutation(len(items))))
-            )
-    return strata
+def draw(classes: Mapping[str, Sequence[str]], rng: np.random.Generator) -> list[Stratum]:
+    """`classes` has each consensus class's items, with like ones next to each other."""
+    return [
+        Stratum(name, tuple(items[place] for place in spread_order(len(items), rng)))
+        for name in _INTEREST
+        if (items := classes.get(name))
+    ]
 
 
-def allocate(strata: Sequence[Stratum], budget: int, splits_only: bool = False) -> list[int]:
-    """SPLIT items get half of the budget, or all they need. The rest is the audit."""
+def spread_order(size: int, rng: np.random.Generator) -> Ints:
+    """Van der Corput's order from a random start.
+
+    Every first part of it is evenly spaced, and gives each place the same chance.
+    """
+    points = np.zeros(1, dtype=np.int64)
+    while len(points) < size:
+        points = np.concatenate([2 * points, 2 * points + 1])
+    places = points * size // len(points)
+    first_visits = np.sort(np.unique(places, return_index=True)[1])
+    return np.asarray((places[first_visits] + rng.integers(size)) % size)
+
+
+def chances_of(shares: Floats) -> Floats:
+    """Each item's relative chance when the aim is to measure: higher for a divided vote."""
+    doubt = np.sqrt(np.maximum(1 - (shares**2).sum(axis=1), 0))
+    return np.asarray(_EVEN_PART + (1 - _EVEN_PART) * doubt / (doubt.mean() or 1))
+
+
+def allocate(strata: Sequence[Stratum], plan: Plan) -> list[int]:
+    """To settle, SPLIT items get half of the budget, or all they need. The rest is the audit."""
     split = np.array([stratum.consensus == "SPLIT" for stratum in strata], dtype=bool)
-    sizes = np.array([len(stratum.items) for stratum in strata]) * (split | (not splits_only))
-    rates = sizes * np.array([_INTEREST[stratum.consensus] for stratum in strata])
-    if rates[split].any() and rates[~split].any():
+    sizes = np.array([len(stratum.items) for stratum in strata]) * (split | (not plan.splits_only))
+    interest, budget = plan.chances or _INTEREST, plan.budget
+    rates = sizes * np.array([interest.get(stratum.consensus, 1.0) for stratum in strata])
+    if not plan.chances and rates[split].any() and rates[~split].any():
         rates[split] *= max(1, rates[~split].sum() / rates[split].sum())
     taken = np.zeros(len(strata), dtype=int)
     for _ in range(min(budget, int(sizes.sum()))):
@@ -41,15 +63,19 @@ def allocate(strata: Sequence[Stratum], budget: int, splits_only: bool = False) 
     return [int(count) for count in taken]
 
 
-def queue(strata: Sequence[Stratum], budget: int, splits_only: bool = False) -> list[str]:
+def queue(strata: Sequence[Stratum], plan: Plan) -> list[str]:
     """The classes take turns, so that any first part of the queue is a valid sample too."""
     # Chosen by the item, so that a place in the queue does not give the class away.
     turns = [
         ((place + _jitter(item)) / count if place else _jitter(item) - 1, item)
-        for stratum, count in zip(strata, allocate(strata, budget, splits_only), strict=True)
+        for stratum, count in zip(strata, allocate(strata, plan), strict=True)
         for place, item in enumerate(stratum.items[:count])
     ]
-    return [item for _, item in sorted(turns)]
+    planned = {item for stratum in strata for item in stratum.items} if plan.ahead else set()
+    ahead = [item for item in plan.ahead if item in planned]
+    # The sample runs alongside, or the truth so far would be on hard items alone.
+    turns += [(place / len(ahead) if place else -1, item) for place, item in enumerate(ahead)]
+    return list(dict.fromkeys(item for _, item in sorted(turns)))
 
 
 def _jitter(item: str) -> float:
@@ -61,16 +87,23 @@ def weights(
     settled: Collection[str],
     seen: Collection[str],
     dealt: Collection[str] = (),
+    ahead: Sequence[str] = (),
 ) -> dict[str, float]:
     """A class's size over the number reviewed in it.
 
     Only the unbroken run from the start of a class is a random sample. An item that was picked
     by hand from further on stands for itself alone. One that was `dealt` to an annotator came
     by chance too, so it counts even where a colleague has left a gap before it.
+
+    Items that were put `ahead` for being hard leave their classes, as far down that list as the
+    review has got. One of them that the sample had reached no longer stands for easier ones.
     """
     mass = dict.fromkeys(settled, 1.0)
+    planned = {item for stratum in strata for item in stratum.items} if ahead else set()
+    apart = set(takewhile(lambda item: item in seen or item not in planned, ahead))
+    dealt = set(dealt) - set(ahead)
     for stratum in strata:
-        items = stratum.items
+        items = [item for item in stratum.items if item not in apart]
         reached = next((n for n, item in enumerate(items) if item not in seen), len(items))
         sample = [
             item

@@ -1,24 +1,17 @@
 """Where a review stands: its queue, who said what, and which items are settled."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
-from judgecheck_core.analysis.view import View
 from judgecheck_core.model import limits
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.model.panel import THRESHOLD_LABELS, Panel
-from judgecheck_core.model.results import Interval
+from judgecheck_core.model.panel import Panel
 from judgecheck_core.readers.spelling import bare_key, label_key, number
 from judgecheck_core.review import plan as planning
-from judgecheck_core.stats.consensus import CLASSES
-from judgecheck_core.stats.resample import Resampler
-from judgecheck_core.stats.sums import mean
-from judgecheck_core.stats.voting import credit
 from judgecheck_core.workspace.schema import LABEL, NOTE, REOPEN, SAW, SETTLE, SKIP, UNDO
 from judgecheck_core.workspace.store import Answer, Plan, Project, Stratum
 
@@ -26,14 +19,6 @@ from judgecheck_core.workspace.store import Answer, Plan, Project, Stratum
 def open_items(panel: Panel) -> set[str]:
     """Uploaded truth is never overwritten, so those items are not for review."""
     return set(panel.items if panel.truth is None else panel.items[panel.truth.codes < 0])
-
-
-def draw_strata(view: View, known: Iterable[Stratum], seed: int | None = None) -> list[Stratum]:
-    """For the items that are in no stratum yet. Earlier strata stay frozen."""
-    placed = {item for stratum in known for item in stratum.items}
-    classes = zip(view.panel.items, view.consensus[0].tolist(), strict=True)
-    fresh = {item: CLASSES[kind] for item, kind in classes if item not in placed}
-    return planning.draw(fresh, np.random.default_rng(seed))
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +45,7 @@ class Sample:
 
     @cached_property
     def queue(self) -> list[str]:
-        return planning.queue(self.strata, self.plan.budget, self.plan.splits_only)
+        return planning.queue(self.strata, self.plan)
 
     def queue_of(self, annotator: str) -> list[str]:
         if self.plan.hands is None:
@@ -235,40 +220,14 @@ class Progress:
 
     @cached_property
     def weights(self) -> dict[str, float]:
-        return planning.weights(self.sample.strata, self.settled, self.seen, self.dealt)
+        return self.weights_without(())
 
-    def narrowing(self, view: View, steps: int = 8) -> list[Interval]:
-        """The majority's accuracy after each part of the queue."""
-        assert view.votes is not None
-        done = [item for item in self.sample.queue if item in self.settled]
-        rows = view.panel.items.get_indexer(pd.Index(done, dtype=str))
-        truth = np.array(
-            [view.votes.code(self._as_vote(self.settled[item], view)) for item in done], dtype=float
+    def weights_without(self, later: Collection[str]) -> dict[str, float]:
+        """As they were before those items were settled."""
+        settled, seen = self.settled.keys() - later, self.seen.difference(later)
+        return planning.weights(
+            self.sample.strata, settled, seen, self.dealt, self.sample.plan.ahead
         )
-        known = np.isfinite(truth)
-        earned = np.full(len(done), np.nan)
-        earned[known] = credit(view.counts[rows[known]].astype(float), truth[known].astype(int))
-        result = []
-        first = 2 * len(self.sample.strata)
-        for size in (
-            np.unique(np.linspace(first, len(done), steps).astype(int)) if len(done) > first else ()
-        ):
-            part = set(done[:size])
-            weights = planning.weights(
-                self.sample.strata, part, part | (self.seen - set(done)), self.dealt
-            )
-            mass = np.array([weights[item] for item in done[:size]])
-            result.append(Resampler().interval(mean(earned[:size], (0, 1)), mass))
-        return result
-
-    def _as_vote(self, label: str, view: View) -> str | None:
-        panel, threshold = view.panel, view.settings.threshold
-        if view.drops_abstentions and label == panel.abstention:
-            return None
-        if panel.values is None or threshold is None:
-            return label
-        value = panel.values[panel.labels.index(label)] if label in panel.labels else float(label)
-        return THRESHOLD_LABELS[int(value >= threshold)]
 
 
 def score_range(panel: Panel) -> tuple[float, float]:

@@ -22,6 +22,7 @@ _HISTORY: dict[str, dict[str, Any]] = {
     "plans": {
         **{**_ABOUT, "budget": int, "splits_only": int, "rubric": str},
         **{"fields": str | None, "overlap": float | None, "hands": str | None},
+        **{"chances": str | None, "ahead": str | None},
     },
     "annotators": {"annotator": str, "name": str},
     "answers": {
@@ -100,5 +101,9 @@ def _is_stratum(row: dict[str, str]) -> bool:
 
 
 def _is_plan(row: dict[str, Any]) -> bool:
-    lists = [json.loads(row["fields"] or "[]"), *json.loads(row["hands"] or "{}").values()]
-    return all(isinstance(each, list) and all(isinstance(x, str) for x in each) for each in lists)
+    lists = [json.loads(row[name] or "[]") for name in ("fields", "ahead")]
+    lists += json.loads(row["hands"] or "{}").values()
+    chances = json.loads(row["chances"] or "{}").values()
+    return all(isinstance(chance, float) and chance > 0 for chance in chances) and all(
+        isinstance(each, list) and all(isinstance(x, str) for x in each) for each in lists
+    )

@@ -18,7 +18,7 @@ TABLES = {
     "settings": "chosen TEXT NOT NULL",
     "strata": "criterion TEXT NOT NULL, consensus TEXT NOT NULL, items TEXT NOT NULL",
     "plans": "criterion TEXT NOT NULL, budget INTEGER NOT NULL, splits_only INTEGER NOT NULL, "
-    "rubric TEXT NOT NULL, fields TEXT, overlap REAL, hands TEXT",
+    "rubric TEXT NOT NULL, fields TEXT, overlap REAL, hands TEXT, chances TEXT, ahead TEXT",
     # `annotator` stays the same for good. The name that is shown may change.
     "annotators": "annotator TEXT NOT NULL, name TEXT NOT NULL",
     "answers": "criterion TEXT NOT NULL, item TEXT NOT NULL, annotator TEXT NOT NULL, "

@@ -34,6 +34,9 @@ class Stratum:
         return Stratum(self.consensus, tuple(item for item in self.items if item in wanted))
 
 
+_PLAN_JSON = ("fields", "hands", "chances", "ahead")
+
+
 @dataclass(frozen=True)
 class Plan:
     budget: int
@@ -44,6 +47,10 @@ class Plan:
     # For a divided queue: the share of it that two annotators get, and each one's items.
     overlap: float | None = None
     hands: Mapping[str, Sequence[str]] | None = None
+    # To measure the judges: the relative chance of an item of each class. None settles disputes.
+    chances: Mapping[str, float] | None = None
+    # Items that the learned vote is unsure of, the least sure first. They are outside the budget.
+    ahead: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -135,12 +142,20 @@ class Project:
             )
 
     def plan(self, criterion: str) -> Plan | None:
-        columns = "budget, splits_only, rubric, fields, overlap, hands"
+        columns = ", ".join(("budget, splits_only, rubric, overlap", *_PLAN_JSON))
         query = f"SELECT {columns} FROM plans WHERE criterion = ? ORDER BY id DESC LIMIT 1"
-        for budget, splits_only, rubric, fields, overlap, hands in self._rows(query, criterion):
-            shown = None if fields is None else tuple(json.loads(fields))
+        for budget, splits_only, rubric, overlap, *encoded in self._rows(query, criterion):
+            fields, hands, chances, ahead = (json.loads(each or "null") for each in encoded)
+            shown = None if fields is None else tuple(fields)
             return Plan(
-                budget, bool(splits_only), rubric, shown, overlap, hands and json.loads(hands)
+                budget,
+                bool(splits_only),
+                rubric,
+                shown,
+                overlap,
+                hands,
+                chances,
+                tuple(ahead or ()),
             )
         return None
 
@@ -158,7 +173,7 @@ class Project:
     def save_plan(self, criterion: str, plan: Plan, new: Sequence[Stratum] = ()) -> None:
         """Items that another tab has put into a stratum meanwhile stay in that one."""
         row = vars(plan) | {
-            n: json.dumps(v) for n in ("fields", "hands") if (v := getattr(plan, n)) is not None
+            n: json.dumps(v) for n in _PLAN_JSON if (v := getattr(plan, n)) is not None
         }
         with self.open() as connection:
             database.insert(connection, "plans", {"criterion": criterion, **row})

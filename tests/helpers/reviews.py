@@ -3,7 +3,8 @@
 from judgecheck_core.analysis.state import analyse
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.load import read_panel
-from judgecheck_core.review.progress import Progress, draw_strata, sample_of
+from judgecheck_core.review.drawing import draw_strata
+from judgecheck_core.review.progress import Progress, sample_of
 from judgecheck_core.review.team import save_plan
 from judgecheck_core.workspace.store import Plan
 

@@ -12,7 +12,8 @@ from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_panel
 from judgecheck_core.review.blind import blind_fields
-from judgecheck_core.review.progress import draw_strata, progress_now
+from judgecheck_core.review.drawing import draw_strata
+from judgecheck_core.review.progress import progress_now
 from judgecheck_core.review.sheet import blind_sheet, read_sheet
 from judgecheck_core.workspace.schema import LABEL, NOTE, SKIP, UNDO
 from judgecheck_core.workspace.store import Answer, Plan

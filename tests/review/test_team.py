@@ -8,7 +8,7 @@ from pytest import approx
 from judgecheck_core.review import plan
 from judgecheck_core.review.team import members
 from judgecheck_core.workspace.schema import LABEL, SETTLE
-from judgecheck_core.workspace.store import Answer
+from judgecheck_core.workspace.store import Answer, Plan
 from tests.helpers.reviews import divided, progress
 
 TEAM = ["a", "b", "c"]
@@ -69,9 +69,10 @@ def test_the_sample_is_unbiased_when_an_annotator_stops_early():
     estimates = []
     for seed in range(300):
         strata = plan.draw(
-            {item: item.rstrip("0123456789") for item in right}, np.random.default_rng(seed)
+            {name: [item for item in right if item.startswith(name)] for name in rates},
+            np.random.default_rng(seed),
         )
-        hands = plan.deal(plan.queue(strata, 60), TEAM, 0.2, {}, {})
+        hands = plan.deal(plan.queue(strata, Plan(60)), TEAM, 0.2, {}, {})
         done = {*hands["a"], *hands["b"], *hands["c"][:3]}
         weights = plan.weights(strata, done, done, done)
         estimates.append(sum(weights[item] * right[item] for item in done) / 400)

@@ -6,7 +6,7 @@ import numpy as np
 
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View
-from judgecheck_core.model.arrays import MISSING, Floats, Ints, figure
+from judgecheck_core.model.arrays import MISSING, Bools, Floats, Ints, figure
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Interval, Unavailable
@@ -91,23 +91,28 @@ class Grading:
     def given(self, rater: int) -> Ints:
         return np.append(self.panel.grid[self.rows, rater], np.full(self.extra, MISSING))
 
-    def table(self, given: Ints) -> Crosstab:
-        if self.drops_abstentions:
-            abstained = (given == self.abstention) | (self.truth == self.abstention)
-            given = np.where(abstained, MISSING, given)
-        return Crosstab(self.truth, given, len(self.panel.labels))
+    def _compared(self, given: Ints, truth: Ints) -> Bools:
+        abstained = (given == self.abstention) | (truth == self.abstention)
+        return np.asarray((given >= 0) & ~(abstained & self.drops_abstentions))
 
-    def shares(self, given: Ints, table: Crosstab) -> dict[str, Statistic]:
-        called, positive = given == self.positive, self.truth == self.positive
-        decided = self.truth != self.abstention
-        negative = ~positive & table.shared & (self.positive >= 0)
+    def table(self, given: Ints) -> Crosstab:
+        compared = np.where(self._compared(given, self.truth), given, MISSING)
+        return Crosstab(self.truth, compared, len(self.panel.labels))
+
+    def conditions(self, given: Ints, truth: Ints) -> dict[str, tuple[Bools, Bools]]:
+        """For each rate: the items that count in its favour, and those that it is a share of."""
+        called, positive = given == self.positive, truth == self.positive
+        compared = self._compared(given, truth)
         return {
-            "accuracy": share(given == self.truth, table.shared),
-            "recall": share(called, positive),
-            "precision": share(positive, called),
-            "precision_on_decided": share(positive, called & decided),
-            "specificity": share(~called, negative),
+            "accuracy": (given == truth, compared),
+            "recall": (called, positive),
+            "precision": (positive, called),
+            "precision_on_decided": (positive, called & (truth != self.abstention)),
+            "specificity": (~called, ~positive & compared & (self.positive >= 0)),
         }
+
+    def shares(self, given: Ints) -> dict[str, Statistic]:
+        return {name: share(*each) for name, each in self.conditions(given, self.truth).items()}
 
 
 @once
@@ -120,15 +125,17 @@ def validity(analysis: Analysis) -> dict[str, Validity] | Unavailable:
     return {name: _of_rater(view, grading, rater) for rater, name in enumerate(panel.rater_names)}
 
 
+def f1_of(recall: float | None, precision: float | None) -> float | None:
+    if recall is None or precision is None:
+        return None
+    return 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+
+
 def _of_rater(view: View, grading: Grading, rater: int) -> Validity:
     panel, weights, given = grading.panel, grading.weights, grading.given(rater)
     table = grading.table(given)
-    shares = grading.shares(given, table)
+    shares = grading.shares(given)
     rates = {name: figure(statistic.estimate(weights)) for name, statistic in shares.items()}
-    recall, precision = rates["recall"], rates["precision"]
-    f1 = None
-    if recall is not None and precision is not None:
-        f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
     kappa = figure(table.kappa().estimate(weights))
     undefined = [name for name, value in (*rates.items(), ("kappa", kappa)) if value is None]
     reason = None
@@ -144,7 +151,7 @@ def _of_rater(view: View, grading: Grading, rater: int) -> Validity:
         truth_positives=shares["recall"].n,
         called=shares["precision"].n,
         correct_calls=hits,
-        f1=f1,
+        f1=f1_of(rates["recall"], rates["precision"]),
         n=table.n,
         kappa=kappa,
         coverage=view.coverage[panel.rater_names[rater]],
@@ -171,7 +178,7 @@ def validity_intervals(analysis: Analysis) -> dict[str, ValidityIntervals]:
     for rater, name in enumerate(panel.rater_names):
         given = grading.given(rater)
         table = grading.table(given)
-        shares = grading.shares(given, table)
+        shares = grading.shares(given)
         statistics = (shares["accuracy"], table.kappa(), shares["recall"], shares["precision"])
         found[name] = ValidityIntervals(
             *(resampler.interval(each, grading.weights).without_draws() for each in statistics)

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from judgecheck_core.analysis.leading import leading_intervals
+from judgecheck_core.analysis.sections.assisted import assisted_rates
 from judgecheck_core.analysis.sections.bias import length, position, probes, self_preference
 from judgecheck_core.analysis.sections.calibration import calibration
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.retest import retest
 from judgecheck_core.analysis.sections.triage import triage
-from judgecheck_core.analysis.sections.validity import validity, validity_intervals
+from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, Unavailable, available
 from judgecheck_core.present.formats import number, percent, span, table
@@ -85,8 +87,11 @@ def _with_others(analysis: Analysis, rater: str) -> Iterator[Line]:
 
 
 def _against_truth(analysis: Analysis, rater: str) -> Iterator[Line]:
-    if bounds := validity_intervals(analysis).get(rater):
-        yield _share(f"Accuracy on {bounds.accuracy.n:,} items", bounds.accuracy)
+    if bounds := leading_intervals(analysis).get(rater):
+        basis = (
+            "Accuracy, from {:,} labels" if assisted_rates(analysis) else "Accuracy on {:,} items"
+        )
+        yield _share(basis.format(bounds.accuracy.n), bounds.accuracy)
         yield _kappa("Kappa with the truth", bounds.kappa)
         for name, interval in (("Recall", bounds.recall), ("Precision", bounds.precision)):
             if interval.point is not None:

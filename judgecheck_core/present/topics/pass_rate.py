@@ -4,24 +4,27 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from judgecheck_core.analysis.sections.pass_rate import PassRate, PassRates, pass_rates
+from judgecheck_core.analysis.leading import assisted_pass_rate
+from judgecheck_core.analysis.sections.pass_rate import PassRate, pass_rates
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.results import available, needed
+from judgecheck_core.model.results import Interval, available, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import percent, span, table
 
 
-def pass_rate_sentence(rates: PassRates) -> str:
+def pass_rate_sentence(analysis: Analysis) -> str:
+    rates = needed(pass_rates(analysis))
     name, rate = ("The majority", rates.panel) if rates.panel else next(iter(rates.raters.items()))
     said = f"{name} passes {percent(rate.judged)} of the items."
-    if rate.corrected.point is None:
+    corrected = assisted_pass_rate(analysis) or rate.corrected
+    if corrected.point is None:
         return f"{said} That cannot be corrected: {rate.reason}."
     sampled = "by class" if rate.method == "rogan-gladen" else "at random"
     return (
-        f"{said} The true rate is about {percent(rate.corrected.point)} "
-        f"({span(rate.corrected, share=True)}), if the truth was sampled {sampled}."
+        f"{said} The true rate is about {percent(corrected.point)} "
+        f"({span(corrected, share=True)}), if the truth was sampled {sampled}."
     )
 
 
@@ -31,6 +34,13 @@ def _by_voter(analysis: Analysis) -> dict[str, PassRate]:
 
 
 def pass_rate_table(analysis: Analysis) -> pd.DataFrame:
+    if true := assisted_pass_rate(analysis):
+        judged = [
+            {"Rater": name, "As judged": rate.judged} for name, rate in _by_voter(analysis).items()
+        ]
+        corrected = {"Corrected": true.point, "95% interval": span(true, True)}
+        basis = {"Method": "assisted", "With truth": true.n}
+        return table([row | corrected | basis for row in judged], ["As judged", "Corrected"])
     rows = [
         {
             "Rater": name,
@@ -46,6 +56,12 @@ def pass_rate_table(analysis: Analysis) -> pd.DataFrame:
 
 
 def pass_rate_chart(analysis: Analysis) -> Drawing:
+    if true := assisted_pass_rate(analysis):
+        judged = {
+            name: Interval(rate.judged, None, None, rate.n)
+            for name, rate in _by_voter(analysis).items()
+        }
+        return charts.forest({"(the truth)": true} | judged, "Pass rate", share=True)
     corrected = {name: rate.corrected for name, rate in _by_voter(analysis).items()}
     return charts.forest(corrected, "Corrected pass rate", share=True)
 
@@ -53,7 +69,9 @@ def pass_rate_chart(analysis: Analysis) -> Drawing:
 def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
     rates = available(pass_rates(analysis))
     if rates and any(rate.n != rate.corrected.n for rate in rates.raters.values()):
-        yield Block("Pass rate", pass_rate_sentence(rates), tables={"": pass_rate_table(analysis)})
+        yield Block(
+            "Pass rate", pass_rate_sentence(analysis), tables={"": pass_rate_table(analysis)}
+        )
 
 
 TOPIC = Topic(_blocks, {"pass_rate": pass_rate_table}, {"pass_rate": pass_rate_chart})

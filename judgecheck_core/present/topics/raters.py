@@ -5,8 +5,9 @@ from functools import partial
 
 import pandas as pd
 
+from judgecheck_core.analysis.leading import leading_intervals, leading_validity
 from judgecheck_core.analysis.sections.triage import Flag, Recommendation, Trait, triage
-from judgecheck_core.analysis.sections.validity import validity, validity_intervals
+from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Unavailable, available, needed
 from judgecheck_core.present import charts
@@ -36,7 +37,7 @@ def _trailing(analysis: Analysis, dropped: list[str]) -> list[str]:
     """The least accurate rater, where its interval lies wholly below the best one's."""
     usable = analysis.view.representative and not analysis.view.panel.crowd
     bounds = {
-        n: each.accuracy for n, each in (validity_intervals(analysis) if usable else {}).items()
+        n: each.accuracy for n, each in (leading_intervals(analysis) if usable else {}).items()
     }
     ranked = sorted(
         (n for n in bounds if bounds[n].low is not None), key=lambda n: bounds[n].point or 0
@@ -53,13 +54,13 @@ def _trailing(analysis: Analysis, dropped: list[str]) -> list[str]:
 
 
 def triage_table(analysis: Analysis) -> pd.DataFrame:
-    valid = available(validity(analysis)) or {}
+    valid = available(leading_validity(analysis)) or {}
     rows = [
         {
             "Rater": name,
             "Advice": each.recommendation or "no labels",
             "Flags": "; ".join(_brief(flag) for flag in each.flags),
-            "Accuracy": each.agreement_with_truth,
+            "Accuracy": valid[name].accuracy if name in valid else None,
             "Kappa, truth": valid[name].kappa if name in valid else None,
             "Kappa, others": each.mean_redundancy,
             "Coverage": each.coverage,
@@ -77,11 +78,11 @@ def _brief(flag: Flag) -> str:
 
 
 def validity_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
-    measured = needed(validity(analysis))
+    measured = needed(leading_validity(analysis))
     differs = any(each.called_on_decided != each.called for each in measured.values())
     rows = []
     for name, each in measured.items():
-        bounds = validity_intervals(analysis)[name] if intervals else None
+        bounds = leading_intervals(analysis)[name] if intervals else None
         rows.append(
             {
                 "Rater": name,
@@ -104,7 +105,7 @@ def validity_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
 
 def accuracy_chart(analysis: Analysis) -> Drawing | None:
     needed(validity(analysis))
-    bounds = {name: each.accuracy for name, each in validity_intervals(analysis).items()}
+    bounds = {name: each.accuracy for name, each in leading_intervals(analysis).items()}
     busiest = sorted(bounds, key=lambda name: -bounds[name].n)[: charts.MOST_RATERS]
     ranked = {name: bounds[name] for name in sorted(busiest, key=lambda n: -(bounds[n].point or 0))}
     return charts.forest(ranked, "Accuracy, with its 95% interval", share=True) if ranked else None

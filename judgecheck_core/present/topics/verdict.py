@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import pandas as pd
 
 from judgecheck_core.analysis.gates import Gate
+from judgecheck_core.analysis.leading import leading_majority_accuracy, leading_pass_rate
 from judgecheck_core.analysis.sections.cautions import warnings
-from judgecheck_core.analysis.sections.consensus import class_counts, majority_accuracy
+from judgecheck_core.analysis.sections.consensus import class_counts
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.independence import coincident_error, independence
 from judgecheck_core.analysis.sections.intervals import headline_intervals
-from judgecheck_core.analysis.sections.pass_rate import pass_rates
 from judgecheck_core.analysis.sections.triage import Recommendation, Trait, triage
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.state import Analysis
@@ -58,7 +58,7 @@ def scope(analysis: Analysis) -> str:
 
 
 def _accuracy_sentence(analysis: Analysis) -> str | None:
-    if (right := majority_accuracy(analysis)) is None:
+    if (right := leading_majority_accuracy(analysis)) is None:
         return None
     graded = list(available(validity(analysis)) or ())
     who = graded[0] if len(graded) == 1 else "The majority vote"
@@ -93,7 +93,7 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
     unsound = alpha.n < 5 or any(w.code in _UNSOUND for w in warnings(analysis))
     # On a scale, an exact match is too harsh a test.
     exact = not analysis.settings.ordered or analysis.settings.threshold is not None
-    right = majority_accuracy(analysis) if exact else None
+    right = leading_majority_accuracy(analysis) if exact else None
     if not unsound and alpha.point is None and right and (right.high or 1) < _ACCURATE_FROM:
         return "bad", "Do not rely on this panel: its raters give every item the same label."
     if unsound or alpha.point is None:
@@ -159,8 +159,7 @@ def next_steps(analysis: Analysis) -> list[Step]:
     elif isinstance(validity(analysis), Unavailable) and view.people and view.judges:
         steps.append(Step("People and bias", "See how each judge compares with the people."))
     elif isinstance(validity(analysis), Unavailable):
-        split = f"the {count(counts['SPLIT'], 'SPLIT item')} and " if counts["SPLIT"] else ""
-        steps.append(Step("Review", f"Label {split}a random audit, to learn who is right."))
+        steps.append(Step("Review", "Label a sample of the items, to learn who is right."))
     own = view.judges or view.people
     if flagged := [n for n, t in triaged.items() if t.flags and n in own]:
         steps.append(Step("Raters", f"Decide what to do about {listed(flagged, 3)}."))
@@ -201,14 +200,13 @@ def gate_block(outcome: Gate) -> Block:
 
 def headline_table(analysis: Analysis) -> pd.DataFrame:
     """The figures that the data supports, as numbers."""
-    bounds, rates = headline_intervals(analysis), available(pass_rates(analysis))
-    rate = rates and (rates.panel or next(iter(rates.raters.values())))
+    bounds = headline_intervals(analysis)
     figures = {
         "Krippendorff's alpha": bounds.krippendorff_alpha,
         "Fleiss' kappa": bounds.fleiss_kappa,
-        "Majority's accuracy": majority_accuracy(analysis),
+        "Majority's accuracy": leading_majority_accuracy(analysis),
         "Effective judges": bounds.effective_raters,
-        "Corrected pass rate": rate.corrected if rate else None,
+        "Corrected pass rate": leading_pass_rate(analysis),
     }
     rows = {
         n: (i.point, i.low, i.high, i.n) for n, i in figures.items() if i and i.point is not None

@@ -16,7 +16,7 @@ def join_truth(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -
     """`rows` have coded labels, and their ids as text."""
     if rows.empty:
         return None
-    codes, ids = item_ids(rows["item"])
+    codes, ids = item_ids(_unguarded(rows["item"], items))
     planned = "weight" in rows and bool((rows["weight"] != "").any())
     rows = rows.assign(item=codes, weight=_weights(rows, gathered))
     if len(ids) < len(rows):
@@ -66,3 +66,10 @@ def _weights(rows: pd.DataFrame, gathered: Gathered) -> "pd.Series[float]":
             f"0, not {row['weight']!r}."
         )
     return weights if weights.nunique() > 1 else weights / weights
+
+
+def _unguarded(ids: "pd.Series[str]", items: "pd.Index[str]") -> "pd.Series[str]":
+    """Our own CSV files put an apostrophe before an id that a spreadsheet would run."""
+    guarded = [each for each in ids.unique() if str(each).startswith("'")]
+    bare = {each: each[1:] for each in guarded if each not in items and each[1:] in items}
+    return ids.astype(str).replace(bare) if bare else ids

@@ -1,5 +1,6 @@
 """The review's plan: how many items, who labels them, and what they see."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -10,7 +11,8 @@ from judgecheck_core.model.panel import Panel
 from judgecheck_core.present.formats import listed, table
 from judgecheck_core.review import plan as planning
 from judgecheck_core.review.blind import blind_fields, shown_fields
-from judgecheck_core.review.progress import draw_strata, open_items
+from judgecheck_core.review.drawing import AIMS, MEASURE, SETTLE, class_chances, draw_strata
+from judgecheck_core.review.progress import open_items
 from judgecheck_core.review.team import save_plan
 from judgecheck_core.stats.consensus import SPLIT
 from judgecheck_core.ui import state, widgets
@@ -20,6 +22,13 @@ from judgecheck_core.ui.review.context import Review
 from judgecheck_core.workspace.store import OWNER, Plan
 
 _LARGEST_BUDGET, _USUAL_BUDGET, _USUAL_OVERLAP = 10_000, 60, 0.2
+_FEWEST_IN_AN_AUDIT = 12
+_BUYS = {
+    MEASURE: "A sample spread over every kind of item. It gives the most precise accuracy and pass "
+    "rate for each label.",
+    SETTLE: "Half of the labels go to SPLIT items, and the rest to a random audit. More disputes "
+    "get an answer, and the figures are less precise.",
+}
 _EVERYONE, _DIVIDED = "Everyone labels everything", "Divide the queue"
 
 
@@ -34,7 +43,8 @@ def form(view: View, panel: Panel, review: Review | None) -> None:
     key = f"{state.opened().key}:{panel.criterion}:{review.project.revision()[1] if review else 0}"
     left, right = st.columns(2)
     with left:
-        _size(plan, min(len(waiting), _LARGEST_BUDGET), key)
+        aim = SETTLE if review and not plan.chances else MEASURE
+        _size(plan, aim, min(len(waiting), _LARGEST_BUDGET), key)
         if review:
             _division(review, plan, key)
         st.button(
@@ -50,7 +60,15 @@ def form(view: View, panel: Panel, review: Review | None) -> None:
         _strata(review)
 
 
-def _size(plan: Plan, most: int, key: str) -> None:
+def _size(plan: Plan, aim: str, most: int, key: str) -> None:
+    aim = st.radio(
+        "What is the review for?",
+        list(AIMS),
+        list(AIMS).index(aim),
+        AIMS.__getitem__,
+        key=f"aim:{key}",
+        captions=[_BUYS[each] for each in AIMS],
+    )
     st.number_input(
         "How many items can the team label?",
         1,
@@ -58,12 +76,10 @@ def _size(plan: Plan, most: int, key: str) -> None:
         min(plan.budget, most),
         key=f"budget:{key}",
     )
-    st.caption(
-        "Labelling only the disputed items makes good judges look bad. So the queue adds a random "
-        "audit of the others, and weighs each label by how many items it stands for. You can stop "
-        "at any point."
-    )
-    if st.toggle("SPLIT items only", plan.splits_only, key=f"splits:{key}"):
+    st.caption("You can stop early, label more or change the aim later. Every label still counts.")
+    if plan.ahead:
+        st.caption("Beyond that number, the queue holds the items that Advice sent to review.")
+    if aim == SETTLE and st.toggle("SPLIT items only", plan.splits_only, key=f"splits:{key}"):
         st.warning(
             "This settles the disputes, but says nothing of accuracy or independence: "
             "gates that need truth will fail."
@@ -120,8 +136,9 @@ def _save(view: View, panel: Panel, key: str) -> None:
     """From the session, since a click can arrive together with the last edit."""
     said = {
         name: st.session_state.get(f"{name}:{key}")
-        for name in ("budget", "splits", "rubric", "fields", "way", "team", "overlap")
+        for name in ("aim", "budget", "splits", "rubric", "fields", "way", "team", "overlap")
     }
+    said["splits"] = said["splits"] and said["aim"] == SETTLE
     if said["splits"] and SPLIT not in view.consensus[0]:
         raise InputError("No item is SPLIT, so that queue would be empty.")
     plan = Plan(
@@ -137,14 +154,34 @@ def _save(view: View, panel: Panel, key: str) -> None:
     plan = (
         replace(plan, fields=None) if list(plan.fields or ()) == shown_fields(panel, None) else plan
     )
-    project = state.opened().project or projects.save("")
-    save_plan(project, panel, plan, draw_strata(view, project.strata(panel.criterion or "")), team)
+    project, criterion = state.opened().project or projects.save(""), panel.criterion or ""
+    before = project.plan(criterion)
+    plan = replace(
+        plan,
+        chances=class_chances(view, said["aim"] or MEASURE),
+        ahead=before.ahead if before else (),
+    )
+    save_plan(project, panel, plan, draw_strata(view, project.strata(criterion)), team)
     st.toast("The plan is saved.")
+
+
+def queue_first(items: Sequence[str]) -> None:
+    """With those that already have truth, whose weights depend on being among them."""
+    analysis, whole = state.analysis(reviewed=False), state.uploaded_panel()
+    panel = whole.criteria[analysis.panel.criterion or ""] if whole.criteria else whole
+    project, criterion = state.opened().project or projects.save(""), panel.criterion or ""
+    audit = Plan(
+        max(_FEWEST_IN_AN_AUDIT, len(items) // 4), chances=class_chances(analysis.view, MEASURE)
+    )
+    plan = replace(project.plan(criterion) or audit, ahead=tuple(items))
+    new = draw_strata(analysis.view, project.strata(criterion))
+    save_plan(project, panel, plan, new, list(plan.hands or ()))
+    st.toast("They are in the review's queue.")
 
 
 def _strata(review: Review) -> None:
     sample = review.progress.sample
-    shares = planning.allocate(sample.strata, sample.plan.budget, sample.plan.splits_only)
+    shares = planning.allocate(sample.strata, sample.plan)
     rows = [
         {
             "Class": stratum.consensus,

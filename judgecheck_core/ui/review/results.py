@@ -8,7 +8,9 @@ import streamlit as st
 from judgecheck_core.analysis.view import View
 from judgecheck_core.api import krippendorff_alpha
 from judgecheck_core.present import charts
-from judgecheck_core.present.formats import count, csv_bytes, number, percent, span, table
+from judgecheck_core.present.formats import count, csv_bytes, number, table
+from judgecheck_core.present.topics.assisted import precision_sentence, worth_sentence
+from judgecheck_core.review.narrowing import narrowing
 from judgecheck_core.review.team import members
 from judgecheck_core.review.truth import truth_json, truth_rows
 from judgecheck_core.ui import state, widgets
@@ -29,12 +31,8 @@ def results(view: View, review: Review) -> None:
         return
     _agreement(view, review)
     widgets.show(team_table(review))
-    if not progress.sample.plan.splits_only and (steps := progress.narrowing(view)):
-        st.markdown(
-            f"**The majority is right on {percent(steps[-1].point)}** of items "
-            f"({span(steps[-1], True)}). The interval narrows as you label."
-        )
-        widgets.chart(charts.narrowing(steps, "Majority's accuracy"))
+    if progress.settled and not view.settings.truth_from_humans:
+        _precision(review)
     marked = sorted(
         {item for (_, item), note in progress.notes.items() if note} | progress.not_blind
     )
@@ -45,6 +43,23 @@ def results(view: View, review: Review) -> None:
     _rulings(review)
     if progress.settled:
         _downloads(review)
+
+
+def _precision(review: Review) -> None:
+    reviewed = state.analysis()
+    figures = reviewed.memo.get("narrowing", lambda: narrowing(reviewed, review.progress))
+    if not figures:
+        st.caption("The figures appear once the labels are a fair sample.")
+        return
+    st.subheader("What the labels have bought", anchor=False)
+    if worth := worth_sentence(reviewed):
+        st.markdown(worth)
+    with st.container(horizontal=True):
+        name = st.selectbox("Figure", list(figures), key=f"figure:{review.key}", width=360)
+        points = st.number_input("Wanted to within (points)", 1, 25, 5, key="margin", width=220)
+    st.markdown(widgets.said(precision_sentence(name, figures[name][-1], points, reviewed)))
+    if len(figures[name]) > 1:
+        widgets.chart(charts.narrowing(figures[name], name))
 
 
 def team_table(review: Review) -> pd.DataFrame:

@@ -1,0 +1,56 @@
+"""The figures as they stood after each part of the queue."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from judgecheck_core.analysis.leading import leading_majority_accuracy, leading_pass_rate
+from judgecheck_core.analysis.sections.assisted import FEWEST_LABELS, assisted
+from judgecheck_core.analysis.sections.validity import validity_intervals
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.arrays import MISSING
+from judgecheck_core.model.results import Interval, available
+from judgecheck_core.review.progress import Progress
+
+_STEPS = 6
+
+
+def narrowing(reviewed: Analysis, progress: Progress) -> dict[str, list[Interval]]:
+    """{figure: its intervals, each with all the labels so far as `n`}. The last is `reviewed`'s."""
+    panel, truth = reviewed.panel, reviewed.panel.truth
+    if truth is None:
+        return {}
+    done = [item for item in progress.sample.queue if item in progress.settled]
+    stages = []
+    for size in np.unique(np.linspace(FEWEST_LABELS, len(done), _STEPS).astype(int)):
+        if size < len(done):
+            earlier = panel.items.map(progress.weights_without(done[size:])).to_numpy(dtype=float)
+            then = replace(
+                truth,
+                codes=np.where(panel.items.isin(done[size:]), MISSING, truth.codes),
+                weights=np.nan_to_num(earlier, nan=1),
+            )
+            stages.append(_figures(Analysis(replace(panel, truth=then), reviewed.settings)))
+    return {
+        name: [*(stage[name] for stage in stages if name in stage), last]
+        for name, last in _figures(reviewed).items()
+    }
+
+
+def _figures(analysis: Analysis) -> dict[str, Interval]:
+    truth, helped = analysis.panel.truth, available(assisted(analysis))
+    if truth is None or not analysis.view.representative:
+        return {}
+    plain = {} if helped else validity_intervals(analysis)
+    accuracy = helped.accuracy if helped else {name: each.accuracy for name, each in plain.items()}
+    figures = {
+        "The majority's accuracy": leading_majority_accuracy(analysis),
+        "The true pass rate": leading_pass_rate(analysis),
+        **{f"Accuracy of {name}": each for name, each in accuracy.items()},
+    }
+    labelled = int((truth.codes >= 0).sum())
+    return {
+        name: replace(each, n=labelled)
+        for name, each in figures.items()
+        if each and each.low is not None
+    }
