@@ -23,7 +23,6 @@ PANELS: dict[str, Options] = {
     "trec-relevance": {"map": ["5=3", "10=3"]},
     "judgebench": {},
     "agent-trajectories": {"label_key": "faulty", "truth_key": "label.faulty"},
-    "crowd-birds": {},
 }
 
 
@@ -93,10 +92,10 @@ if __name__ == "__main__":
     draws = int(sys.argv[1]) if sys.argv[1:] else 200
     panels = {name: load_panel(SHARED / "panels" / name, **how) for name, how in PANELS.items()}
     panels["Useless judges"] = simulate_panel([(0.5, 0.5)] * 5, items=2000, seed=1)
-    panels["Nearly perfect judges"] = simulate_panel([(0.97, 0.97)] * 5, items=2000, seed=1)
     print(
         "| Panel | Labels | Aim | Worth | Stated | Coverage | Of recall and precision | Refused |"
     )
+    print("|---" * 8 + "|")
     for name, panel in panels.items():
         for budget, aim in ((100, MEASURE), (30, MEASURE), (100, SETTLE)):
             result = study(panel, budget, draws, aim)

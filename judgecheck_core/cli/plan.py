@@ -29,10 +29,7 @@ def plan(paths: tuple[Path, ...], budget: int, aim: str, **given: Any) -> None:
     drawn = plan_review(panel, budget, aim=aim)
     say_receipt(panel.receipt)
     if panel.truth is not None and (known := int((panel.truth.codes >= 0).sum())):
-        say(
-            f"The plan ignores the truth that is on {count(known, 'item')}, and --truth "
-            "replaces it."
-        )
+        say(f"The plan ignores the truth that is on {count(known, 'item')}.")
     if len(drawn.items) < budget:
         say(f"The panel has only {count(len(drawn.items), 'item')}.")
     sheet = drawn.truth(dict.fromkeys(drawn.items, "?")).assign(label="")

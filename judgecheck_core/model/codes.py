@@ -26,6 +26,7 @@ NoteKind = Literal[
     "truth",
     "unknown-label",
     "unmatched",
+    "truth-replaced",
     "unmatched-truth",
     "unused-truth",
 ]

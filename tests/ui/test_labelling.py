@@ -1,11 +1,14 @@
 """What an annotator sees and saves."""
 
+import re
+
+from judgecheck_core import majority_vote
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_panel
 from judgecheck_core.ui import options
 from judgecheck_core.workspace.store import ANNOTATOR, VIEWER, Answer
-from tests.helpers.app import OWNER_TOKEN, answer, shown, start, visit
+from tests.helpers.app import OWNER_TOKEN, answer, button, healthy, shown, start, visit
 from tests.helpers.reviews import planned, progress
 
 
@@ -90,3 +93,19 @@ def test_a_score_off_the_scale_is_not_saved():
             stored,
             not stored,
         )
+
+
+def test_a_review_measures_by_default_and_says_what_its_labels_buy():
+    app = visit(start(panel="sample:no-truth"), "Review")
+    healthy(button(app, "Start the review").click().run())
+    (project,) = options.workspace().projects()
+    assert project.plan("").chances
+    panel = read_panel(project.sources(), project.settings())
+    votes = majority_vote(panel)
+    queue = progress(project, panel).sample.queue[:40]
+    project.record("", *(Answer(item, "one", "label", votes[item] or "pass") for item in queue))
+    app = visit(start(panel=f"project:{project.id}"), "Review")
+    healthy(app.segmented_control[0].set_value("Results").run())
+    assert "your 40 labels equal about" in shown(app)
+    said = re.search(r"accuracy is (\d+)", shown(app))[1]
+    assert f"matches the truth on {said}" in shown(visit(app, "Overview"))

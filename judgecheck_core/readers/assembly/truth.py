@@ -16,8 +16,10 @@ def join_truth(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -
     """`rows` have coded labels, and their ids as text."""
     if rows.empty:
         return None
-    codes, ids = item_ids(_unguarded(rows["item"], items))
     planned = "weight" in rows and bool((rows["weight"] != "").any())
+    rows = rows.assign(item=_unguarded(rows["item"], items))
+    rows = _sample_alone(rows, gathered) if planned else rows
+    codes, ids = item_ids(rows["item"])
     rows = rows.assign(item=codes, weight=_weights(rows, gathered))
     if len(ids) < len(rows):
         rows = rows.drop_duplicates(["item", "label", "weight"])
@@ -73,3 +75,17 @@ def _unguarded(ids: "pd.Series[str]", items: "pd.Index[str]") -> "pd.Series[str]
     guarded = [each for each in ids.unique() if str(each).startswith("'")]
     bare = {each: each[1:] for each in guarded if each not in items and each[1:] in items}
     return ids.astype(str).replace(bare) if bare else ids
+
+
+def _sample_alone(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
+    """A sample that was drawn from items with other truth too already stands for those."""
+    other = ~rows["source"].isin(rows["source"][rows["weight"] != ""])
+    standing_for_more = rows["item"][numbers(rows["weight"].replace("", "1")) > 1]
+    if not rows["item"][other].isin(standing_for_more).any():
+        return rows
+    gathered.note(
+        rows[other],
+        "truth-replaced",
+        lambda _: "This truth is not used: a weighted sample of the same items takes its place.",
+    )
+    return rows[~other]
