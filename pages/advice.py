@@ -1,7 +1,11 @@
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from judgecheck_core.analysis.learned_vote import learned_labels
+from judgecheck_core.analysis.sections.acceptance import acceptance, left_for_review
 from judgecheck_core.analysis.sections.advice import advice
 from judgecheck_core.analysis.sections.consensus import majority_labels
 from judgecheck_core.analysis.sections.estimates import estimates
@@ -10,15 +14,25 @@ from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.present import charts
-from judgecheck_core.present.formats import csv_bytes, listed, percent, table
+from judgecheck_core.present.formats import count, csv_bytes, listed, percent, table
+from judgecheck_core.present.render.vote_file import vote_file
+from judgecheck_core.present.topics.acceptance import (
+    acceptance_chart,
+    acceptance_sentence,
+    acceptance_table,
+    cut_sentence,
+)
 from judgecheck_core.present.topics.advice import (
     best_vote_sentence,
+    every_label_table,
     label_table,
     method_chart,
     method_table,
+    probability_rows,
     size_chart,
     size_table,
     sub_panel_sentence,
+    vote_remarks,
     without_table,
 )
 from judgecheck_core.present.topics.estimates import estimate_rows, posterior_rows, prevalence_rows
@@ -39,6 +53,8 @@ _QUICK_CELLS = 20_000
 def best_vote(analysis: Analysis) -> None:
     advised = widgets.require(advice(analysis), "healthy")
     widgets.lead(best_vote_sentence(advised))
+    for remark in vote_remarks(advised):
+        st.info(widgets.said(remark), icon=":material/info:")
     if advised.recommended_accuracy is None:
         widgets.link("Review", "Label a sample of the items")
     else:
@@ -49,9 +65,26 @@ def best_vote(analysis: Analysis) -> None:
             "that, by making the choice again without each item that it scores."
         )
     hint = f"For every item. {advised.ties_broken:,} ties went to the commoner label."
-    widgets.download(
-        "The recommended labels", lambda: csv_bytes(label_table(analysis)), "labels.csv", help=hint
-    )
+    with st.container(horizontal=True):
+        widgets.download(
+            "The recommended labels",
+            lambda: csv_bytes(label_table(analysis)),
+            "labels.csv",
+            help=hint,
+        )
+        widgets.download(
+            "Every method's labels",
+            lambda: csv_bytes(every_label_table(analysis)),
+            "labels-by-method.csv",
+            help="A column for each, the majority too. A tie goes to the commoner label.",
+        )
+        if advised.acceptance:
+            widgets.download(
+                "The panel model, for another run",
+                lambda: vote_file(analysis),
+                "vote.json",
+                help="Apply it to a run without truth: `judgecheck combine RUN --using vote.json`",
+            )
     if advised.weights and advised.recommended != "majority":
         with st.expander("Each rater's weight"):
             ranked = sorted(advised.weights.items(), key=lambda each: -each[1])
@@ -59,6 +92,44 @@ def best_vote(analysis: Analysis) -> None:
                 table([{"Rater": name, "Weight": weight} for name, weight in ranked], ["Weight"]),
                 "weights",
             )
+
+
+def accept_or_review(analysis: Analysis) -> None:
+    found = widgets.require(acceptance(analysis), "healthy")
+    top, usual = st.container(), found.suggested or found.curve[0]
+    widgets.chart(acceptance_chart(analysis))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        cuts = {f"{cut.share:.1%} of items": cut for cut in found.curve}
+        first = list(cuts).index(f"{usual.share:.1%} of items")
+        cut = cuts[st.selectbox("Accept", list(cuts), first, width=180)]
+        rest = left_for_review(analysis, cut)
+        if state.visitor().owns:
+            st.button(
+                f"Queue {count(len(rest), 'item')} for review",
+                on_click=widgets.guarded(_queue),
+                args=(rest,),
+                disabled=not rest,
+                help="Those that are not accepted and have no truth yet, least sure first.",
+            )
+        widgets.download(
+            "Labels and probabilities",
+            lambda: csv_bytes(probability_rows(learned_labels(analysis))),
+            "probabilities.csv",
+            help="The panel model's, for every item.",
+        )
+    with top:
+        widgets.lead(acceptance_sentence(found) if cut == usual else cut_sentence(cut))
+    if queued := st.session_state.pop("advice:queued", 0):
+        st.success(f"The review now starts with {count(queued, 'item')}, least sure first.")
+        widgets.link("Review", "Go to the review")
+    widgets.show(acceptance_table(analysis), "acceptance")
+
+
+def _queue(items: Sequence[str]) -> None:
+    from judgecheck_core.ui.review.planning import queue_first  # type: ignore[attr-defined]
+
+    queue_first(items)
+    st.session_state["advice:queued"] = len(items)
 
 
 def smaller_panel(analysis: Analysis) -> None:
@@ -204,6 +275,7 @@ def planning(_: Analysis) -> None:
 st.title("Advice", anchor=False)
 parts = {
     "Best vote": best_vote,
+    "Accept or review": accept_or_review,
     "Smaller panel": smaller_panel,
     "True pass rate": pass_rate,
     "Without truth": without_truth,

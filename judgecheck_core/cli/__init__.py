@@ -18,6 +18,7 @@ FAILURE = 2
 _COMMANDS = {
     **{"app": "app", "report": "report"},
     **dict.fromkeys(("fit", "agree", "simulate"), "estimate"),
+    "combine": "combine",
     **dict.fromkeys(("run", "probe", "eval", "bench"), "judge"),
 }
 

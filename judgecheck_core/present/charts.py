@@ -359,3 +359,26 @@ def narrowing(steps: Sequence[Interval], title: str) -> Chart:
         base.mark_line(color=BLUE, point=True).encode(y, tooltip=tips),
         base.mark_area(color=BLUE, opacity=0.2).encode(y="Low:Q", y2="High:Q"),
     ).properties(height=220)
+
+
+@_deferred
+def acceptance(by_share: Mapping[float, Interval]) -> Chart:
+    import altair as alt
+
+    names = ["Accepted", "Accuracy", "Low", "High"]
+    rows = [(share, each.point, each.low, each.high) for share, each in by_share.items()]
+    axis = alt.Axis(format=".0%", tickCount=5)
+    base = alt.Chart(pd.DataFrame(rows, columns=names)).encode(
+        alt.X(
+            "Accepted:Q",
+            title="Items accepted, surest first",
+            axis=axis,
+            scale=alt.Scale(domain=[0, 1]),
+        )
+    )
+    y = alt.Y("Accuracy:Q", title="Held-out accuracy", axis=axis, scale=alt.Scale(zero=False))
+    tips = [alt.Tooltip(f"{name}:Q", format=".1%") for name in names]
+    return alt.layer(
+        base.mark_line(color=BLUE, point=True).encode(y, tooltip=tips),
+        base.mark_area(color=BLUE, opacity=0.2).encode(y="Low:Q", y2="High:Q"),
+    ).properties(height=240)

@@ -7,6 +7,7 @@ from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.present.blocks import Block, Topic
 from judgecheck_core.present.topics import (
+    acceptance,
     advice,
     agreement,
     bias,
@@ -30,6 +31,7 @@ TOPICS: tuple[Topic, ...] = (
     bias.TOPIC,
     pass_rate.TOPIC,
     advice.TOPIC,
+    acceptance.TOPIC,
     estimates.TOPIC,
 )
 

@@ -1,18 +1,22 @@
 """Ways to combine votes, scored on items that took no part in choosing them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from judgecheck_core.model.arrays import MISSING, Bools, Floats, Ints, ratio
+from judgecheck_core.stats import panel_model
+from judgecheck_core.stats.panel_model import Evidence, PanelModel
 
 FOLDS = 5
-MAJORITY, BEST_JUDGE, WEIGHTED, DAWID_SKENE = (
+MAJORITY, BEST_JUDGE, WEIGHTED, DAWID_SKENE, PANEL_MODEL = (
     "majority",
     "best-judge",
     "weighted-vote",
     "dawid-skene",
+    "panel-model",
 )
 
 
@@ -26,10 +30,20 @@ class Gold:
     n_labels: int
     # Dawid-Skene's posterior, which is fitted without truth and so is always held out.
     posterior: Floats | None = None
+    evidence: Evidence | None = None
 
     def part(self, rows: Bools) -> "Gold":
         posterior = None if self.posterior is None else self.posterior[rows]
-        return Gold(self.grid[rows], self.truth[rows], self.weights[rows], self.n_labels, posterior)
+        said = None if self.evidence is None else self.evidence.on(np.flatnonzero(rows))
+        return Gold(
+            self.grid[rows], self.truth[rows], self.weights[rows], self.n_labels, posterior, said
+        )
+
+    @cached_property
+    def learned(self) -> tuple[PanelModel, Floats]:
+        """The panel model of these items alone, and its leave-one-out probabilities."""
+        assert self.evidence is not None
+        return panel_model.fit(self.evidence, self.truth)
 
     def mean(self, credit: Floats) -> Floats:
         return np.asarray(credit @ self.weights / self.weights.sum())
@@ -87,6 +101,9 @@ def scored(method: str, train: Gold, test: Gold) -> Floats:
     if method == DAWID_SKENE:
         assert test.posterior is not None
         return credit(test.posterior, test.truth)
+    if method == PANEL_MODEL:
+        assert test.evidence is not None
+        return credit(train.learned[0].probabilities(test.evidence), test.truth)
     return credit(tally(test.grid, influence(method, train), test.n_labels), test.truth)
 
 
@@ -105,15 +122,21 @@ def _folds(n: int, seed: int) -> Iterator[Bools]:
 
 def compare(gold: Gold, seed: int) -> dict[str, Floats]:
     methods = [MAJORITY, BEST_JUDGE, WEIGHTED, *([] if gold.posterior is None else [DAWID_SKENE])]
+    methods += [] if gold.evidence is None else [PANEL_MODEL]
     credits = held_out(gold, lambda a, b: np.array([scored(m, a, b) for m in methods]), seed)
     return dict(zip(methods, credits, strict=True))
 
 
 def recommend(gold: Gold, seed: int) -> str:
-    """The most accurate on held-out items. Dawid-Skene can fail badly, so it must lead clearly."""
-    credits = compare(gold, seed)
+    """The most accurate on held-out items. The two models can fail badly, so must lead clearly."""
+    credits = compare(replace(gold, evidence=None), seed)
     best = max(
         (WEIGHTED, MAJORITY, BEST_JUDGE), key=lambda m: round(float(gold.mean(credits[m])), 9)
     )
-    lead = credits.get(DAWID_SKENE, credits[best]) - credits[best]
-    return DAWID_SKENE if gold.mean(lead) > gold.standard_error(lead) else best
+    if gold.evidence is not None:
+        # This runs inside every fold too, where leave-one-out takes one fit instead of five.
+        credits[PANEL_MODEL] = credit(gold.learned[1], gold.truth)
+    for model in (DAWID_SKENE, PANEL_MODEL):
+        lead = credits.get(model, credits[best]) - credits[best]
+        best = model if gold.mean(lead) > gold.standard_error(lead) else best
+    return best

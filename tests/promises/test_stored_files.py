@@ -1,6 +1,7 @@
 """Files that version 1 wrote are still read."""
 
 import json
+import math
 import shutil
 
 import pytest
@@ -96,3 +97,14 @@ def test_version_2_projects_open_whole(workspace, form):
     if form == "store":
         pending = read_sheet(read_file(stored / "sheet.xlsx"), project, now, "owner")
         assert (pending.annotator, pending.new) == ("second", 1)
+
+
+def test_a_version_1_vote_is_applied(cli):
+    folder = STORED.with_name("vote-v1")
+    ran = cli("combine", folder / "run.csv", "--using", folder / "vote.json")
+    rows = [line.split(",") for line in ran.out.splitlines()[1:]]
+    assert [label for _, label, _ in rows] == ["pass", "pass", "fail", "fail"]
+    # With a share s of passes: s - 0.01 - 0.1 (2s - 1) + 0.6 (alder - s) - 0.3 (cedar - s).
+    scores = [0.89, 0.85667, 0.87667, 0.91]
+    want = [1 / (1 + math.exp(-1 - 5 * (score - 0.75))) for score in scores]
+    assert [float(p) for *_, p in rows] == pytest.approx(want, abs=1e-5)

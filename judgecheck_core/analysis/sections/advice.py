@@ -4,22 +4,36 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from judgecheck_core.analysis.evidence import MOST_WEIGHED_RATERS
+from judgecheck_core.analysis.learned_vote import learned_labels
+from judgecheck_core.analysis.scoring import Scoring, learning, uncombinable
+from judgecheck_core.analysis.sections.acceptance import Acceptance, acceptance
 from judgecheck_core.analysis.sections.agreement import Coefficients
 from judgecheck_core.analysis.sections.estimates import DawidSkeneFit, estimates
 from judgecheck_core.analysis.sections.independence import Errors, rater_errors
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View, mirror
-from judgecheck_core.model.arrays import Floats, Ints, figure
+from judgecheck_core.analysis.view import View, mirror
+from judgecheck_core.model.arrays import Bools, Floats, Ints, figure
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Interval, Unavailable, available
-from judgecheck_core.stats import subpanel, voting
-from judgecheck_core.stats.sums import mean
+from judgecheck_core.stats import reliance, subpanel, voting
 
-FEWEST_GOLD = 10
-_MOST_GOLD = 20_000
+_MOST_WEIGHED_ITEMS = 2_000
 _MOST_JUDGES = 100
+
+
+@dataclass(frozen=True)
+class Follows:
+    """A vote that is in effect one rater."""
+
+    rater: str
+    """The one whose labels it repeats."""
+    same: int
+    """On how many items it does."""
+    n: int
+    """The items that the vote labels."""
 
 
 @dataclass(frozen=True)
@@ -27,13 +41,15 @@ class Method:
     """One way to combine the votes."""
 
     name: str
-    """majority, best-judge, weighted-vote or dawid-skene."""
+    """majority, best-judge, weighted-vote, dawid-skene or panel-model."""
     accuracy: float | None
     """On items that took no part in its fit."""
     interval: Interval | None = None
     """The accuracy's interval."""
     reason: str | None = None
     """Why a figure here is None."""
+    follows: Follows | None = None
+    """Set where its labels are, on nearly every item, those of one rater."""
 
 
 @dataclass(frozen=True)
@@ -102,76 +118,96 @@ class Advice:
     """The Dawid-Skene fit."""
     reason: str | None = None
     """Why a figure here is None."""
-
-
-class _Scoring:
-    """The gold items, and intervals for what is scored on them."""
-
-    def __init__(self, view: View, panel: Panel, posterior: Floats | None = None) -> None:
-        self.view = view
-        truth = np.full(len(panel.items), -1) if panel.truth is None else panel.truth.codes
-        rows: Ints = np.flatnonzero((truth >= 0) & (panel.grid >= 0).any(axis=1))
-        if len(rows) > _MOST_GOLD:
-            rng = np.random.default_rng(view.settings.seed)
-            rows = np.sort(rng.choice(rows, _MOST_GOLD, replace=False))
-        self.rows = rows
-        weights = np.ones(len(rows)) if view.weights is None else view.weights[rows]
-        held = None if posterior is None else posterior[rows]
-        self.gold = voting.Gold(panel.grid[rows], truth[rows], weights, len(panel.labels), held)
-        self.lacks = None
-        if len(rows) < FEWEST_GOLD or not view.representative:
-            self.lacks = f"it needs truth on a fair sample of {FEWEST_GOLD} or more items"
-
-    def interval(self, credit: Floats) -> Interval:
-        values = np.full(len(self.view.panel.items), np.nan)
-        values[self.rows] = credit
-        return self.view.resampler.interval(mean(values, (0, 1)), self.view.weights)
+    acceptance: Acceptance | None = None
+    """How many of the panel model's labels can be accepted without a person."""
 
 
 @once
 def advice(analysis: Analysis) -> Advice | Unavailable:
     """The best way to combine the votes, its labels, and the best smaller panel."""
     view = analysis.view
-    if view.votes is None:
-        return NEEDS_THRESHOLD
-    if (view.voters.grid >= 0).any(axis=0).sum() < 2:
-        return Unavailable("labels from two or more judges to combine")
-    fit = available(estimates(analysis, False, 0))
-    smaller = available(sub_panels(view, available(rater_errors(analysis))))
-    return replace(best_vote(view, fit), sub_panels=smaller, estimates=fit)
+    if lacking := uncombinable(view):
+        return lacking
+    return replace(
+        best_vote(analysis),
+        sub_panels=available(sub_panels(view, available(rater_errors(analysis)))),
+        estimates=available(estimates(analysis, False, 0)),
+        acceptance=available(acceptance(analysis)),
+    )
 
 
-def best_vote(view: View, fit: DawidSkeneFit | None) -> Advice:
-    panel, seed, posterior = view.voters, view.settings.seed, None
-    if fit is not None:
-        posterior = fit.posterior.reindex(panel.items, columns=panel.labels).fillna(0).to_numpy()
-    scoring = _Scoring(view, panel, posterior)
-    gold, accuracy = scoring.gold, None
+@once
+def _posterior(analysis: Analysis) -> Floats | None:
+    fit, panel = available(estimates(analysis, False, 0)), analysis.view.voters
+    if fit is None:
+        return None
+    return fit.posterior.reindex(panel.items, columns=panel.labels).fillna(0).to_numpy()
+
+
+@once
+def outcomes(analysis: Analysis) -> dict[str, tuple[Ints, Bools]]:
+    """For each method that the data allows: every item's label, and where that was a draw."""
+    panel, scoring = analysis.view.voters, Scoring(analysis.view)
+    tallied = [voting.MAJORITY, *([] if scoring.lacks else [voting.BEST_JUDGE, voting.WEIGHTED])]
+    scores = {
+        name: voting.tally(panel.grid, voting.influence(name, scoring.gold), len(panel.labels))
+        for name in tallied
+    }
+    if (posterior := _posterior(analysis)) is not None:
+        scores[voting.DAWID_SKENE] = posterior
+    found = {name: voting.winners(each, each.sum(axis=0)) for name, each in scores.items()}
+    if available(learning(analysis)):
+        learned = learned_labels(analysis)
+        found[voting.PANEL_MODEL] = learned.codes, learned.drawn
+    return found
+
+
+def best_vote(analysis: Analysis) -> Advice:
+    view, posterior, results = analysis.view, _posterior(analysis), outcomes(analysis)
+    panel, seed = view.voters, view.settings.seed
+    scoring = available(learning(analysis)) or Scoring(view)
+    gold = replace(scoring.gold, posterior=None if posterior is None else posterior[scoring.rows])
+    accuracy = None
     if scoring.lacks:
-        names = (voting.MAJORITY, *([voting.DAWID_SKENE] if fit else []))
-        methods = tuple(Method(name, None, reason=scoring.lacks) for name in names)
+        methods = [Method(name, None, reason=scoring.lacks) for name in results]
         # Dawid-Skene helps crowds of people, and often hurts panels of correlated models.
         people = panel.crowd or not view.judges
-        chosen = voting.DAWID_SKENE if fit and people else voting.MAJORITY
+        chosen = voting.DAWID_SKENE if posterior is not None and people else voting.MAJORITY
     else:
         measured = {name: scoring.interval(c) for name, c in voting.compare(gold, seed).items()}
-        methods = tuple(Method(name, each.point, each) for name, each in measured.items())
+        methods = [Method(name, each.point, each) for name, each in measured.items()]
         chosen = voting.recommend(gold, seed)
         accuracy = scoring.interval(
             voting.held_out(gold, lambda a, b: voting.scored(voting.recommend(a, seed), a, b), seed)
         )
-    weights = None
-    if chosen == voting.DAWID_SKENE and posterior is not None:
-        scores = posterior
-    else:
-        influence = voting.influence(chosen, gold)
-        scores = voting.tally(panel.grid, influence, len(panel.labels))
-        weights = dict(zip(panel.rater_names, (influence / influence.sum()).tolist(), strict=True))
-    codes, drawn = voting.winners(scores, scores.sum(axis=0))
-    labels = dict(zip(panel.items, map(panel.label, codes.tolist()), strict=True))
+    codes, drawn = results[chosen]
     return Advice(
-        methods, chosen, int(drawn.sum()), labels, accuracy, weights, reason=scoring.lacks
+        tuple(replace(each, follows=_follows(panel, results[each.name][0])) for each in methods),
+        chosen,
+        int(drawn.sum()),
+        dict(zip(panel.items, map(panel.label, codes.tolist()), strict=True)),
+        accuracy,
+        _weights(chosen, gold, panel.rater_names),
+        reason=scoring.lacks,
     )
+
+
+def _follows(panel: Panel, codes: Ints) -> Follows | None:
+    found = reliance.sole_voice(panel.grid, codes)
+    return found and Follows(panel.rater_names[found[0]], found[1], int((codes >= 0).sum()))
+
+
+def _weights(method: str, gold: voting.Gold, raters: tuple[str, ...]) -> dict[str, float] | None:
+    if method == voting.DAWID_SKENE:
+        return None
+    if method != voting.PANEL_MODEL:
+        influence = voting.influence(method, gold)
+    elif gold.evidence is not None and len(raters) <= MOST_WEIGHED_RATERS:
+        some = gold.evidence.on(slice(None, None, -(-len(gold.truth) // _MOST_WEIGHED_ITEMS)))
+        influence = reliance.shares_of_vote(gold.learned[0], some, raters)
+    else:
+        return None
+    return dict(zip(raters, (influence / influence.sum()).tolist(), strict=True))
 
 
 def sub_panels(view: View, errors: Errors | None) -> SubPanels | Unavailable:
@@ -179,7 +215,7 @@ def sub_panels(view: View, errors: Errors | None) -> SubPanels | Unavailable:
     names = panel.rater_names
     if panel.crowd or not 2 <= len(names) <= _MOST_JUDGES:
         return Unavailable(f"2 to {_MOST_JUDGES} raters who label the same items")
-    scoring = _Scoring(view, panel)
+    scoring = Scoring(view)
     without = tuple(_without(view, scoring, errors, names, name) for name in (None, *names))
     if scoring.lacks:
         return SubPanels(without, (), reason=scoring.lacks)
@@ -214,7 +250,7 @@ def sub_panels(view: View, errors: Errors | None) -> SubPanels | Unavailable:
 
 
 def _without(
-    view: View, scoring: _Scoring, errors: Errors | None, names: tuple[str, ...], name: str | None
+    view: View, scoring: Scoring, errors: Errors | None, names: tuple[str, ...], name: str | None
 ) -> Without:
     kept = [place for place, each in enumerate(names) if each != name]
     rest = view.scores.with_raters(tuple(names[place] for place in kept))

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
-from judgecheck_core.analysis.sections.advice import Advice, SubPanels, advice
+from judgecheck_core.analysis.learned_vote import Labelled
+from judgecheck_core.analysis.sections.advice import Advice, Follows, SubPanels, advice, outcomes
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.codes import Code
 from judgecheck_core.model.results import Unavailable, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
@@ -18,6 +21,7 @@ METHODS = {
     "best-judge": "best single judge",
     "weighted-vote": "weighted vote",
     "dawid-skene": "Dawid-Skene",
+    "panel-model": "panel model",
 }
 
 
@@ -37,6 +41,55 @@ def best_vote_sentence(advised: Advice) -> str:
         f"Use the {name} labels: expect about {percent(accuracy.point)} to be right "
         f"({span(accuracy, share=True)}){majority * (advised.recommended != 'majority')}."
     )
+
+
+def _follows_sentence(follows: Follows, methods: list[str]) -> str:
+    items = (
+        f"all {follows.n:,}" if follows.same == follows.n else f"{follows.same:,} of {follows.n:,}"
+    )
+    are, give = ("is", "it gives") if len(methods) == 1 else ("are", "they give")
+    return (
+        f"The {listed(METHODS[name] for name in methods)} {are} in effect one judge: {give} the "
+        f"label of {follows.rater} on {items} items. For these labels you need not pay for "
+        "the others."
+    )
+
+
+def vote_remarks(advised: Advice) -> list[str]:
+    """Which votes are one judge, and why Dawid-Skene trails the majority where it does."""
+    alike: dict[Follows, list[str]] = {}
+    for method in advised.methods:
+        if method.follows and (method.name != "best-judge" or method.name == advised.recommended):
+            alike.setdefault(method.follows, []).append(method.name)
+    remarks = [_follows_sentence(follows, names) for follows, names in alike.items()]
+    modelled = next((m.interval for m in advised.methods if m.name == "dawid-skene"), None)
+    if advised.estimates and modelled and (modelled.high or 1) < (advised.methods[0].accuracy or 0):
+        remark = (
+            "Dawid-Skene does worse than the majority here. It never sees the truth, and takes "
+            "errors that judges share for signs of a true class."
+        )
+        for each in advised.estimates.warnings:
+            if each.code == Code.CLASSES_UNMATCHED:
+                remark = remark + " " + each.message
+        remarks.append(remark)
+    return remarks
+
+
+def learned_sentences(advised: Advice) -> list[str]:
+    """What someone who takes the panel model's labels should know."""
+    methods = {each.name: each for each in advised.methods}
+    own, best = methods["panel-model"], methods[advised.recommended]
+    sentences = [
+        f"On held-out items the panel model is right on {percent(own.accuracy)} "
+        f"({span(own.interval, share=True)}), and a plain majority on "
+        f"{percent(methods['majority'].accuracy)}."
+    ]
+    if (best.accuracy or 0) - (own.accuracy or 0) >= 0.01:
+        sentences.append(
+            f"The {METHODS[best.name]} does better, at {percent(best.accuracy)}. Its labels are "
+            "in report --advice --json."
+        )
+    return sentences + ([_follows_sentence(own.follows, [own.name])] if own.follows else [])
 
 
 def sub_panel_sentence(smaller: SubPanels) -> str:
@@ -105,6 +158,26 @@ def label_table(analysis: Analysis) -> pd.DataFrame:
     return pd.DataFrame(list(needed(advice(analysis)).labels.items()), columns=["item", "label"])
 
 
+def every_label_table(analysis: Analysis) -> pd.DataFrame:
+    """A column for each method."""
+    needed(advice(analysis))
+    panel = analysis.view.voters
+    names = np.array([*panel.labels, None], dtype=object)
+    columns = {method: names[codes] for method, (codes, _) in outcomes(analysis).items()}
+    return pd.DataFrame({"item": panel.items, **columns})
+
+
+def probability_rows(result: Labelled) -> pd.DataFrame:
+    names = np.array([*result.panel.labels, None], dtype=object)
+    return pd.DataFrame(
+        {
+            "item": result.panel.items,
+            "label": names[result.codes],
+            "probability": result.probabilities,
+        }
+    )
+
+
 def method_chart(analysis: Analysis) -> Drawing | None:
     measured = {METHODS[m.name]: m.interval for m in needed(advice(analysis)).methods if m.interval}
     return charts.forest(measured, "Accuracy on held-out items", share=True) if measured else None
@@ -125,7 +198,8 @@ def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
         return
     makers = {"": method_table, "Smaller panels": size_table, "Leaving one out": without_table}
     frames = tables_of(analysis, makers)
-    points = [sub_panel_sentence(advised.sub_panels)] if advised.sub_panels else []
+    points = vote_remarks(advised)
+    points += [sub_panel_sentence(advised.sub_panels)] if advised.sub_panels else []
     if advised.estimates and advised.recommended_accuracy is None:
         points += [each.message for each in advised.estimates.warnings]
         frames["Dawid-Skene estimates, made without truth"] = estimate_rows(advised.estimates)
@@ -137,6 +211,7 @@ TOPIC = Topic(
     tables={
         "voting": method_table,
         "labels": label_table,
+        "labels_by_method": every_label_table,
         "smaller_panels": size_table,
         "leaving_one_out": without_table,
     },
