@@ -199,13 +199,16 @@ def _notes(vote: SavedVote, heard: dict[tuple[str, str], Voice], new: list[str])
         notes.append(f"Not used, since the vote was learned without them: {_named(extra)}.")
     if absent := [voice for key, voice in saved.items() if key not in heard and voice.coverage]:
         notes.append(f"This run lacks {_named(absent)}, which few items had before.")
-    for key in sorted(saved.keys() & heard.keys()):
+    thin = set()
+    for key in [key for key in saved if key in heard]:
         then, now = saved[key], heard[key]
         given = _given(now)
-        if given.mean() < then.coverage - _COVERAGE_SLACK:
+        if given.mean() < then.coverage - _COVERAGE_SLACK and then.rater not in thin:
+            thin.add(then.rater)
             notes.append(
                 f"Only {given.mean():.0%} of the items have {_named([then])}, against "
-                f"{then.coverage:.0%} before. Expect more errors on the others."
+                f"{then.coverage:.0%} of those that it learned from. Expect more errors on "
+                "the others."
             )
         if now.amounts is not None and then.coverage and given.sum() >= _FEWEST_AMOUNTS:
             centre = float(now.amounts[given].mean())

@@ -1,8 +1,7 @@
 """Ways to combine votes, scored on items that took no part in choosing them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -31,19 +30,28 @@ class Gold:
     # Dawid-Skene's posterior, which is fitted without truth and so is always held out.
     posterior: Floats | None = None
     evidence: Evidence | None = None
+    # Several figures use the same folds, so all parts share their fits, keyed by how each was cut.
+    cuts: tuple[bytes, ...] = ()
+    fits: dict[tuple[bytes, ...], tuple[PanelModel, Floats]] = field(default_factory=dict)
 
     def part(self, rows: Bools) -> "Gold":
-        posterior = None if self.posterior is None else self.posterior[rows]
-        said = None if self.evidence is None else self.evidence.on(np.flatnonzero(rows))
-        return Gold(
-            self.grid[rows], self.truth[rows], self.weights[rows], self.n_labels, posterior, said
+        return replace(
+            self,
+            grid=self.grid[rows],
+            truth=self.truth[rows],
+            weights=self.weights[rows],
+            posterior=None if self.posterior is None else self.posterior[rows],
+            evidence=None if self.evidence is None else self.evidence.on(np.flatnonzero(rows)),
+            cuts=(*self.cuts, rows.tobytes()),
         )
 
-    @cached_property
+    @property
     def learned(self) -> tuple[PanelModel, Floats]:
         """The panel model of these items alone, and its leave-one-out probabilities."""
         assert self.evidence is not None
-        return panel_model.fit(self.evidence, self.truth)
+        if self.cuts not in self.fits:
+            self.fits[self.cuts] = panel_model.fit(self.evidence, self.truth)
+        return self.fits[self.cuts]
 
     def mean(self, credit: Floats) -> Floats:
         return np.asarray(credit @ self.weights / self.weights.sum())
