@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from judgecheck_core.analysis.learned_vote import learned_labels
-from judgecheck_core.analysis.sections.acceptance import acceptance, left_for_review
+from judgecheck_core.analysis.sections.acceptance import acceptance, left_for_review, not_accepted
 from judgecheck_core.analysis.sections.advice import advice
 from judgecheck_core.analysis.sections.consensus import majority_labels
 from judgecheck_core.analysis.sections.estimates import estimates
@@ -44,6 +44,7 @@ from judgecheck_core.present.topics.pass_rate import (
 from judgecheck_core.stats.planning import outlook
 from judgecheck_core.stats.simulate import binary_confusion
 from judgecheck_core.ui import state, widgets
+from judgecheck_core.ui.review.planning import queue_first
 
 _REPLICATES = 200
 # Items × raters beyond which the bootstrap waits to be asked for.
@@ -107,7 +108,7 @@ def accept_or_review(analysis: Analysis) -> None:
             st.button(
                 f"Queue {count(len(rest), 'item')} for review",
                 on_click=widgets.guarded(_queue),
-                args=(rest,),
+                args=(not_accepted(analysis, cut), len(rest)),
                 disabled=not rest,
                 help="Those that are not accepted and have no truth yet, least sure first.",
             )
@@ -120,16 +121,14 @@ def accept_or_review(analysis: Analysis) -> None:
     with top:
         widgets.lead(acceptance_sentence(found) if cut == usual else cut_sentence(cut))
     if queued := st.session_state.pop("advice:queued", 0):
-        st.success(f"The review now starts with {count(queued, 'item')}, least sure first.")
+        st.success(f"The review's queue now holds these {count(queued, 'item')}, least sure first.")
         widgets.link("Review", "Go to the review")
     widgets.show(acceptance_table(analysis), "acceptance")
 
 
-def _queue(items: Sequence[str]) -> None:
-    from judgecheck_core.ui.review.planning import queue_first  # type: ignore[attr-defined]
-
+def _queue(items: Sequence[str], unlabelled: int) -> None:
     queue_first(items)
-    st.session_state["advice:queued"] = len(items)
+    st.session_state["advice:queued"] = unlabelled
 
 
 def smaller_panel(analysis: Analysis) -> None:

@@ -20,7 +20,9 @@ def narrowing(reviewed: Analysis, progress: Progress) -> dict[str, list[Interval
     panel, truth = reviewed.panel, reviewed.panel.truth
     if truth is None:
         return {}
-    done = [item for item in progress.sample.queue if item in progress.settled]
+    # Without a sample of its own, a review has no stages.
+    queue = progress.sample.queue if progress.sample.plan.budget else []
+    done = [item for item in queue if item in progress.settled]
     stages = []
     for size in np.unique(np.linspace(FEWEST_LABELS, len(done), _STEPS).astype(int)):
         if size < len(done):

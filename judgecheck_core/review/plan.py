@@ -99,8 +99,7 @@ def weights(
     review has got. One of them that the sample had reached no longer stands for easier ones.
     """
     mass = dict.fromkeys(settled, 1.0)
-    planned = {item for stratum in strata for item in stratum.items} if ahead else set()
-    apart = set(takewhile(lambda item: item in seen or item not in planned, ahead))
+    apart = set_apart(strata, seen, ahead)
     dealt = set(dealt) - set(ahead)
     for stratum in strata:
         items = [item for item in stratum.items if item not in apart]
@@ -113,6 +112,12 @@ def weights(
         picked = sum(item in settled for item in items) - len(sample)
         mass |= dict.fromkeys(sample, (len(items) - picked) / max(len(sample), 1))
     return mass
+
+
+def set_apart(strata: Sequence[Stratum], seen: Collection[str], ahead: Sequence[str]) -> set[str]:
+    """The start of `ahead`, up to the first item that still waits for an answer."""
+    planned = {item for stratum in strata for item in stratum.items} if ahead else set()
+    return set(takewhile(lambda item: item in seen or item not in planned, ahead))
 
 
 def deal(

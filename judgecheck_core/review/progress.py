@@ -225,6 +225,8 @@ class Progress:
     def weights_without(self, later: Collection[str]) -> dict[str, float]:
         """As they were before those items were settled."""
         settled, seen = self.settled.keys() - later, self.seen.difference(later)
+        if not self.sample.plan.budget:
+            return dict.fromkeys(settled, 1.0)
         return planning.weights(
             self.sample.strata, settled, seen, self.dealt, self.sample.plan.ahead
         )

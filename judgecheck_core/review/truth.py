@@ -9,7 +9,8 @@ import numpy as np
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.readers.formats.documents import TRUTH_VERSION
 from judgecheck_core.readers.spelling import label_key
-from judgecheck_core.review.progress import progress_now
+from judgecheck_core.review.plan import set_apart
+from judgecheck_core.review.progress import Progress, progress_now
 from judgecheck_core.workspace.store import Project
 
 
@@ -20,11 +21,11 @@ def truth_rows(project: Project, panel: Panel) -> list[dict[str, Any]]:
         progress = progress_now(project, part)
         settled = progress.settled if progress else {}
         reviewed |= bool(settled)
-        # Beside a review of the other items, uploaded truth stands for itself alone.
-        own = [
-            (item, label, 1.0 if settled else weight, "uploaded")
-            for item, label, weight in _uploaded(part)
-        ]
+        uploaded = [*_uploaded(part)]
+        if progress and settled:
+            weights = _beside_a_review(progress, {item: mass or 1 for item, _, mass in uploaded})
+            uploaded = [(item, label, weights[item]) for item, label, _ in uploaded]
+        own = [(*row, "uploaded") for row in uploaded]
         if progress:
             own += [
                 (item, label, progress.weights[item], "review") for item, label in settled.items()
@@ -58,6 +59,18 @@ def _uploaded(panel: Panel) -> Iterator[tuple[str, str, float | None]]:
         truth.unrated_ids, truth.unrated, truth.unrated_weights, strict=True
     ):
         yield item, panel.labels[code], None if truth.weights is None else float(mass)
+
+
+def _beside_a_review(progress: Progress, uploaded: Mapping[str, float]) -> dict[str, float]:
+    """Uploaded truth stands for itself alone, unless the review has no sample of its own."""
+    sample, weights = progress.sample, dict.fromkeys(uploaded, 1.0)
+    if sample.plan.budget:
+        return weights
+    apart = set_apart(sample.strata, progress.seen, sample.plan.ahead) | progress.settled.keys()
+    rest = set(sample.panel.items) - apart
+    standing = {item: mass for item, mass in uploaded.items() if item in rest}
+    scale = len(rest) / (sum(standing.values()) or 1)
+    return weights | {item: mass * scale for item, mass in standing.items()}
 
 
 def _before_map(label: str, mapping: Mapping[str, str]) -> str:

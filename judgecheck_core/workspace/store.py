@@ -276,7 +276,8 @@ class Project:
             "IS NOT NULL)"
         )
         planned = (
-            "SELECT total(budget) FROM plans WHERE id IN (SELECT max(id) FROM plans GROUP BY "
+            "SELECT total(budget + json_array_length(coalesce(ahead, '[]'))) FROM plans "
+            "WHERE id IN (SELECT max(id) FROM plans GROUP BY "
             "criterion)"
         )
         return self._rows(labelled)[0][0], int(self._rows(planned)[0][0])

@@ -1,11 +1,15 @@
 """The Advice page's acceptance curve."""
 
 import pandas as pd
+from pytest import approx
 
-from judgecheck_core.ui import access
-from judgecheck_core.ui.review import planning
-from tests.helpers.app import healthy, start, visit
+from judgecheck_core.readers.load import read_panel
+from judgecheck_core.review.truth import truth_rows
+from judgecheck_core.ui import access, options
+from judgecheck_core.workspace.store import Answer
+from tests.helpers.app import healthy, start, tour, visit
 from tests.helpers.paths import SAMPLES
+from tests.helpers.reviews import progress
 
 
 def accepting(app):
@@ -17,18 +21,27 @@ def queue_buttons(app):
     return [each for each in app.button if each.label.startswith("Queue")]
 
 
-def test_the_owner_queues_items_without_truth(monkeypatch):
-    queued = []
-    monkeypatch.setattr(planning, "queue_first", queued.extend, raising=False)
+def test_the_owner_queues_the_rest_and_the_uploaded_truth_keeps_its_worth():
     app = accepting(start(panel="sample:healthy"))
     healthy(app.main.selectbox[0].select_index(0).run())
     (button,) = queue_buttons(app)
     label = button.label
     healthy(button.click().run())
+    assert "least sure first" in app.success[0].value
+    (project,) = options.workspace().projects()
+    panel = read_panel(project.sources(), project.settings())
+    queued = progress(project, panel).sample.queue
     assert label == f"Queue {len(queued)} items for review"
     assert queued
     assert not set(queued) & set(pd.read_csv(SAMPLES / "healthy/truth.csv").iloc[:, 0])
-    assert "least sure first" in app.success[0].value
+    assert visit(app, "Review").subheader[0].value.replace("\\", "") == queued[0]
+
+    project.record("", *(Answer(item, "owner", "label", "fail") for item in queued[:10]))
+    rows = pd.DataFrame(truth_rows(project, panel))
+    assert set(rows["weight"][rows["origin"] == "review"]) == {1}
+    assert rows["weight"].sum() == approx(len(panel.items))
+    assert "Accepted" in accepting(app).dataframe[0].value
+    tour(app)
 
 
 def test_a_visitor_sees_the_curve_and_cannot_queue(monkeypatch):

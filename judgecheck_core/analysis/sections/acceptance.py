@@ -61,10 +61,16 @@ def acceptance(analysis: Analysis) -> Acceptance | Unavailable:
     return Acceptance(tuple(curve), dependable[-1] if dependable else None)
 
 
+def not_accepted(analysis: Analysis, cut: Cut) -> list[str]:
+    """Least sure first."""
+    sure = np.nan_to_num(learned_labels(analysis).probabilities, nan=-1)
+    rows = np.flatnonzero(sure < cut.probability)
+    return analysis.view.panel.items[rows[np.argsort(sure[rows], kind="stable")]].tolist()
+
+
 def left_for_review(analysis: Analysis, cut: Cut) -> list[str]:
-    """The items without truth that the cut does not accept, least sure first."""
+    """Those of them without truth."""
     panel = analysis.view.panel
     assert panel.truth is not None
-    sure = np.nan_to_num(learned_labels(analysis).probabilities, nan=-1)
-    rows = np.flatnonzero((sure < cut.probability) & (panel.truth.codes < 0))
-    return panel.items[rows[np.argsort(sure[rows], kind="stable")]].tolist()
+    known = set(panel.items[panel.truth.codes >= 0])
+    return [item for item in not_accepted(analysis, cut) if item not in known]

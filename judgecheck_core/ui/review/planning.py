@@ -22,7 +22,6 @@ from judgecheck_core.ui.review.context import Review
 from judgecheck_core.workspace.store import OWNER, Plan
 
 _LARGEST_BUDGET, _USUAL_BUDGET, _USUAL_OVERLAP = 10_000, 60, 0.2
-_FEWEST_IN_AN_AUDIT = 12
 _BUYS = {
     MEASURE: "A sample spread over every kind of item. It gives the most precise accuracy and pass "
     "rate for each label.",
@@ -71,7 +70,7 @@ def _size(plan: Plan, aim: str, most: int, key: str) -> None:
     )
     st.number_input(
         "How many items can the team label?",
-        1,
+        min(plan.budget, 1),
         most,
         min(plan.budget, most),
         key=f"budget:{key}",
@@ -142,7 +141,7 @@ def _save(view: View, panel: Panel, key: str) -> None:
     if said["splits"] and SPLIT not in view.consensus[0]:
         raise InputError("No item is SPLIT, so that queue would be empty.")
     plan = Plan(
-        said["budget"] or 1, bool(said["splits"]), said["rubric"] or "", tuple(said["fields"] or ())
+        said["budget"] or 0, bool(said["splits"]), said["rubric"] or "", tuple(said["fields"] or ())
     )
     team = None
     if said["way"] == _DIVIDED:
@@ -161,6 +160,8 @@ def _save(view: View, panel: Panel, key: str) -> None:
         chances=class_chances(view, said["aim"] or MEASURE),
         ahead=before.ahead if before else (),
     )
+    if not before or before.budget:
+        plan = replace(plan, budget=plan.budget or 1)
     save_plan(project, panel, plan, draw_strata(view, project.strata(criterion)), team)
     st.toast("The plan is saved.")
 
@@ -170,13 +171,10 @@ def queue_first(items: Sequence[str]) -> None:
     analysis, whole = state.analysis(reviewed=False), state.uploaded_panel()
     panel = whole.criteria[analysis.panel.criterion or ""] if whole.criteria else whole
     project, criterion = state.opened().project or projects.save(""), panel.criterion or ""
-    audit = Plan(
-        max(_FEWEST_IN_AN_AUDIT, len(items) // 4), chances=class_chances(analysis.view, MEASURE)
-    )
-    plan = replace(project.plan(criterion) or audit, ahead=tuple(items))
+    # Without a review, the learned vote came from fair uploaded truth, so no sample is needed.
+    plan = replace(project.plan(criterion) or Plan(0), ahead=tuple(items))
     new = draw_strata(analysis.view, project.strata(criterion))
     save_plan(project, panel, plan, new, list(plan.hands or ()))
-    st.toast("They are in the review's queue.")
 
 
 def _strata(review: Review) -> None:
