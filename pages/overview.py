@@ -32,7 +32,7 @@ counts, worth = available(class_counts(analysis)), available(independence(analys
 effective, items = headline.effective_raters, len(analysis.panel.items)
 figures = [
     (
-        "Agreement (alpha)",
+        "Agreement on the top items" if analysis.panel.unmarked else "Agreement (alpha)",
         number(headline.krippendorff_alpha.point),
         bounds(headline.krippendorff_alpha),
         "Krippendorff's alpha: 0 is what chance gives, 1 is perfect. From 0.6 is substantial.",

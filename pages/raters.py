@@ -2,6 +2,7 @@ import streamlit as st
 
 from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.sections.estimates import estimates
+from judgecheck_core.analysis.sections.scores import misfits, scores
 from judgecheck_core.analysis.sections.triage import Recommendation, triage
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.model.codes import Code
@@ -17,10 +18,33 @@ from judgecheck_core.present.topics.raters import (
     triage_table,
     validity_table,
 )
+from judgecheck_core.present.topics.scores import (
+    scores_chart,
+    scores_lead,
+    scores_sentences,
+    scores_table,
+)
 from judgecheck_core.ui import state, widgets
 
 st.title("Raters", anchor=False)
 analysis = state.analysis()
+
+
+def show_scores() -> None:
+    if not available(scores(analysis)):
+        return
+    st.subheader("Scores", anchor=False)
+    first, *rest = scores_sentences(analysis)
+    widgets.lead(first)
+    st.markdown(widgets.said(" ".join(rest)))
+    widgets.cautions(each for each in warnings(analysis) if each.code is Code.MARK_DOES_NOT_FIT)
+    widgets.chart(state.kept(scores_chart, analysis))
+    widgets.show(scores_table(analysis), "scores")
+
+
+if scores_first := scores_lead(analysis) or bool(misfits(analysis)):
+    show_scores()
+    st.subheader("Votes", anchor=False)
 with st.spinner("Checking each rater", show_time=True):
     triaged = widgets.require(triage(analysis), "code-review")
     valid = available(validity(analysis))
@@ -55,6 +79,9 @@ elif fit:
     )
     widgets.cautions(fit.warnings)
     widgets.show(estimate_rows(fit), "estimates")
+
+if not scores_first:
+    show_scores()
 
 st.subheader("Reliability card", anchor=False)
 worst_first = sorted(

@@ -70,7 +70,9 @@ def _of_panel(view: View, intervals: Intervals, settings: Settings) -> Gate:
         if interval.holds(threshold):
             notes.append(_unresolved(name, interval, threshold))
 
-    if settings.fail_under is not None:
+    if settings.fail_under is not None and view.panel.unmarked:
+        failures.append("Agreement needs one scale for all raters, or a pass mark for each")
+    elif settings.fail_under is not None:
         if settings.ordered:
             notes.append(f"On the {settings.scale} scale, the gate reads alpha alone.")
         else:

@@ -20,6 +20,7 @@ from judgecheck_core.analysis.sections import (
     intervals,
     pass_rate,
     retest,
+    scores,
     triage,
     validity,
 )
@@ -64,6 +65,7 @@ class Sections:
     groups = Section(groups.groups)
     coincident_error = Section(coincident_error)
     validity = Section(validity.validity)
+    scores = Section(scores.scores)
     humans = Section(humans.humans)
     position = Section(bias.position)
     length = Section(bias.length)

@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
-from judgecheck_core.model.arrays import MISSING, Floats, Ints, label_counts
+from judgecheck_core.model.arrays import MISSING, Floats, Ints, are_verdicts, label_counts
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel, Truth
@@ -15,7 +16,13 @@ from judgecheck_core.stats.consensus import classify, plurality
 from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.sampling import misrepresented
 
-NEEDS_THRESHOLD = Unavailable("a pass mark for the continuous scores (" + flag("threshold") + ")")
+NEEDS_THRESHOLD = Unavailable(
+    "a pass mark for the continuous scores ("
+    + flag("threshold")
+    + ", or for each rater "
+    + flag("pass_mark")
+    + ")"
+)
 NEEDS_TRUTH = Unavailable(
     "truth: a truth file, a gold column, a review, or people's labels ("
     + flag("truth_from_humans")
@@ -88,7 +95,7 @@ class View:
         """None for continuous scores without a threshold."""
         if panel.values is not None and self.settings.threshold is not None:
             return panel.cut(self.settings.threshold)
-        return None if panel.continuous else panel
+        return None if panel.continuous or panel.unmarked else panel
 
     @cached_property
     def scores(self) -> Panel:
@@ -118,7 +125,35 @@ class View:
 
     @cached_property
     def weights(self) -> Floats | None:
-        return self.panel.truth.weights if self.panel.truth else None
+        panel = self.panel
+        truth = panel.truth or (panel.scored and panel.scored.truth)
+        return truth.weights if truth else None
+
+    @cached_property
+    def written(self) -> Panel | None:
+        """Every rater's scores before any pass mark, and None for a panel of labels."""
+        panel = self.uploaded.scored or self.uploaded
+        return None if panel.values is None else panel
+
+    @property
+    def mismatched(self) -> bool:
+        """Whether scores stand beside passes and fails, with no pass mark to join them."""
+        marked = self.settings.threshold is not None or self.settings.pass_mark
+        return self.panel.scored is not None and not marked
+
+    @cached_property
+    def true_scores(self) -> Floats:
+        """The truth before any pass mark, with 1 for a pass. NaN where it is not known."""
+        written = self.written
+        assert written is not None
+        if written is self.uploaded or not self.settings.truth_from_humans:
+            truth = self.panel.truth if written is self.uploaded else written.truth
+            return written.numbers(truth.codes if truth else np.full(len(written.items), MISSING))
+        heard = set(kept_raters(self.uploaded, replace(self.settings, raters=())))
+        people = self.people or tuple(sorted(heard & self.uploaded.people))
+        given = written.numbers(written.with_raters(people).grid)
+        middle = pd.DataFrame(given).median(axis=1).to_numpy(float)
+        return np.where(middle == 0.5, np.nan, middle) if are_verdicts(given) else middle
 
     @cached_property
     def counts(self) -> Ints:
@@ -138,6 +173,8 @@ class View:
     def representative(self) -> bool:
         """Judged on the full panel too: leaving a rater out does not undo a biased choice."""
         truth = self.panel.truth
+        if self.votes is None:
+            return self._fair_by_rank()
         if truth is None or isinstance(self.graded, Unavailable):
             return True
         known = truth.codes >= 0
@@ -154,6 +191,21 @@ class View:
             misrepresented(each, known, truth.weights, truth.planned and place == 0)
             for place, each in enumerate(classes)
         )
+
+    def _fair_by_rank(self) -> bool:
+        """Without votes, the classes are thirds: by the judges' mean rank, and by its spread."""
+        known, written = np.isfinite(self.true_scores), self.written
+        if not known.any() or (known.all() and self.weights is None):
+            return True
+        assert written is not None
+        judging = [name not in self.uploaded.people for name in written.rater_names]
+        grid = written.grid[:, judging] if any(judging) else written.grid
+        ranks = pd.DataFrame(written.numbers(grid)).rank(pct=True)
+        thirds = (
+            np.ceil(3 * each.rank(pct=True).fillna(0).to_numpy()).astype(int)
+            for each in (ranks.mean(axis=1), ranks.std(axis=1))
+        )
+        return not any(misrepresented(each, known, self.weights, False) for each in thirds)
 
     @cached_property
     def resampler(self) -> Resampler:

@@ -73,3 +73,8 @@ def as_python(value: Any) -> Any:
         value = value.tolist()
     missing = type(value).__name__ in ("NAType", "NaTType")
     return None if missing or (isinstance(value, float) and np.isnan(value)) else value
+
+
+def are_verdicts(scores: Floats) -> bool:
+    """Whether all are 0 or 1, and so stand for fail and pass."""
+    return bool(np.isin(scores[np.isfinite(scores)], (0, 1)).all())

@@ -24,7 +24,7 @@ _OWN = set(ROLES) - {"ratings", "field", "ignored", "status", "error"}
 
 def long_frame(panel: Panel, truth: bool, order: bool, fields: bool) -> pd.DataFrame:
     parts = panel.criteria or {"": panel}
-    frames = [_rows(part, truth, order, fields) for part in parts.values()]
+    frames = [_rows(part.as_given, truth, order, fields) for part in parts.values()]
     if panel.criteria:
         frames = [each.assign(criterion=name) for name, each in zip(parts, frames, strict=True)]
     elif panel.criterion and (truth or order or fields):

@@ -21,6 +21,7 @@ SettingName = Literal[
     "labels",
     "scale",
     "threshold",
+    "pass_mark",
     "positive_label",
     "abstain",
     "abstain_as",
@@ -136,6 +137,8 @@ class Options(ReportOptions, total=False):
     nominal."""
     threshold: SupportsFloat | None
     """Scores at or above this are a pass."""
+    pass_mark: Mapping[Any, SupportsFloat] | Iterable[str] | None
+    """One rater's own pass mark, for scores on a scale of its own."""
     positive_label: str | float | None
     """The label that recall, precision and the pass rate are about."""
     abstain: str | float | None

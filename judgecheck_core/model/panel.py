@@ -63,6 +63,10 @@ class Panel:
     # Each label's place on an ordered scale, NaN for an abstention.
     values: Floats | None = None
     continuous: bool = False
+    # Where the labels above do not show the scores: the same ratings, as they were written.
+    scored: Panel | None = None
+    # Its scores have no pass marks, so the grid only says which items each rater puts on top.
+    unmarked: bool = False
     pairwise: bool = False
     positive: str | None = None
     abstention: str | None = None
@@ -101,6 +105,8 @@ class Panel:
     @cached_property
     def raters(self) -> dict[str, dict[str, str]]:
         """Every label, as `{rater: {item: label}}`."""
+        if self.unmarked:
+            return self.as_given.raters
         names = np.array(self.single().labels, dtype=object)
         return {
             rater: dict(zip(self.items[codes >= 0], names[codes[codes >= 0]], strict=True))
@@ -118,6 +124,10 @@ class Panel:
         `load_panel` reads the frame back as the same panel.
         """
         return long_frame(self, truth, order, fields)
+
+    @property
+    def as_given(self) -> Panel:
+        return self.scored if self.unmarked and self.scored else self
 
     def single(self) -> Panel:
         if self.criteria:
@@ -146,6 +156,11 @@ class Panel:
     def label(self, code: int) -> str | None:
         return None if code < 0 else self.labels[code]
 
+    def numbers(self, codes: Ints) -> Floats:
+        """The codes' places on the scale, NaN where there is none."""
+        assert self.values is not None
+        return np.asarray(np.append(self.values, np.nan)[codes])
+
     def matching(self, globs: tuple[str, ...]) -> tuple[str, ...]:
         """A rater's exact name stands for that rater alone, even if it looks like a glob."""
         patterns = [glob.casefold() for glob in globs if glob not in self.rater_names]
@@ -165,6 +180,7 @@ class Panel:
             grid=self.grid[:, columns],
             details=self._details_of("rater", np.array(columns, dtype=int), len(self.rater_names)),
             people=self.people & set(names),
+            scored=self.scored and self.scored.with_raters(names),
         )
 
     def with_items(self, rows: Ints) -> Panel:
@@ -179,6 +195,7 @@ class Panel:
             fields=self.fields.iloc[rows],
             details=self._details_of("item", rows, len(self.items)),
             truth=truth,
+            scored=self.scored and self.scored.with_items(rows),
         )
 
     def without_abstentions(self) -> Panel:

@@ -109,6 +109,13 @@ class Settings:
         "Nominal labels have no order. On the other scales a near miss counts for less.",
     )
     threshold: float | None = reading(None, "Pass mark", "Scores at or above this are a pass.")
+    pass_mark: dict[str, float] = reading(
+        {},
+        "Pass marks of single raters",
+        "One rater's own pass mark, for scores on a scale of its own.",
+        takes="RATER=MARK",
+        repeatable=True,
+    )
     positive_label: str | None = reading(
         None,
         "Positive label",

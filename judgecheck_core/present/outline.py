@@ -15,6 +15,7 @@ from judgecheck_core.present.topics import (
     pass_rate,
     people,
     raters,
+    scores,
     uncertainty,
 )
 from judgecheck_core.present.topics.method import method_block, terms_block
@@ -24,6 +25,7 @@ from judgecheck_core.present.topics.verdict import gate_block, verdict_block
 TOPICS: tuple[Topic, ...] = (
     agreement.TOPIC,
     raters.TOPIC,
+    scores.TOPIC,
     independence.TOPIC,
     uncertainty.TOPIC,
     people.TOPIC,

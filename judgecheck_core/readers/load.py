@@ -196,6 +196,10 @@ def _require_named(parts: Sequence[Part], panel: Panel, gathered: Gathered) -> N
                 + f": no file or column is named {name!r}, and a rater can only be ignored "
                 "or the truth."
             )
+    if unknown := [name for name in settings.pass_mark if name.casefold() not in raters]:
+        raise InputError(
+            flag("pass_mark") + f" takes one of {some(panel.rater_names)}, not {unknown[0]!r}."
+        )
     for name, divisor in settings.divide.items():
         if name.casefold() not in raters or divisor <= 0:
             raise InputError(

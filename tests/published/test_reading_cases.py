@@ -66,12 +66,10 @@ def test_a_case_is_read_rightly_or_doubted(cli, shared, name):
         assert fixed.json["import"]["doubts"] == []
 
 
-REWARD_MODELS = "GRM-Gemma-2B-rewardmodel-ft,internlm2-20b-reward,Skywork-Reward-Gemma-2-27B"
 OPTIONS = {
     "agent-trajectories": {"label_key": "faulty", "truth_key": "label.faulty"},
     "trivia-systems": {"item_key": "question_id,system"},
     "summary-systems": {"item_key": "question_id,system", "scale": "ordinal"},
-    "reward-scores": {"threshold": 0, "label_key": REWARD_MODELS},
     **{f"scores.{kind}": {"map": {"true": "pass", "false": "fail"}} for kind in ("csv", "json")},
     "trec-relevance": {"scale": "ordinal", "map": {5: 3, 10: 3}},
     "review-stars": {"scale": "ordinal"},

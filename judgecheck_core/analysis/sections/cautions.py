@@ -7,6 +7,7 @@ import numpy as np
 
 from judgecheck_core.analysis.sections.agreement import Agreement, agreement
 from judgecheck_core.analysis.sections.pass_rate import pass_rates
+from judgecheck_core.analysis.sections.scale_cautions import mark_cautions, scale_cautions
 from judgecheck_core.analysis.sections.validity import Validity, validity
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View
@@ -41,7 +42,8 @@ def warnings(analysis: Analysis) -> tuple[Caution, ...]:
         return (*of_reading, *_of_criteria(analysis.criteria, of_reading))
     view, rates = analysis.view, available(pass_rates(analysis))
     of_panel = _of_panel(view, agreement(analysis), available(validity(analysis)) or {})
-    return (*of_panel, *of_reading, *(rates.warnings if rates and not view.panel.crowd else ()))
+    of_rates = rates.warnings if rates and not view.panel.crowd else ()
+    return (*of_panel, *of_reading, *scale_cautions(view), *mark_cautions(analysis, of_rates))
 
 
 def _of_criteria(parts: dict[str, Analysis], said: tuple[Caution, ...]) -> Iterator[Caution]:
@@ -77,7 +79,13 @@ def _of_receipt(receipt: Receipt) -> Iterator[Caution]:
 
 
 def _of_panel(view: View, agreement: Agreement, validity: dict[str, Validity]) -> Iterator[Caution]:
-    if not view.representative:
+    if not view.representative and view.votes is None:
+        yield Caution(
+            Code.TRUTH_NOT_REPRESENTATIVE,
+            "The items with truth are not a fair sample: the judges score them unlike the rest. "
+            "The figures against truth describe those items only. Label a random sample.",
+        )
+    elif not view.representative:
         yield Caution(
             Code.TRUTH_NOT_REPRESENTATIVE,
             "The items with truth are not a fair sample: their mix of UNANIMOUS, MAJORITY and "
@@ -142,7 +150,7 @@ def _of_size(view: View, agreement: Agreement) -> Iterator[Caution]:
 
 
 def _of_labels(panel: Panel) -> Iterator[Caution]:
-    if panel.continuous or not panel.rater_names:
+    if panel.continuous or panel.unmarked or not panel.rater_names:
         return
     k = len(panel.labels)
     used = np.array([np.bincount(codes[codes >= 0], minlength=k) for codes in panel.grid.T])

@@ -178,7 +178,7 @@ def fit_panel(
 
 def _coded_votes(panel: Panel) -> tuple[Ints, Ints, tuple[str, ...]]:
     """A column for each rater and repeat, coded by the labels in use; and each column's rater."""
-    if panel.continuous:
+    if panel.continuous or panel.unmarked:
         raise InputError(
             "Dawid-Skene needs labels. Turn the scores into labels with " + flag("threshold") + "."
         )

@@ -18,7 +18,8 @@ def data_fingerprint(analysis: Analysis) -> str:
     """A hash of the ratings and the truth, blind to row order, file names and spelling."""
     panel, settings = analysis.panel, analysis.settings
     digest = hashlib.sha256()
-    for name, part in (panel.criteria or {"": panel}).items():
+    for name, each in (panel.criteria or {"": panel}).items():
+        part = each.as_given
         labels = [label.casefold() for label in part.labels]
         digest.update(json.dumps([name, part.rater_names, labels, sorted(part.people)]).encode())
         digest.update("\0".join(part.items.tolist()).encode())
@@ -63,9 +64,14 @@ def _context(panel: Panel, settings: Settings) -> dict[str, object]:
         ],
         "slices": panel.field_codes(settings.by, "by")[1] if settings.by else None,
         "orders": np.flatnonzero(rows["flipped"] != rows["swapped"]).tolist(),
+        "scores": _scores(panel.scored) if settings.pass_mark and panel.scored else None,
         "unrated": sorted(truth.unrated_weights.tolist()) if truth and weighted else None,
     }
     return {name: value for name, value in context.items() if value}
+
+
+def _scores(scored: Panel) -> str:
+    return hashlib.sha256(scored.numbers(scored.grid).astype("<f8", order="C").data).hexdigest()
 
 
 def _hashed(content: object) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from judgecheck_core.analysis.sections.agreement import Coefficients
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.analysis.view import View, mirror, plurality_of, tie_code
+from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View, mirror, plurality_of, tie_code
 from judgecheck_core.model.arrays import MISSING, Floats, Ints, defined_mean, figure
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
@@ -113,6 +113,8 @@ def humans(analysis: Analysis) -> Humans | Unavailable:
     view = analysis.view
     if not view.people:
         return Unavailable("people among the raters (" + flag("humans") + ", or a kind column)")
+    if view.panel.unmarked:
+        return NEEDS_THRESHOLD
     everyone = view.decided(view.everyone)
     people, judges = everyone.with_raters(view.people), everyone.with_raters(view.judges)
     votes, judge_votes = view.as_votes(people), view.as_votes(judges)

@@ -58,6 +58,7 @@ def _labels(panel: Panel, codes: Ints) -> list[str | None]:
 
 
 def votes_on(panel: Panel, row: int) -> pd.DataFrame:
+    panel = panel.as_given
     raters = np.flatnonzero(panel.grid[row] >= 0)
     rows = panel.details
     said = rows[(rows["item"] == row) & (rows["repeat"] == 0) & ~rows["swapped"]]
@@ -73,7 +74,7 @@ def votes_on(panel: Panel, row: int) -> pd.DataFrame:
 
 
 def side_by_side(panel: Panel, rows: Ints, raters: tuple[str, ...]) -> Listing:
-    shown = rows[:MOST_ROWS]
+    panel, shown = panel.as_given, rows[:MOST_ROWS]
     columns: dict[str, object] = {"Item": panel.items[shown]}
     for name in raters:
         heading = f"{name} (rater)" if name in ("Item", "Truth", "Text") else name

@@ -27,6 +27,12 @@ def agreement_sentence(analysis: Analysis) -> str:
     alpha, raw = _headline_alpha(analysis), agreement(analysis).raw_agreement.value
     if alpha.value is None:
         return f"Agreement cannot be measured: {alpha.reason}."
+    if analysis.view.panel.unmarked:
+        return (
+            f"On which items belong on top, agreement is {alpha.interpretation}: alpha is "
+            f"{number(alpha.value)}, where 0 is chance and 1 is perfect. The scores themselves "
+            "are not compared, since their scales may differ."
+        )
     same = "" if raw is None else f" Two raters give the same label {percent(raw)} of the time."
     if raw is not None and analysis.settings.ordered:
         same = f" Near misses earn credit; scores are identical {percent(raw)} of the time."

@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+from judgecheck_core.analysis.sections.scores import misfits
 from judgecheck_core.analysis.sections.triage import Flag, Recommendation, Trait, triage
 from judgecheck_core.analysis.sections.validity import validity, validity_intervals
 from judgecheck_core.analysis.state import Analysis
@@ -26,6 +27,10 @@ def raters_sentence(analysis: Analysis) -> str:
     said = [f"Drop or down-weight {listed(drop)}."] if drop else []
     said += [f"Take a closer look at {listed(review)}."] if review else []
     said += _trailing(analysis, drop)
+    if analysis.view.mismatched:
+        return "Set pass marks first: until then, scores are held against labels as they stand."
+    if unfit := misfits(analysis):
+        said.insert(0, f"The pass mark does not fit {listed(unfit)}: fix that before any advice.")
     unchecked = isinstance(validity(analysis), Unavailable) or not analysis.view.representative
     clean = f"No rater is skewed, evasive{'' if unchecked else ', often wrong'} or redundant."
     caveat = ["Without a fair sample of truth, accuracy is not checked."] if unchecked else []

@@ -11,6 +11,7 @@ from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.independence import coincident_error, independence
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.sections.pass_rate import pass_rates
+from judgecheck_core.analysis.sections.scores import misfits, scores
 from judgecheck_core.analysis.sections.triage import Recommendation, Trait, triage
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.state import Analysis
@@ -23,6 +24,7 @@ from judgecheck_core.present.topics.bias import bias_sentences
 from judgecheck_core.present.topics.independence import independence_sentence
 from judgecheck_core.present.topics.people import people_sentence
 from judgecheck_core.present.topics.raters import raters_sentence
+from judgecheck_core.present.topics.scores import scores_headline, scores_lead, scores_sentences
 
 # Reading aids, in line with the bands of kappa. No gate uses them.
 _GOOD_FROM, _POOR_BELOW = 0.6, 0.4
@@ -50,7 +52,7 @@ def scope(analysis: Analysis) -> str:
         raters = f"{len(view.judges)} judges (the people are read separately)"
     if view.left_out:
         raters += f" ({listed(view.left_out, 8)} left out)"
-    truth = view.panel.truth
+    truth = view.panel.truth or view.panel.as_given.truth
     known = 0 if truth is None else int((truth.codes >= 0).sum())
     weighted = "weighted " if view.weights is not None else ""
     truths = f"{weighted}truth on {known:,}" if known else "no truth"
@@ -73,6 +75,12 @@ def _accuracy_sentence(analysis: Analysis) -> str | None:
 
 def verdict(analysis: Analysis) -> Verdict:
     findings = [agreement_sentence(analysis)]
+    if scores_lead(analysis) or misfits(analysis):
+        of_scores = scores_sentences(analysis) if available(scores(analysis)) else []
+        agreed = findings if analysis.view.votes is None else []
+        if analysis.view.mismatched or misfits(analysis):
+            return Verdict(*_headline(analysis), (*of_scores, *agreed))
+        findings = [*of_scores, *agreed]
     if compared := available(humans(analysis)):
         findings.insert(0 if len(compared.judges) == 1 else 1, people_sentence(compared))
     if right := _accuracy_sentence(analysis):
@@ -88,6 +96,10 @@ def verdict(analysis: Analysis) -> Verdict:
 def _headline(analysis: Analysis) -> tuple[Tone, str]:
     if any(each.blocks_gates for each in analysis.panel.receipt.doubts):
         return "unknown", "No verdict until the doubts about the reading are answered."
+    if scores_lead(analysis):
+        return scores_headline(analysis)
+    if unfit := misfits(analysis):
+        return "unknown", f"The pass mark does not fit the scale of {listed(unfit, 2)}."
     alpha = headline_intervals(analysis).krippendorff_alpha
     compared = available(humans(analysis))
     unsound = alpha.n < 5 or any(w.code in _UNSOUND for w in warnings(analysis))
@@ -152,7 +164,13 @@ def next_steps(analysis: Analysis) -> list[Step]:
     if codes & {*_UNSOUND, Code.ROWS_LEFT_OUT, Code.NUMBERS_AS_NAMES, Code.UNMARKED_PEOPLE}:
         steps.append(Step("Load", "Check how the files were read; the warnings say what to fix."))
     counts, triaged = available(class_counts(analysis)), available(triage(analysis)) or {}
-    if counts is None:
+    if scores_lead(analysis) or misfits(analysis):
+        if available(scores(analysis)):
+            steps.append(Step("Raters", "See how well each judge's scores follow the truth."))
+        if not available(scores(analysis)) or not view.representative:
+            steps.append(Step("Review", "Label a random sample, to learn whose scores are right."))
+        steps.append(Step("Load", "Give each judge a pass mark, to turn its scores into votes."))
+    elif counts is None:
         steps.append(Step("Load", "Set a pass mark, to turn the scores into votes."))
     elif not view.representative:
         steps.append(Step("Review", "Label a random audit, so that the truth is a fair sample."))

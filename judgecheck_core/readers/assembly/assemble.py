@@ -11,18 +11,26 @@ from judgecheck_core.model.arrays import MISSING, Bools, Ints
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.readers.assembly import duplicates
+from judgecheck_core.readers.assembly import duplicates, scales
 from judgecheck_core.readers.assembly.failures import agreed_failures, failed_rows, without_failures
 from judgecheck_core.readers.assembly.gathered import Gathered
-from judgecheck_core.readers.assembly.labels import OUTSIDE, LabelSet, label_set
+from judgecheck_core.readers.assembly.labels import (
+    OUTSIDE,
+    LabelSet,
+    are_measurements,
+    label_set,
+    verdicts,
+)
 from judgecheck_core.readers.assembly.truth import join_truth
 from judgecheck_core.readers.doubts.files import id_doubts
 from judgecheck_core.readers.doubts.labels import label_doubts, merged_codes
 from judgecheck_core.readers.doubts.scores import score_doubts
 from judgecheck_core.readers.log import some, where
-from judgecheck_core.readers.names import ORDERS, PEOPLE, plain
+from judgecheck_core.readers.names import ORDERS, PASSES, PEOPLE, plain
 from judgecheck_core.readers.spelling import (
     AMBIGUOUS_NUMBER,
+    NO_VERDICT,
+    PLACEHOLDERS,
     bare_key,
     commonest_spellings,
     item_ids,
@@ -30,10 +38,6 @@ from judgecheck_core.readers.spelling import (
     label_keys,
     number,
     numbers,
-)
-
-_PASSES = dict.fromkeys(("1", "true", "yes", "pass"), "pass") | dict.fromkeys(
-    ("0", "false", "no", "fail"), "fail"
 )
 
 
@@ -62,21 +66,15 @@ def assemble(
     beside_failures = _spellings(rows[failed]) if failed.any() else Counter()
     rows = _divided(without_failures(rows, failed, gathered), raters, gathered)
     truth = _as_passes(truth, rows, gathered)
-    counts, true_counts = _spellings(rows), _spellings(truth)
-    scale = label_set(
-        counts,
-        true_counts,
-        gathered.settings,
-        gathered.pairwise,
-        one_of_several,
-        agreed_failures(rows, counts),
-    )
-    of_scores = list(score_doubts(rows, raters, scale, beside_failures, gathered))
+    counts = _spellings(rows)
+    scale, written = _scales(rows, truth, gathered, one_of_several)
+    apart, uncoded_truth = scale is written, truth
+    of_scores = list(score_doubts(rows, raters, scale, beside_failures, gathered, apart))
     if not scale.continuous:
         limits.refuse_over(limits.GRID_CELLS, len(items) * len(scale.labels), "items × labels")
     rows, truth = _coded(rows, scale, gathered), _coded(truth, scale, gathered)
     if len(truth) and len(rows) and not scale.continuous:
-        _require_shared_labels(counts, true_counts, scale)
+        _require_shared_labels(counts, _spellings(uncoded_truth), scale)
 
     rows = rows.assign(swapped=_swapped(rows, gathered))
     rows = duplicates.resolve(rows, gathered, raters, items)
@@ -116,8 +114,44 @@ def assemble(
     if not of_scores:
         gathered.doubts += label_doubts(panel, file_of)
     gathered.doubts += of_scores
+    if apart:
+        return scales.cut_apart(panel)
     gathered.doubts += merged_codes(counts, panel, gathered.files[0])
-    return panel
+    return scales.with_scores(panel, written, rows[main], uncoded_truth) if written else panel
+
+
+def _scales(
+    rows: pd.DataFrame, truth: pd.DataFrame, gathered: Gathered, one_of_several: bool
+) -> tuple[LabelSet, LabelSet | None]:
+    """The label set, and any scores that it would hide. On scales of their own, they are one."""
+    settings, counts, true_counts = gathered.settings, _spellings(rows), _spellings(truth)
+    agreed = agreed_failures(rows, counts)
+    said = verdicts(counts, true_counts, settings, agreed)
+    written = None if gathered.pairwise else scales.as_written(said, rows, truth, settings)
+    if settings.pass_mark and written:
+        return written, written
+    if settings.pass_mark and any(number(each) is not None for each in said.values()):
+        raise InputError(
+            flag("pass_mark") + " needs each rater, and the truth, to give either scores or pass "
+            "and fail. Rename other words with " + flag("map", "FROM=TO") + "."
+        )
+    undeclared = not settings.labels and settings.threshold is None
+    fallback = undeclared and written and scales.evidently_scores(written, truth, settings)
+    try:
+        scale = label_set(counts, true_counts, settings, gathered.pairwise, one_of_several, agreed)
+        if fallback and len(truth) and not scale.continuous:
+            _require_shared_labels(counts, true_counts, scale)
+    except InputError:
+        if not (fallback and written):
+            raise
+        return written, written
+    if not written or scale.values is not None:
+        return scale, None
+    points = len(set(written.scores.values()))
+    if settings.threshold is not None:
+        return scale, written if points > 2 else None
+    mismatched = points >= scales.FEWEST_POINTS and scales.has_verdicts(written, truth)
+    return scale, written if undeclared and mismatched else None
 
 
 def merged_names(column: "pd.Series[str]", others: list[str]) -> tuple[Ints, tuple[str, ...]]:
@@ -132,13 +166,12 @@ def merged_names(column: "pd.Series[str]", others: list[str]) -> tuple[Ints, tup
 
 def _as_passes(truth: pd.DataFrame, rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
     """Truth that is already pass or fail must not be cut at the raters' pass mark."""
-    threshold, keys = gathered.settings.threshold, label_keys(truth["label"].unique())
-    if (
-        threshold is None
-        or not keys
-        or not keys <= _PASSES.keys()
-        or (keys <= {"0", "1"} and 0 < threshold <= 1)
-    ):
+    if (threshold := gathered.settings.threshold) is None:
+        return truth
+    mapping = {label_key(old): label_key(new) for old, new in gathered.settings.map.items()}
+    meant = {each: mapping.get(key := bare_key(each), key) for each in truth["label"].unique()}
+    keys = set(meant.values()) - NO_VERDICT - PLACEHOLDERS
+    if not keys or not keys <= PASSES.keys() or (keys <= {"0", "1"} and 0 < threshold <= 1):
         return truth
     file = gathered.files[truth["source"].iloc[0]]
     if gathered.settings.ordered:
@@ -149,12 +182,17 @@ def _as_passes(truth: pd.DataFrame, rows: pd.DataFrame, gathered: Gathered) -> p
             + flag("scale")
             + "."
         )
-    if keys <= {"0", "1"} and "0" in label_keys(rows["label"].unique()):
+    given = {n for key in label_keys(rows["label"].unique()) if (n := number(key)) is not None}
+    if keys <= {"0", "1"} and 0 in given and not are_measurements(given):
         raise InputError(
             f"{file}: its 0 and 1 could be scores, or fail and pass. Write them as fail and pass."
         )
-    words = {each: _PASSES.get(label_key(each), each) for each in truth["label"].unique()}
-    return truth.assign(label=truth["label"].map(words).astype(str))
+    words = {
+        each: PASSES.get(key, each)
+        for each, key in meant.items()
+        if label_key(each) not in mapping or number(key) is not None
+    }
+    return truth.assign(label=truth["label"].replace(words).astype(str))
 
 
 def _divided(rows: pd.DataFrame, raters: tuple[str, ...], gathered: Gathered) -> pd.DataFrame:

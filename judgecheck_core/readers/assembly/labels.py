@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -61,7 +61,7 @@ def label_set(
 
     A criterion among several falls back on the scale that its own labels allow.
     """
-    said = _verdicts(rated, known, settings, agreed)
+    said = verdicts(rated, known, settings, agreed)
     scores = {each: score for each, bare in said.items() if (score := number(bare)) is not None}
     if one_of_several:
         settings = _own_scale(set(said.values()), settings)
@@ -70,7 +70,7 @@ def label_set(
     return _label_set(rated + known, said, scores, settings, pairwise)
 
 
-def _verdicts(
+def verdicts(
     rated: Counter[str], known: Counter[str], settings: Settings, agreed: set[str]
 ) -> dict[str, str]:
     """What each spelling says, and "" where it gives no verdict."""
@@ -94,6 +94,11 @@ def _verdicts(
     return {
         each: "" if bare in failed or keys[each] in blank else bare for each, bare in said.items()
     }
+
+
+def are_measurements(points: Collection[float]) -> bool:
+    whole = all(point.is_integer() for point in points)
+    return len(points) > (_MOST_WHOLE_NUMBERS if whole else _MOST_FRACTIONS)
 
 
 def _own_scale(said: set[str], settings: Settings) -> Settings:
@@ -149,7 +154,7 @@ def _label_set(
 
     scores = [n for key in names if key != abstention and (n := number(key)) is not None]
     whole = all(score.is_integer() for score in scores)
-    continuous = len(scores) > (_MOST_WHOLE_NUMBERS if whole else _MOST_FRACTIONS)
+    continuous = are_measurements(scores)
     values = None
     if settings.ordered:
         names, values = _ordered(names, abstention, settings, bool(declared) and not pairwise)

@@ -25,6 +25,19 @@ def score_doubts(
     scale: LabelSet,
     beside_failures: Counter[str],
     gathered: Gathered,
+    apart: bool = False,
+) -> Iterator[Doubt]:
+    """Raters whose scales are `apart` are each held against their own scores alone."""
+    for own in (own for _, own in rows.groupby("rater")) if apart else [rows]:
+        yield from _on_one_scale(own, raters, scale, beside_failures, gathered)
+
+
+def _on_one_scale(
+    rows: pd.DataFrame,
+    raters: tuple[str, ...],
+    scale: LabelSet,
+    beside_failures: Counter[str],
+    gathered: Gathered,
 ) -> Iterator[Doubt]:
     settings = scale.settings
     # A declared label set says what belongs on the scale.
@@ -64,7 +77,7 @@ def score_doubts(
         )
     if (
         not apart
-        and (settings.ordered or settings.threshold is not None)
+        and (scale.values is not None or settings.threshold is not None)
         and len(far := _far_off(scored))
     ):
         values = [f"{value:.15g}" for value in sorted(far["score"].unique())]

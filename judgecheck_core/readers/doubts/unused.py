@@ -190,6 +190,9 @@ def _like_ratings(name: str, keys: "pd.Series[str]", guess: Guess, panel: Panel)
     labels = {label_key(label) for label in panel.labels}
     if len(own) < 2 or panel.continuous:
         return False
+    if panel.unmarked and len(own) > 2 and all(number(key) is not None for key in own):
+        # Where every rater has its own scale, no number is unlike theirs.
+        return named_as_rater(name) or not DESCRIPTIVE.search(name)
     theirs = keys[keys.isin(own)].isin(labels).mean() >= 0.8
     everyday = own <= YES_OR_NO or all(number(key) is not None for key in own)
     if theirs and not everyday:

@@ -65,6 +65,11 @@ class Vocabulary:
 
     keys: list[str]
 
+    def points(self) -> set[float]:
+        """Its different scores, and none unless nearly all of it is numbers."""
+        scores = [n for key in self.keys if (n := number(key)) is not None]
+        return set(scores) if len(scores) >= 0.8 * len(self.keys) else set()
+
     def fits(self, other: "Vocabulary") -> bool:
         return self.mostly_in(other) or other.mostly_in(self)
 

@@ -55,6 +55,7 @@ class Guesser:
         self.part, self.settings, self.known = part, settings, known
         self.stated = stated_for(part.table, settings)
         self.columns = Columns(part.table, dict(self.stated.roles), settings.map)
+        self.one_scale = settings.ordered or settings.threshold is not None or bool(settings.labels)
         self.roles = {n: ColumnPlan(n, role, CHOSEN) for n, role in self.stated.roles.items()}
         self.sure, self.notes = True, list[tuple[NoteKind, str, int]]()
 
@@ -186,7 +187,7 @@ class Guesser:
 
     def _by_vocabulary(self, item: list[str]) -> tuple[str, str]:
         columns, self.sure = self.columns, False
-        if raters := rater_columns(columns, item, self.known):
+        if raters := rater_columns(columns, item, self.known, self.one_scale):
             words, truth = columns.vocabulary(raters[0]), columns.truth()
             graded = truth and words.fits(columns.vocabulary(truth))
             evident = len(raters) > 1 and (graded or VERDICT_WORDS.issuperset(words.keys))
@@ -353,7 +354,11 @@ class Guesser:
     def _wide(self, item: list[str]) -> None:
         columns, frame = self.columns, self.columns.frame
         self._become("label", "ratings")
-        guessed = [] if columns.given("label") else rater_columns(columns, item, self.known)
+        guessed = (
+            []
+            if columns.given("label")
+            else rater_columns(columns, item, self.known, self.one_scale)
+        )
         raters = [*columns.given("label", "ratings"), *guessed]
         if (
             not columns.named_item()

@@ -21,7 +21,7 @@ def summary(panel: Panel) -> str:
     )
     return (
         f"{count(len(panel.items), 'item')} × {count(len(panel.rater_names), 'rater')} × "
-        f"{'continuous scores' if panel.continuous else third}. "
+        f"{'continuous scores' if panel.as_given.continuous else third}. "
         f"{panel.receipt.rows_used:,} of {count(panel.receipt.rows_read, 'rating')} were used. "
         + truth_sentence(panel)
     )
@@ -67,6 +67,7 @@ def _labels(panel: Panel | None) -> None:
         widgets.setting("scale")
         widgets.choice("labels", known, "From the data", **free)
         widgets.setting("threshold", placeholder="None")
+        _pairs("pass_mark", "gpt=0.5", "One RATER=MARK on each line, for raters' own scales.")
         widgets.choice("criterion", panel.criteria if panel else (), "All", **free)
     with second:
         widgets.choice("positive_label", known, (panel and panel.positive) or "None", **free)
