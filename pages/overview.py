@@ -54,7 +54,9 @@ figures = [
         if worth
         else "needs two judges"
         if available(validity(analysis))
-        else "needs truth",
+        else "needs truth"
+        if counts
+        else "needs a pass mark",
         "How many raters with unrelated errors would be worth as much as this panel.",
     ),
     (

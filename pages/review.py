@@ -94,6 +94,12 @@ def who_labels(review: Review) -> str:
 def for_the_owner_or_a_viewer() -> None:
     st.title("Review", anchor=False)
     analysis = state.analysis(reviewed=False)
+    if analysis.panel.unmarked:
+        st.info(
+            "The judges have no pass marks, so on this page a judge passes the items that it "
+            "scores highest. The Raters page holds the scores themselves against your labels."
+        )
+    analysis = analysis.provisional
     counts, view = widgets.require(class_counts(analysis), "no-truth"), analysis.view
     panel = whole.criteria[analysis.panel.criterion or ""] if whole.criteria else whole
     review = review_of(project, panel)

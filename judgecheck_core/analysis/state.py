@@ -53,6 +53,14 @@ class Analysis:
         return Analysis(self.panel, changed, self.memo)
 
     @property
+    def provisional(self) -> Analysis:
+        """With each rater's top items as its passes, which is enough to plan a review on."""
+        if not self.panel.unmarked:
+            return self
+        panel = replace(self.panel, unmarked=False, scored=None)
+        return Analysis(panel, self.settings, self.memo.get("provisional", Memo))
+
+    @property
     def view(self) -> View:
         return self.memo.get("view", lambda: View(self.panel.single(), self.settings))
 

@@ -152,5 +152,18 @@ def test_a_failed_call_is_doubted_on_the_judges_own_scale(judge):
 
 def test_a_judge_that_may_have_been_passed_over_is_doubted(tmp_path):
     long(wide("logit", "chance")).to_csv(tmp_path / "ratings.csv", index=False)
-    FULL[["item", "percent"]].to_csv(tmp_path / "third.csv", index=False)
+    FULL[["item"]].assign(reward=FULL["percent"] * 100).to_csv(tmp_path / "third.csv", index=False)
     assert [each.code for each in load_panel(tmp_path).receipt.doubts] == ["unused-ratings"]
+
+
+def test_scores_with_a_unit_are_not_passed_over_in_silence():
+    frame = wide().assign(percent=FULL["percent"].astype(str) + "%")
+    (doubt,) = load_panel(frame).receipt.doubts
+    assert (doubt.code, "'percent'" in doubt.message) == ("unused-ratings", True)
+
+
+def test_a_word_among_scores_is_named():
+    frame = wide().assign(logit=FULL["logit"].astype(str).mask(FULL.index == 0, "unsure"))
+    with pytest.raises(InputError, match="stand 'unsure'"):
+        load_panel(frame)
+    assert as_json(frame, map={"unsure": ""})["scores"]["logit"]["auc"]["n"] == len(frame) - 1

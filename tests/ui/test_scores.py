@@ -3,6 +3,7 @@ import pytest
 from judgecheck_core import build_report, load_panel
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source
+from judgecheck_core.review.progress import sample_of
 from judgecheck_core.review.truth import truth_json, truth_rows
 from judgecheck_core.ui import options
 from judgecheck_core.workspace.store import Answer
@@ -39,13 +40,15 @@ def test_a_review_gives_scores_their_truth(tmp_path):
     tour(app)
     healthy(button(visit(app, "Review"), "Start the review").click().run())
     gold = FULL.set_index("item")["gold"]
-    queue = [item for stratum in project.strata("") for item in stratum.items][:12]
+    queue = sample_of(project, load_panel(frame)).queue
     project.record("", *(Answer(item, "a", "label", gold[item]) for item in queue))
+    assert "logit separates passes from fails best" in shown(visit(app, "Overview"))
     tour(app)
     rows = truth_rows(project, load_panel(frame))
     (tmp_path / "truth.json").write_bytes(truth_json(rows))
     found = build_report(load_panel(frame, truth=tmp_path / "truth.json")).scores["chance"].auc
     known = FULL.set_index("item").loc[[row["findingId"] for row in rows]]
+    assert len(rows) == len(queue) > 20
     weights = [row["weight"] for row in rows]
     assert found.point == pytest.approx(
         pairs_won(known["chance"], known["gold"] == "pass", weights)

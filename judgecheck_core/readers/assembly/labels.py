@@ -15,6 +15,7 @@ from judgecheck_core.model.panel import CODE_REVIEW_LABELS, PAIRWISE_LABELS, THR
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.assembly.failures import failed_labels
 from judgecheck_core.readers.log import some
+from judgecheck_core.readers.names import PASSES
 from judgecheck_core.readers.replies import out_of
 from judgecheck_core.readers.spelling import (
     DASHES,
@@ -159,6 +160,14 @@ def _label_set(
     if settings.ordered:
         names, values = _ordered(names, abstention, settings, bool(declared) and not pairwise)
     elif continuous and not whole and not declared:
+        if words := [n for key, n in names.items() if number(key) is None and key not in PASSES]:
+            raise InputError(
+                f"Beside the scores stand {some(words)}. Read each as pass or fail with "
+                + flag("map", "FROM=TO")
+                + ", or as no verdict with "
+                + flag("map", "WORD=")
+                + "."
+            )
         raise InputError(
             f"The labels are scores with {len(scores):,} different values. Read them as such with "
             + flag("scale")

@@ -46,6 +46,8 @@ _MOST_LABELS_OF_A_RIVAL = 25
 _FEWEST_ROWS = 5
 # Of the items that guessing the commonest label gets wrong, the share that a column must get right.
 _RELATED = 0.3
+# Such as 85%, 7 pts or (1.5).
+_DRESSED_NUMBER = r"[(+-]?\d[\d.,]*-? ?[)%a-zA-Z]{0,6}"
 _OF_THE_ITEM = re.compile(r"(is|has|was|contains|needs)([\W_]|[A-Z])")
 
 
@@ -154,7 +156,20 @@ def _of_columns(guess: Guess, fields: list[str], panels: list[Panel]) -> Iterato
     for name in fields:
         if guess.columns.repeats_another(name, plan.having("ratings")):
             continue
-        if DERIVED.search(name) or _OF_THE_ITEM.match(name) or is_free_text(frame[name]):
+        if DERIVED.search(name) or _OF_THE_ITEM.match(name):
+            continue
+        if any(each.unmarked for each in panels) and _like_scores(name, frame[name], guess):
+            yield doubt(
+                DoubtCode.UNUSED_RATINGS,
+                plan.file,
+                name,
+                f"The column {name!r} looks like scores, but is read as a description of "
+                "the items.",
+                "Write them as plain numbers, and read it as a rater",
+                role={name: "ratings"},
+            )
+            continue
+        if is_free_text(frame[name]):
             continue
         keys = frame[name].map({each: bare_key(each) for each in frame[name].unique()})
         if not any(_like_ratings(name, keys, guess, each) for each in panels):
@@ -180,6 +195,17 @@ def _of_columns(guess: Guess, fields: list[str], panels: list[Panel]) -> Iterato
         )
 
 
+def _like_scores(name: str, cells: "pd.Series[str]", guess: Guess) -> bool:
+    """Where every rater has its own scale, no number is unlike theirs."""
+    cells = cells[cells != ""]
+    return bool(
+        not guess.plan.having("label")
+        and (named_as_rater(name) or not DESCRIPTIVE.search(name))
+        and cells.nunique() > 2
+        and cells.str.fullmatch(_DRESSED_NUMBER).mean() > 0.5
+    )
+
+
 def _restates(keys: "pd.Series[str]", labels: "pd.Series[str]") -> bool:
     commonest = pd.crosstab(labels.to_numpy(), keys.to_numpy()).max(axis=1)
     return len(keys) >= _FEWEST_ROWS and bool(commonest.sum() >= 0.98 * len(keys))
@@ -190,9 +216,6 @@ def _like_ratings(name: str, keys: "pd.Series[str]", guess: Guess, panel: Panel)
     labels = {label_key(label) for label in panel.labels}
     if len(own) < 2 or panel.continuous:
         return False
-    if panel.unmarked and len(own) > 2 and all(number(key) is not None for key in own):
-        # Where every rater has its own scale, no number is unlike theirs.
-        return named_as_rater(name) or not DESCRIPTIVE.search(name)
     theirs = keys[keys.isin(own)].isin(labels).mean() >= 0.8
     everyday = own <= YES_OR_NO or all(number(key) is not None for key in own)
     if theirs and not everyday:
