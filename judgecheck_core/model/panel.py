@@ -63,10 +63,6 @@ class Panel:
     # Each label's place on an ordered scale, NaN for an abstention.
     values: Floats | None = None
     continuous: bool = False
-    # Where the labels above do not show the scores: the same ratings, as they were written.
-    scored: Panel | None = None
-    # Its scores have no pass marks, so the grid only says which items each rater puts on top.
-    unmarked: bool = False
     pairwise: bool = False
     positive: str | None = None
     abstention: str | None = None
@@ -80,6 +76,10 @@ class Panel:
     receipt: Receipt = field(default_factory=Receipt)
     """What was read, merged and left out."""
     settings: Settings = field(default_factory=Settings)
+    # Where the labels above do not show the scores: the same ratings, as they were written.
+    scored: Panel | None = None
+    # Its scores have no pass marks, so the grid only says which items each rater puts on top.
+    unmarked: bool = False
 
     @classmethod
     def of_criteria(cls, panels: Mapping[str, Panel]) -> Panel:

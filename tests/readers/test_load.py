@@ -97,7 +97,7 @@ REFUSALS = [
     ("p.csv", "item,a,b\n1,-1,2\n2,2,2\n", {"scale": "ratio"}, "0 or more"),
     ("p.csv", "item,a,b\n1,x,x\n", {"format": "excel"}, "--format must be"),
     ("p.csv", "item,a,b\n1,x,x\n", {"scael": "ordinal"}, "Did you mean scale"),
-    ("p.csv", CONTINUOUS, {}, "--scale interval"),
+    ("p.csv", CONTINUOUS + "\nlast,pass,pass\n", {}, "--scale interval"),
     (
         "p.csv",
         "item,criterion,rater,label\n1,c,a,x\n1,d,a,x\n",
