@@ -2,7 +2,7 @@ import streamlit as st
 
 from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.sections.estimates import estimates
-from judgecheck_core.analysis.sections.scores import misfits, scores
+from judgecheck_core.analysis.sections.scores import scores
 from judgecheck_core.analysis.sections.triage import Recommendation, triage
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.model.codes import Code
@@ -19,6 +19,7 @@ from judgecheck_core.present.topics.raters import (
     validity_table,
 )
 from judgecheck_core.present.topics.scores import (
+    mark_misleads,
     scores_chart,
     scores_lead,
     scores_sentences,
@@ -42,7 +43,7 @@ def show_scores() -> None:
     widgets.show(scores_table(analysis), "scores")
 
 
-if scores_first := scores_lead(analysis) or bool(misfits(analysis)):
+if scores_first := scores_lead(analysis) or mark_misleads(analysis):
     show_scores()
     st.subheader("Votes", anchor=False)
 with st.spinner("Checking each rater", show_time=True):

@@ -32,7 +32,7 @@ def auc(scores: Floats, truth: Floats, weights: Floats | None = None) -> Statist
     terms = np.nan_to_num(np.column_stack([beaten * passes, passes, beating * ~passes, ~passes]))
     # A pass and a fail at either end of the scale.
     imagined = np.array([[0.0, 1, 0, 0], [1, 1, 0, 0], [0, 0, 0, 1], [0, 0, 1, 1]])
-    return _statistic(known, terms, formula, imagined, 0.25)
+    return _statistic(known, (scores, passes * 1.0), terms, formula, imagined)
 
 
 def spearman(first: Floats, second: Floats, weights: Floats | None = None) -> Statistic:
@@ -54,7 +54,7 @@ def spearman(first: Floats, second: Floats, weights: Floats | None = None) -> St
     u, v = (2 * mass @ each**2 for each in ranks)
     # An item on which the two sides agree, and one on which they are opposed.
     imagined = np.array([[np.sqrt(u * v), u, v], [-np.sqrt(u * v), u, v]])
-    return _statistic(known, terms, formula, imagined, 0.25)
+    return _statistic(known, sides, terms, formula, imagined)
 
 
 def _usable(first: Floats, second: Floats, weights: Floats | None) -> tuple[Bools, Floats]:
@@ -63,7 +63,12 @@ def _usable(first: Floats, second: Floats, weights: Floats | None) -> tuple[Bool
 
 
 def _statistic(
-    known: Bools, terms: Floats, formula: Formula, imagined: Floats, each: float
+    known: Bools, sides: tuple[Floats, Floats], terms: Floats, formula: Formula, imagined: Floats
 ) -> Statistic:
-    patterns = np.where(known, np.cumsum(known) - 1, MISSING)
-    return Statistic(patterns, table_totals(terms), formula, imagined, np.full(len(imagined), each))
+    # Items that are equal on both sides share a pattern.
+    _, first, places = np.unique(sides[0] + 1j * sides[1], return_index=True, return_inverse=True)
+    patterns = np.full(len(known), MISSING)
+    patterns[known] = places
+    return Statistic(
+        patterns, table_totals(terms[first]), formula, imagined, np.full(len(imagined), 0.25)
+    )

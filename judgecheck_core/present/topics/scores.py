@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from judgecheck_core.analysis.sections.scores import Score, scores
+from judgecheck_core.analysis.sections.scores import Score, misfits, scores
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, available, needed
 from judgecheck_core.present import charts
@@ -104,6 +104,13 @@ def scores_lead(analysis: Analysis) -> bool:
     """Whether the scores say more of this panel than its votes can."""
     view = analysis.view
     return view.mismatched or (view.votes is None and available(scores(analysis)) is not None)
+
+
+def mark_misleads(analysis: Analysis) -> bool:
+    """Whether the pass mark spoils the votes. One lenient judge among many does not."""
+    unfit = misfits(analysis)
+    most = 2 * len(unfit) > len(analysis.view.panel.rater_names)
+    return most or any(each.votes_are_chance for each in unfit.values())
 
 
 def _blocks(analysis: Analysis, intervals: bool) -> Iterator[Block]:

@@ -24,7 +24,12 @@ from judgecheck_core.present.topics.bias import bias_sentences
 from judgecheck_core.present.topics.independence import independence_sentence
 from judgecheck_core.present.topics.people import people_sentence
 from judgecheck_core.present.topics.raters import raters_sentence
-from judgecheck_core.present.topics.scores import scores_headline, scores_lead, scores_sentences
+from judgecheck_core.present.topics.scores import (
+    mark_misleads,
+    scores_headline,
+    scores_lead,
+    scores_sentences,
+)
 
 # Reading aids, in line with the bands of kappa. No gate uses them.
 _GOOD_FROM, _POOR_BELOW = 0.6, 0.4
@@ -75,10 +80,10 @@ def _accuracy_sentence(analysis: Analysis) -> str | None:
 
 def verdict(analysis: Analysis) -> Verdict:
     findings = [agreement_sentence(analysis)]
-    if scores_lead(analysis) or misfits(analysis):
+    if scores_lead(analysis) or mark_misleads(analysis):
         of_scores = scores_sentences(analysis) if available(scores(analysis)) else []
         agreed = findings if analysis.view.votes is None else []
-        if analysis.view.mismatched or misfits(analysis):
+        if analysis.view.mismatched or mark_misleads(analysis):
             return Verdict(*_headline(analysis), (*of_scores, *agreed))
         findings = [*of_scores, *agreed]
     if compared := available(humans(analysis)):
@@ -98,7 +103,8 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
         return "unknown", "No verdict until the doubts about the reading are answered."
     if scores_lead(analysis):
         return scores_headline(analysis)
-    if unfit := misfits(analysis):
+    if mark_misleads(analysis):
+        unfit = misfits(analysis)
         return "unknown", f"The pass mark does not fit the scale of {listed(unfit, 2)}."
     alpha = headline_intervals(analysis).krippendorff_alpha
     compared = available(humans(analysis))
@@ -164,7 +170,7 @@ def next_steps(analysis: Analysis) -> list[Step]:
     if codes & {*_UNSOUND, Code.ROWS_LEFT_OUT, Code.NUMBERS_AS_NAMES, Code.UNMARKED_PEOPLE}:
         steps.append(Step("Load", "Check how the files were read; the warnings say what to fix."))
     counts, triaged = available(class_counts(analysis)), available(triage(analysis)) or {}
-    if scores_lead(analysis) or misfits(analysis):
+    if scores_lead(analysis) or mark_misleads(analysis):
         if available(scores(analysis)):
             steps.append(Step("Raters", "See how well each judge's scores follow the truth."))
         if not available(scores(analysis)) or not view.representative:
