@@ -80,7 +80,7 @@ def plan_review(
 
     The `aim` is to `measure` the judges, or to `settle` the disputes. Any truth is ignored.
     """
-    return ReviewPlan(_analysis(ratings, options).view, budget, aim)
+    return ReviewPlan(_analysis(ratings, options).provisional.view, budget, aim)
 
 
 def fit_dawid_skene(

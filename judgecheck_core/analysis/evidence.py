@@ -20,7 +20,9 @@ _MOST_REPEATS = 4
 def evidence(analysis: Analysis) -> Evidence:
     """On the items, labels and raters of `view.voters`."""
     view = analysis.view
-    return evidence_of(view.voters, None if view.votes is view.scores else view.scores)
+    return evidence_of(
+        view.voters, None if view.votes is view.scores and not view.panel.scored else view.written
+    )
 
 
 def evidence_of(votes: Panel, scores: Panel | None = None) -> Evidence:

@@ -21,6 +21,7 @@ from judgecheck_core.analysis.sections import (
     intervals,
     pass_rate,
     retest,
+    scores,
     triage,
     validity,
 )
@@ -66,6 +67,7 @@ class Sections:
     coincident_error = Section(coincident_error)
     validity = Section(validity.validity)
     assisted = Section(assisted.assisted)
+    scores = Section(scores.scores)
     humans = Section(humans.humans)
     position = Section(bias.position)
     length = Section(bias.length)

@@ -17,6 +17,7 @@ from judgecheck_core.present.topics import (
     pass_rate,
     people,
     raters,
+    scores,
     uncertainty,
 )
 from judgecheck_core.present.topics.method import method_block, terms_block
@@ -27,6 +28,7 @@ TOPICS: tuple[Topic, ...] = (
     agreement.TOPIC,
     raters.TOPIC,
     assisted.TOPIC,
+    scores.TOPIC,
     independence.TOPIC,
     uncertainty.TOPIC,
     people.TOPIC,
