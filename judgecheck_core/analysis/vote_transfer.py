@@ -93,7 +93,8 @@ def options_for(vote: SavedVote, asked: dict[str, Any]) -> dict[str, Any]:
             f"judges' answers mean. Leave that out, {_AGAIN}"
         )
     # Once declared, a label is read as one even where it is rare, or looks like a failed call.
-    labels = now.labels or (() if then.ordered and then.threshold is not None else vote.labels)
+    scored = any(voice.kind == SCORE for voice in vote.voices)
+    labels = now.labels or (() if scored else vote.labels)
     return (
         asked | {name: getattr(now, name) for name in CARRIED} | {"map": merged, "labels": labels}
     )
@@ -109,7 +110,7 @@ def applied(vote: SavedVote, analysis: Analysis) -> tuple[Labelled, list[str]]:
     votes = view.as_votes(scores)
     if votes is None:
         raise InputError("The vote was learned on labels, and this run holds continuous scores.")
-    scored = None if votes is scores else scores
+    scored = None if votes is scores and not votes.scored else view.written
     known = set(vote.raters)
     new = [name for name in votes.rater_names if name not in known]
     kept = tuple(

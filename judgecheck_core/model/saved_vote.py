@@ -8,7 +8,8 @@ from judgecheck_core.model.options import SettingName
 VOTE_FORMAT, VOTE_VERSION = "judgecheck-vote", 1
 # The settings that decide what a judge's answer counts as.
 CARRIED: tuple[SettingName, ...] = (
-    "threshold", "scale", "labels", "map", "divide", "abstain", "abstain_as", "duplicates",
+    "threshold", "pass_mark", "scale", "labels", "map", "divide", "abstain", "abstain_as",
+    "duplicates",
 )  # fmt: skip
 
 

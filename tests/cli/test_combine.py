@@ -130,6 +130,27 @@ def test_the_pass_mark_carries_over(combine, vote, scale):
         assert "the scores of birch are" in moved.err
 
 
+@pytest.mark.parametrize("shared", [False, True])
+def test_each_judges_own_pass_mark_carries_over(combine, vote, shared):
+    rng = np.random.default_rng(0)
+    quality = rng.normal(size=150)
+    scales = dict(zip(JUDGES, (1, 10, 100, 3, 30), strict=False))
+    run = pd.DataFrame(
+        {"item": range(150)}
+        | {
+            j: (size * (5 + quality + rng.normal(0, 0.5, 150))).round(3)
+            for j, size in scales.items()
+        }
+    )
+    marks = [f"--pass-mark={j}={5 * size}" for j, size in scales.items()]
+    marks = ["--threshold=5", *marks[1:]] if shared else marks
+    gold = np.where(quality > 0, "pass", "fail")
+    first = combine(long(run.assign(gold=gold)), *marks, "--save", vote)
+    assert (first.rows["label"].sort_index() == gold).mean() > 0.85
+    same(combine(long(run), "--using", vote), first.rows)
+    refused(combine(long(run), "--using", vote, f"--pass-mark={JUDGES[0]}=1"), "--pass-mark")
+
+
 def test_both_orders_are_needed_if_they_were_learned_and_unused_if_not(combine, vote, learned):
     first, second = (long(run_of()).assign(order=order) for order in ("original", "swapped"))
     second["label"] = long(run_of(seed=2))["label"]
