@@ -14,6 +14,7 @@ from judgecheck_core.stats.alpha import nominal_alpha
 from judgecheck_core.stats.cohen import Crosstab, overlaps
 from judgecheck_core.stats.errors import FEWEST_SHARED, ErrorPairs, excess
 from judgecheck_core.stats.null import draw_null, p_value
+from judgecheck_core.stats.pass_rate import ppi, rogan_gladen
 from judgecheck_core.stats.resample import Resampler
 
 TARGET = (0.93, 0.98)
@@ -97,6 +98,36 @@ def cluster_cell(clusters: int, resampled: bool, panels: int) -> list[float]:
     return [held / panels]
 
 
+def pass_rate_cell(clusters: int, rate: float, gold: str, panels: int) -> list[float]:
+    """Coverage without and with clusters of 5 to 35 items, which differ in their pass rate and
+    in the judge's accuracy. Gold is `scattered`, `whole` clusters, `weighted` or `by-class`."""
+    rng, held, defined = np.random.default_rng(clusters), np.zeros(2), np.zeros(2)
+    for _ in range(panels):
+        of_item = np.repeat(np.arange(clusters), rng.integers(5, 36, clusters))
+        luck = rng.random((3, len(of_item)))
+        truth = (luck[0] < rng.beta(3 * rate, 3 * (1 - rate), clusters)[of_item]).astype(float)
+        judged = np.where(luck[1] < rng.beta(8.5, 1.5, clusters)[of_item], truth, 1 - truth)
+        chance = {
+            "scattered": np.full(len(of_item), 0.3),
+            "whole": (of_item < 0.4 * clusters).astype(float),
+            "weighted": np.where(judged == 1, 0.15, 0.5),
+            "by-class": np.where(truth == 1, 0.05 / rate, 0.05 / (1 - rate)),
+        }[gold]
+        known = luck[2] < chance
+        sample = truth[known], judged[known], judged[~known]
+        # Gold that is drawn by class leaves the other items with another rate.
+        true = (rate - 0.05) / 0.9 if gold == "by-class" else rate
+        for place, given in enumerate((None, np.append(of_item[known], of_item[~known]))):
+            if gold == "by-class":
+                found = rogan_gladen(*sample, given)
+            else:
+                found = ppi(*sample, 1 / chance[known] if gold == "weighted" else None, given)
+            if found:
+                held[place] += found.low <= true <= found.high
+                defined[place] += 1
+    return [float(each) for each in held / defined]
+
+
 def bucket_cell(items: int, panels: int) -> list[float]:
     """The width of an interval from 1,000 random buckets, over the width from every item."""
     rng, widths = np.random.default_rng(items), np.zeros(2)
@@ -127,7 +158,9 @@ def study(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["intervals", "tests", "clusters", "buckets"])
+    parser.add_argument(
+        "parts", nargs="*", default=["intervals", "tests", "clusters", "rates", "buckets"]
+    )
     parser.add_argument("--panels", type=int, default=2000)
     parser.add_argument("--kappa", type=float, default=0.5)
     parser.add_argument("--method", default="calibrated")
@@ -151,6 +184,11 @@ def main() -> None:
     if "clusters" in given.parts:
         cells = [(n, resampled, given.panels // 2) for n in (10, 25) for resampled in (False, True)]
         study("Clusters of 40 | --cluster | Fleiss", cluster_cell, cells, 2, on_target)
+    if "rates" in given.parts:
+        golds = ("scattered", "whole", "weighted", "by-class")
+        cells = [(*shape, given.panels) for shape in product((10, 25, 100), (0.6, 0.9), golds)]
+        header = "Clusters | Pass rate | Gold | Without --cluster | With"
+        study(header, pass_rate_cell, cells, 3, on_target)
     if "buckets" in given.parts:
         study(
             "Items | Width against exact",

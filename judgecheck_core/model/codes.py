@@ -56,6 +56,7 @@ class Code(StrEnum):
     NOT_CONVERGED = "not-converged"
     NUMBERS_AS_NAMES = "numbers-as-names"
     ONE_RATER = "one-rater"
+    # No longer given. It stays for the programs and saved reports that name it.
     PASS_RATE_IGNORES_CLUSTERS = "pass-rate-ignores-clusters"
     RARE_LABEL = "rare-label"
     RATERS_AS_CRITERIA = "raters-as-criteria"

@@ -58,9 +58,11 @@ class Interval:
     defined_in_draws: int | None = None
     """In how many bootstrap draws the figure could be computed."""
     reason: str | None = None
-    """Why a figure here is None."""
+    """Why a figure here is None, or why the interval is not of the method that was asked for."""
     draws: Floats | None = field(default=None, repr=False, compare=False)
     """The figure in each of those draws."""
+    clusters: int | None = None
+    """With `cluster`, how many clusters its items fall into."""
 
     def holds(self, value: float) -> bool:
         """Whether the value lies within the interval."""

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
+from benchmarks import coverage
 from judgecheck_core.stats.pass_rate import ppi, rogan_gladen, wilson
 from tests.helpers.panels import codes, report_of
 
@@ -91,3 +93,44 @@ def test_a_judge_that_passes_everything_leaves_the_interval_of_the_gold_alone():
     found = ppi(np.tile([1.0, 0], 20), np.ones(40), np.ones(9))
     assert (found.method, found.point) == ("ppi++", approx(0.5))
     assert (found.low, found.high) == approx(proportion_confint(20, 40, method="normal"))
+
+
+@pytest.mark.parametrize("others", [0, 200])
+@pytest.mark.parametrize("passes", [0, 23])
+def test_gold_of_one_class_gets_wilsons_interval_whatever_the_rounding(passes, others):
+    found = ppi(np.full(23, passes / 23), np.arange(23) % 2.0, np.arange(others) % 2.0)
+    assert found.point == passes / 23
+    assert (found.low, found.high) == approx(proportion_confint(passes, 23, method="wilson"))
+
+
+def test_a_correction_past_the_end_of_the_range_keeps_its_doubt():
+    gold = np.repeat([1.0, 0], [900, 100])
+    judged = np.repeat([1.0, 0], [500, 500])
+    judged[:50] = 0
+    found = ppi(gold, judged, np.repeat([1.0, 0], [99_000, 1000]))
+    assert (found.point, found.low) == (
+        1,
+        approx(proportion_confint(1000, 1000, method="wilson")[0]),
+    )
+
+
+def test_a_pass_rate_that_the_judges_errors_cannot_explain_is_not_corrected():
+    # It passes 30% of the fails, so it cannot pass none of the items.
+    judged = np.repeat([1.0, 0, 0, 1], [180, 20, 140, 60])
+    assert rogan_gladen(np.repeat([1.0, 0], 200), judged, np.zeros(1000)) is None
+
+
+def test_clusters_of_copies_are_worth_one_item_each():
+    gold, clusters = np.repeat([1.0, 0], [180, 120]), np.arange(300) // 10
+    found = ppi(gold, gold, np.empty(0), clusters=clusters)
+    # Korn and Graubard's size, from the variance of 30 clusters' means.
+    size = 29 * (stats.norm.ppf(0.975) / stats.t.ppf(0.975, 29)) ** 2
+    assert (found.low, found.high) == approx(proportion_confint(0.6 * size, size, method="wilson"))
+    passes = ppi(np.ones(300), gold, np.empty(0), clusters=clusters)
+    assert passes.low == approx(proportion_confint(30, 30, method="wilson")[0])
+
+
+@pytest.mark.parametrize("gold", ["scattered", "whole", "weighted", "by-class"])
+def test_with_clusters_the_pass_rate_covers(gold):
+    ignored, allowed = coverage.pass_rate_cell(100, 0.6, gold, 600)
+    assert ignored < 0.92 <= allowed <= 0.985

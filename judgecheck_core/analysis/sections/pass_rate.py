@@ -12,7 +12,7 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Caution, Interval, Unavailable
 from judgecheck_core.stats.pass_rate import FEWEST_IN_GOLD_CLASS, ppi, rogan_gladen
-from judgecheck_core.stats.sampling import CLEARLY
+from judgecheck_core.stats.sampling import CLEARLY, design_effect
 
 _CAUTIONS = {
     Code.SMALL_GOLD_CLASS: (
@@ -92,11 +92,6 @@ def pass_rates(analysis: Analysis) -> PassRates | Unavailable:
         for code, names in doubts.items()
         if names
     ]
-    if view.settings.cluster and any(each.n != each.corrected.n for each in raters.values()):
-        message = (
-            "The pass rate's interval treats items as unrelated, so with clusters it is too narrow."
-        )
-        warnings.append(Caution(Code.PASS_RATE_IGNORES_CLUSTERS, message))
     return PassRates(raters, whole, tuple(warnings))
 
 
@@ -109,6 +104,10 @@ def _rate(view: View, panel: Panel, passes: Ints) -> tuple[PassRate, list[Code]]
     weights = None if view.weights is None else view.weights[known]
     base = others if len(others) and weights is None else passes[rated].astype(float)
     raw = float(base.mean()) if len(base) else None
+    clusters = gold_clusters = None
+    if (of_item := view.resampler.clusters) is not None:
+        clusters = np.concatenate([of_item[known], of_item[rated & ~known]])
+        gold_clusters = len(np.unique(of_item[known]))
 
     doubts, corrected, reason = [], None, "no item has both a verdict and truth"
     if 0 < gold.sum() < len(gold):
@@ -119,23 +118,34 @@ def _rate(view: View, panel: Panel, passes: Ints) -> tuple[PassRate, list[Code]]
         doubts += [Code.WORSE_THAN_CHANCE] * bool(hit <= false_alarm)
     if len(gold) and len(others) and min(gold.sum(), (1 - gold).sum()) < FEWEST_IN_GOLD_CLASS:
         doubts.append(Code.SMALL_GOLD_CLASS)
-    if len(gold) and sampling == "by-class" and weights is None:
-        corrected = rogan_gladen(gold, judged, others) if len(others) else None
-        reason = "it needs items without truth, both gold classes and a judge better than chance"
+    if gold_clusters == 1:
+        reason = "the items with truth are all in one cluster"
+    elif len(gold) and sampling == "by-class" and weights is None:
+        corrected = rogan_gladen(gold, judged, others, clusters) if len(others) else None
+        reason = (
+            "it needs items without truth, both gold classes and a judge better than chance, "
+            "whose errors on the gold can explain its pass rate"
+        )
     elif not view.representative:
         reason = "the items with truth are not a fair sample"
     elif len(gold):
-        corrected = ppi(gold, judged, others, weights)
-        doubts += [Code.GOLD_NOT_RANDOM] * (weights is None and _rates_differ(judged, others))
+        corrected = ppi(gold, judged, others, weights, clusters)
+        differ = weights is None and _rates_differ(judged, others, clusters)
+        doubts += [Code.GOLD_NOT_RANDOM] * differ
     if corrected is None:
         interval = Interval(None, None, None, len(gold), reason=reason)
         return PassRate(raw, len(base), interval, "none", sampling, reason), doubts
-    interval = Interval(corrected.point, corrected.low, corrected.high, len(gold))
+    interval = Interval(
+        corrected.point, corrected.low, corrected.high, len(gold), clusters=gold_clusters
+    )
     return PassRate(raw, len(base), interval, corrected.method, sampling), doubts
 
 
-def _rates_differ(first: Floats, second: Floats) -> bool:
+def _rates_differ(first: Floats, second: Floats, clusters: Ints | None) -> bool:
     if not len(second):
         return False
     error = np.sqrt(np.concatenate([first, second]).var() * (1 / len(first) + 1 / len(second)))
+    if clusters is not None:
+        influence = [(first - first.mean()) / len(first), (second.mean() - second) / len(second)]
+        error *= np.sqrt(design_effect(np.concatenate(influence), clusters, np.ones(len(first))))
     return bool(abs(first.mean() - second.mean()) > CLEARLY * error)
