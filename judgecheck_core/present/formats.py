@@ -37,7 +37,13 @@ def span(interval: Interval | None, share: bool = False) -> str:
     if interval is None or interval.low is None:
         return UNDEFINED
     write = percent if share else number
-    return f"{write(interval.low)} to {write(interval.high)}"
+    low, high = write(interval.low), write(interval.high)
+    # Rounding must not make a narrow interval look like none.
+    for digits in range(1 if share else 3, 7):
+        if float(low.rstrip("%")) == float(high.rstrip("%")):
+            form = f"z.{digits}{'%' if share else 'f'}"
+            low, high = format(interval.low, form), format(interval.high, form)
+    return f"{low} to {high}"
 
 
 def count(n: int, noun: str) -> str:

@@ -59,6 +59,8 @@ def continuous_alpha(grid: Ints, values: Floats, level: str) -> Statistic:
 
     # Three imagined items follow the real ones: all low, all high, and divided between the two.
     low, high = np.quantile(codes, [0.1, 0.9], method="nearest")
+    if low == high:
+        low, high = codes.min(), codes.max()
     size = max(2, round(len(codes) / n))
     totals = np.bincount(codes, minlength=len(values)).astype(float)
     items = np.concatenate([items, np.repeat(n + np.arange(3), size)])

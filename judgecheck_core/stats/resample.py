@@ -1,10 +1,11 @@
 """95% intervals for any Statistic, by drawing new weights for its items."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from judgecheck_core.model.arrays import Floats, Ints, compress, figure
+from judgecheck_core.model.arrays import ROUNDING, Floats, Ints, compress, figure
 from judgecheck_core.model.results import Interval
 from judgecheck_core.stats.sums import Statistic
 
@@ -13,6 +14,8 @@ CONFIDENCE = 0.95
 MOST_UNITS = 1000
 _FEWEST_BUCKETS = 100
 _CELLS_AT_ONCE = 10_000_000
+_NO_SPREAD = "every draw gives the same figure, so its uncertainty cannot be measured"
+_NOT_PLAIN = "the plain bootstrap has no width here, so this is the calibrated interval"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,24 @@ class Resampler:
 
     def intervals(self, statistic: Statistic, weights: Floats | None = None) -> list[Interval]:
         """An interval for each figure that the statistic's formula returns."""
+        found = self._drawn(statistic, weights)
+        if not any(map(_flat, found)):
+            return found
+        if self.method == "calibrated":
+            return [
+                replace(each, low=None, high=None, reason=_NO_SPREAD, draws=None)
+                if _flat(each)
+                else each
+                for each in found
+            ]
+        # A sample without a miss has none in any draw. Only imagined items can supply one.
+        calibrated = replace(self, method="calibrated").intervals(statistic, weights)
+        return [
+            replace(other, reason=other.reason or _NOT_PLAIN) if _flat(plain) else plain
+            for plain, other in zip(found, calibrated, strict=True)
+        ]
+
+    def _drawn(self, statistic: Statistic, weights: Floats | None) -> list[Interval]:
         total = statistic.sums(weights)
         points = np.atleast_1d(statistic.formula(total)[0])
         n = independent = statistic.n
@@ -50,10 +71,14 @@ class Resampler:
             copies = np.concatenate([copies, statistic.pseudo_counts])
         batch = max(1, _CELLS_AT_ONCE // max(units.shape))
         sizes = np.diff([*range(0, self.draws, batch), self.draws])
-        values = [statistic.formula(self._weights(copies, size, rng) @ units) for size in sizes]
+        formula = statistic.formula
+        if self.method == "calibrated" and statistic.debiased:
+            formula = partial(statistic.debiased, total)
+        values = [formula(self._weights(copies, size, rng) @ units) for size in sizes]
         draws = np.concatenate(values).reshape(self.draws, -1)
+        clusters = None if self.clusters is None else independent
         return [
-            self._bounds(float(point), column, n, independent)
+            replace(self._bounds(float(point), column, n, independent), clusters=clusters)
             for point, column in zip(points, draws.T, strict=True)
         ]
 
@@ -105,6 +130,11 @@ class Resampler:
             bounds = _widened(bounds, point, draws, independent)
         low, high = min(float(bounds[0]), point), max(float(bounds[1]), point)
         return Interval(point, low, high, n, len(draws), draws=draws)
+
+
+def _flat(interval: Interval) -> bool:
+    low, high = interval.low, interval.high
+    return low is not None and high is not None and high - low <= ROUNDING
 
 
 def _widened(bounds: Floats, point: float, draws: Floats, clusters: int) -> Floats:

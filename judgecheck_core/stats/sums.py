@@ -31,6 +31,9 @@ class Statistic:
 
     # How many items have each pattern, where the maker already knows.
     known_counts: Ints | None = None
+    # Where noise itself moves the figure: (the sample's sums, the draws' sums) -> the figures
+    # that a calibrated interval reads in place of the formula's.
+    debiased: Callable[[Floats, Floats], Floats] | None = None
 
     @cached_property
     def counts(self) -> Floats:

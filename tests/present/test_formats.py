@@ -6,7 +6,8 @@ import io
 import pandas as pd
 
 from judgecheck_core import load_panel
-from judgecheck_core.present.formats import csv_bytes, percent
+from judgecheck_core.model.results import Interval
+from judgecheck_core.present.formats import csv_bytes, percent, span
 from tests.helpers.panels import ratings
 
 
@@ -28,3 +29,8 @@ def test_rounding_never_claims_all_or_none():
         "100%",
         "–",
     ]
+
+
+def test_a_narrow_interval_is_written_with_the_digits_that_tell_its_ends_apart():
+    assert span(Interval(1, 0.9996, 1, 9000), share=True) == "99.96% to 100.00%"
+    assert span(Interval(0.5, 0.498, 0.502, 9000)) == "0.498 to 0.502"

@@ -110,3 +110,16 @@ def test_draws_keep_the_samples_size():
     tallies = Tallies(np.array([[2, 0]] * 4 + [[0, 2]] * 3 + [[1, 1]] * 3))
     alphas, kappas = (Resampler().interval(each(tallies)).draws for each in (nominal_alpha, fleiss))
     assert 1 - alphas == approx((1 - kappas) * (1 - 1 / (2 * 11.8)))
+
+
+def test_a_plain_bootstrap_without_width_gives_way_to_the_calibrated_one():
+    found = Resampler("percentile", 40_000).interval(hits(23, 23))
+    assert (found.low, found.high) == approx((stats.beta.ppf(0.025, 23.5, 0.5), 1), abs=0.005)
+    assert "calibrated" in found.reason
+
+
+@pytest.mark.parametrize("method", ["calibrated", "percentile"])
+def test_a_figure_that_no_draw_moves_has_no_interval(method):
+    found = Resampler(method).interval(mean(np.ones(9), (1, 1)))
+    assert (found.point, found.low, found.high) == (1, None, None)
+    assert "same figure" in found.reason

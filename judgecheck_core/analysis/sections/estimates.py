@@ -17,6 +17,7 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Caution, Interval, Unavailable
 from judgecheck_core.stats import dawid_skene
+from judgecheck_core.stats.pass_rate import wilson
 
 _FEWEST_ITEMS = 30
 
@@ -134,9 +135,10 @@ def fit_panel(
         rng = np.random.default_rng(seed)
         priors, rights = dawid_skene.bootstrap(votes, bootstrap, rng, smoothing, max_iter, tol)
         n = len(rated)
-        prevalence_intervals = _intervals(classes, prior, priors, n)
+        prevalence_intervals = _intervals(classes, prior, priors, n, np.full(len(classes), n))
+        seen = fits.posterior[0][:, votes.places] @ (panel.grid[rated] >= 0)
         accuracy_intervals = {
-            names[r]: _intervals(classes, right[r], rights[:, r], n) for r in labelled
+            names[r]: _intervals(classes, right[r], rights[:, r], n, seen[:, r]) for r in labelled
         }
     doubts = _doubts(panel, by_rater(right.mean(axis=1)), len(classes), clusters, merge_correlated)
     given = votes.start @ votes.counts / len(rated)
@@ -201,11 +203,20 @@ def _coded_votes(panel: Panel) -> tuple[Ints, Ints, tuple[str, ...]]:
 
 
 def _intervals(
-    classes: tuple[str, ...], points: Floats, draws: Floats, n: int
+    classes: tuple[str, ...], points: Floats, draws: Floats, n: int, among: Floats
 ) -> dict[str, Interval]:
+    """`among` is the number of items that each figure is a share of."""
     lows, highs = np.quantile(draws, [0.025, 0.975], axis=0).tolist()
-    bounds = zip(classes, points.tolist(), lows, highs, strict=True)
-    return {name: Interval(point, low, high, n) for name, point, low, high in bounds}
+    found = {}
+    for name, point, low, high, size in zip(
+        classes, points.tolist(), lows, highs, among, strict=True
+    ):
+        # No draw holds an error that the sample lacks. Even known truth would leave this doubt.
+        least, most = wilson(point, max(size, ROUNDING))
+        if high - low < (most - least) / 2:
+            low, high = min(low, least), max(high, most)
+        found[name] = Interval(point, low, high, n)
+    return found
 
 
 def _doubts(
