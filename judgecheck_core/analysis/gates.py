@@ -9,7 +9,7 @@ from judgecheck_core.analysis.view import View
 from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.results import Interval
 from judgecheck_core.model.settings import Settings
-from judgecheck_core.stats.planning import items_to_settle
+from judgecheck_core.stats.planning import items_to_settle, would_settle
 
 FEWEST_ITEMS = 5
 
@@ -144,7 +144,7 @@ def _shortfall(name: str, interval: Interval, threshold: float, gate_on: str) ->
 
 def _unresolved(name: str, interval: Interval, threshold: float) -> str:
     more = items_to_settle(interval, threshold)
-    remedy = f"About {more:,} more items would settle it." if more else "It sits on the threshold."
+    remedy = would_settle(interval, more) if more else "It sits on the threshold."
     return (
         f"{name}: {threshold:g} lies inside the interval, {interval.low:.3f} to "
         f"{interval.high:.3f}, so this panel cannot resolve it. {remedy}"

@@ -25,7 +25,10 @@ class Outlook:
 
 
 def items_to_settle(interval: Interval, threshold: float) -> int | None:
-    """More items until the interval clears the threshold, if the estimate stays where it is."""
+    """More items, or clusters where it has them, until the interval clears the threshold.
+
+    The estimate is taken to stay where it is.
+    """
     if interval.point is None or interval.low is None or interval.high is None:
         return None
     if not interval.holds(threshold):
@@ -34,7 +37,13 @@ def items_to_settle(interval: Interval, threshold: float) -> int | None:
     reach = interval.point - (interval.low if gap > 0 else interval.high)
     if abs(gap) * math.sqrt(HOPELESS / interval.n) <= abs(reach) or not gap:
         return None
-    return max(1, math.ceil(interval.n * ((reach / gap) ** 2 - 1)))
+    return max(1, math.ceil((interval.clusters or interval.n) * ((reach / gap) ** 2 - 1)))
+
+
+def would_settle(interval: Interval, more: int) -> str:
+    """The answer of `items_to_settle`, in words."""
+    unit = "cluster" if interval.clusters else "item"
+    return f"About {more:,} more {unit}{'s' * (more != 1)} would settle it."
 
 
 def outlook(

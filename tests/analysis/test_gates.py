@@ -101,7 +101,7 @@ def test_the_lower_bound_gates_when_asked():
     gate = report_of(PAIR, fail_under=low + 0.001, gate_on="lower").gate
     assert (gate.passed, gate.gate_on) == (False, "lower")
     assert gate.failures[0].startswith("Fleiss' kappa (lower bound) ")
-    assert "more items would settle it" in gate.notes[0]
+    assert gate.notes[0].endswith("About 1 more item would settle it.")
     assert report_of(PAIR, fail_under=-0.9).gate.notes == ()
 
 

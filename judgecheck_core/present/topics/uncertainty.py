@@ -7,7 +7,7 @@ from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Topic
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import count, number, span
-from judgecheck_core.stats.planning import items_to_settle
+from judgecheck_core.stats.planning import items_to_settle, would_settle
 
 
 def uncertainty_sentence(analysis: Analysis) -> str:
@@ -28,7 +28,7 @@ def against_threshold(interval: Interval, threshold: float | None) -> str:
     more = items_to_settle(interval, threshold)
     if more == 0:
         return f"{said} Clearly {side} {threshold:g}."
-    remedy = f"About {count(more, 'more item')} would settle it." if more else "It sits on it."
+    remedy = would_settle(interval, more) if more else "It sits on it."
     return f"{said} Too close to {threshold:g} to call. {remedy}"
 
 

@@ -177,7 +177,8 @@ def next_steps(analysis: Analysis) -> list[Step]:
     alpha = headline_intervals(analysis).krippendorff_alpha
     if alpha.low is not None and alpha.high is not None and alpha.high - alpha.low > 0.2:
         width = number(alpha.high - alpha.low)
-        steps.append(Step("Uncertainty", f"Add items: alpha's interval is {width} wide."))
+        unit = "clusters" if alpha.clusters else "items"
+        steps.append(Step("Uncertainty", f"Add {unit}: alpha's interval is {width} wide."))
     if counts and counts["SPLIT"] and not any(step.page == "Review" for step in steps):
         steps.append(Step("Review", f"Read the {count(counts['SPLIT'], 'SPLIT item')}."))
     steps.append(Step("Agreement", "See which raters differ, and on which items."))
