@@ -1,13 +1,25 @@
 """How raters' errors go together: phi, and the effective number of judges."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from judgecheck_core.model.arrays import MISSING, Floats, Ints, defined_mean, distinct_rows, ratio
+from judgecheck_core.model.arrays import (
+    MISSING,
+    ROUNDING,
+    Floats,
+    Ints,
+    defined_mean,
+    distinct_rows,
+    ratio,
+)
+from judgecheck_core.stats.sampling import CLEARLY
 from judgecheck_core.stats.sums import Statistic
 
 FEWEST_SHARED = 3
+# Few items understate how much weaker a link could be. Tuned by benchmarks/effective.py.
+_STRETCH = 1.75
 
 
 def error_grid(grid: Ints, truth: Ints) -> Ints:
@@ -32,6 +44,11 @@ def excess(tables: Floats) -> Floats:
 def kish_effective(mean_phi: Floats, raters: Floats) -> Floats:
     """Independent judges that this panel is worth, if all pairs correlate alike."""
     return ratio(raters, 1 + (raters - 1) * np.clip(mean_phi, 0, 1))
+
+
+def _stretched_down(draws: Floats, point: float, times: float) -> Floats:
+    """Draws below the point move that many times as far from it."""
+    return np.asarray(np.minimum(draws, point + times * (draws - point)))
 
 
 @dataclass(frozen=True)
@@ -86,7 +103,48 @@ class ErrorPairs:
         reach = defined * self.shared / max(bare.n, 1)
         cells = np.array([[1, 0, 0, 0], [0, 0, 0, 1], [0.25, 0.25, 0.25, 0.25]])
         pseudo = (cells[:, None, :] * reach[None, :, None]).reshape(3, -1)
-        return Statistic(patterns, totals, formula, pseudo, np.full(3, 0.5))
+        # A crowd has no eigenvalue to correct.
+        debiased = None if self.crowd_size else partial(self._debiased, max(bare.n, 1))
+        return Statistic(patterns, totals, formula, pseudo, np.full(3, 0.5), debiased=debiased)
+
+    def _debiased(self, items: int, sample: Floats, sums: Floats) -> Floats:
+        """Noise raises the largest eigenvalue, in the sample and once more in each draw.
+
+        Along the sample's own leading direction, a draw gains nothing from its noise. What it
+        gains by choosing another is taken as what the sample gained, and comes off.
+        """
+        table, tables = sample.reshape(-1, 4), sums.reshape(len(sums), -1, 4).copy()
+        mean_phi = defined_mean(self.phis(tables))
+        # A pair that never differed differs only on its part of an imagined item. Jeffreys'
+        # interval for a count of none takes a whole one.
+        alike = ~table[:, 1:3].any(axis=1)
+        tables[:, alike, 1:3] *= 2 * items / self.shared[alike, None]
+        seen, phis = self.phis(table[None]), self.phis(tables)
+        drawn = self.effective(phis)
+        values, vectors = np.linalg.eigh(self.matrices(np.nan_to_num(seen))[0])
+        largest, leading = values[-1], vectors[:, -1]
+        along = 1 + np.nan_to_num(phis) @ (2 * leading[self.first] * leading[self.second])
+        gain = ratio(drawn.raters, drawn.eigen) - along
+        stretch = 1 + _STRETCH / np.sqrt(items)
+        corrected = _stretched_down(along, largest, stretch) - stretch * gain
+        closest = np.nan_to_num(seen[0], nan=-1).argmax()
+        if self._plainly_linked(table[closest], self.shared[closest]):
+            # Twins must not drown in the others' noise: the eigenvalue is at least 1 + their phi.
+            link = _stretched_down(phis[:, closest], seen[0, closest], stretch)
+            corrected = np.fmax(corrected, 1 + link - 1 / np.sqrt(items))
+        effective = ratio(drawn.raters, np.maximum(corrected, 1))
+        # Kish's figure gains nothing from noise. It counts where it undercuts the sample's.
+        own = self.effective(seen)
+        counts = (drawn.kish < own.eigen) | (own.kish < own.eigen - ROUNDING)
+        effective = np.where(counts, np.fmin(effective, drawn.kish), effective)
+        return np.column_stack([np.maximum(effective, 1), mean_phi])
+
+    def _plainly_linked(self, table: Floats, items: int) -> bool:
+        """A likelihood-ratio test, which allows for the pair being the closest of many."""
+        shares = ratio(table, table.sum()).reshape(2, 2)
+        apart, seen = np.outer(shares.sum(axis=1), shares.sum(axis=0)), shares > 0
+        evidence = 2 * items * shares[seen] @ np.log(shares[seen] / apart[seen])
+        return bool(evidence > CLEARLY**2 + 2 * np.log(len(self.first)))
 
     def phis(self, tables: Floats) -> Floats:
         return np.where(self.shared >= FEWEST_SHARED, phi(tables), np.nan)

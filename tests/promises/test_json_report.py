@@ -1,6 +1,8 @@
 """The report keeps its keys, and baselines saved by the first release still pass."""
 
 import json
+from functools import reduce
+from operator import getitem
 
 import pytest
 
@@ -9,10 +11,32 @@ from tests.helpers.released import RELEASED, by_path
 from tests.helpers.surface import key_paths, schema_keys
 
 PANELS = ["people", "pairwise", "criteria"]
+# Ends of intervals that were corrected on purpose, as the upgrade notes say.
+CORRECTED = {
+    "people": [
+        f"{part}intervals.effectiveRaters.{end}"
+        for part in ("", "slices.a.", "slices.b.")
+        for end in ("low", "high")
+    ],
+    "pairwise": ["position.alder.firstSlotShare.high"],
+    "criteria": [
+        "criteria.facts.intervals.effectiveRaters.high",
+        "criteria.tone.intervals.effectiveRaters.low",
+        "criteria.tone.intervals.effectiveRaters.high",
+    ],
+}
+
+
+def as_released(name):
+    return json.loads((RELEASED / f"{name}.baseline.json").read_text(encoding="utf-8"))
 
 
 def baseline(name):
-    return json.loads((RELEASED / f"{name}.baseline.json").read_text(encoding="utf-8"))
+    saved = as_released(name)
+    for path in CORRECTED[name]:
+        *steps, key = path.split(".")
+        del reduce(getitem, steps, saved)[key]
+    return saved
 
 
 @pytest.fixture
@@ -41,7 +65,16 @@ def test_a_released_baseline_passes_and_none_of_its_keys_is_gone(check, name):
         True,
     ), ran.err
     # The check itself passes over prose, and over figures that were null.
-    assert key_paths(saved) <= key_paths(ran.json)
+    assert key_paths(as_released(name)) <= key_paths(ran.json)
+
+
+@pytest.mark.parametrize("name", PANELS)
+def test_the_check_names_the_corrected_intervals(check, name):
+    ran = check(name, as_released(name))
+    assert ran.code == 1
+    assert [
+        line.split(":")[0].strip() for line in ran.err.splitlines() if " -> " in line
+    ] == CORRECTED[name]
 
 
 def test_keys_that_only_the_new_report_has_are_no_drift(check):

@@ -75,6 +75,12 @@ def headline_intervals(analysis: Analysis) -> Intervals:
     effective = mean_phi = None
     if errors and np.isfinite(errors.phis).any():
         effective, mean_phi = resampler.intervals(errors.statistic, view.weights)
+        if effective.low is not None and effective.high is not None:
+            # Widening for few clusters knows nothing of this figure's range.
+            raters = float(errors.pairs.effective(errors.phis).raters[0])
+            effective = replace(
+                effective, low=max(effective.low, 1.0), high=min(effective.high, raters)
+            )
     unit = f"clusters of {settings.cluster}" if settings.cluster else "items"
     kind = "percentile" if settings.interval_method == "percentile" else "calibrated Bayesian"
     shortcut = f"past {MOST_UNITS:,} distinct {unit}, random buckets of them are resampled"
