@@ -90,6 +90,8 @@ def test_clusters_of_copies_add_no_precision():
     alone = build_report(once).assisted.accuracy["judge-2"]
     together = build_report(copies, cluster="topic").assisted.accuracy["judge-2"]
     assert (together.high - together.low) / (alone.high - alone.low) == approx(1, abs=0.2)
+    few = replace(copies, fields=copies.fields.assign(topic=[str(n % 19) for n in range(1200)]))
+    assert build_report(few, cluster="topic").assisted.needs == "truth in 20 or more clusters"
 
 
 def test_how_many_more_labels_reach_a_margin():

@@ -18,6 +18,8 @@ from judgecheck_core.stats.sampling import misrepresented
 
 FEWEST_LABELS = 10
 _MOST_LABELS = 50
+# Fewer show too little of how the model's errors differ between clusters.
+_FEWEST_CLUSTERS = 20
 _NEEDS_A_SAMPLE = Unavailable(f"truth on a fair sample of {FEWEST_LABELS} or more items")
 # {rate: {rater or label: its share}}
 Shares = dict[str, dict[str, Share]]
@@ -59,6 +61,9 @@ def soft_truth(analysis: Analysis) -> SoftTruth | Unavailable:
     by_class = view.settings.truth_sample == "by-class" and view.weights is None
     if by_class or known.sum() < FEWEST_LABELS or not view.representative:
         return _NEEDS_A_SAMPLE
+    clusters = view.resampler.clusters
+    if clusters is not None and len(np.unique(clusters[known])) < _FEWEST_CLUSTERS:
+        return Unavailable(f"truth in {_FEWEST_CLUSTERS} or more clusters")
     # Truth that was chosen for its label has the right mix of disputes, and is still unfair.
     leading = plurality(label_counts(view.voters.grid, len(panel.labels))) - MISSING
     if misrepresented(leading, known, view.weights, planned=False):

@@ -36,6 +36,8 @@ def precision_sentence(name: str, interval: Interval, points: int, analysis: Ana
         f"{name} is {percent(interval.point)} ({span(interval, True)}).",
         f"±{points} points",
     )
+    if analysis.settings.cluster:
+        return f"{said} With clusters, its width depends more on them than on the number of labels."
     more = labels_for(points / 100, interval, interval.n, items)
     if more is None:
         return (
