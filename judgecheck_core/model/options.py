@@ -45,6 +45,10 @@ SettingName = Literal[
     "gate_on",
     "no_items",
     "advice",
+    "system",
+    "candidate",
+    "against",
+    "margin",
 ]
 
 
@@ -97,6 +101,12 @@ class ReportOptions(TypedDict, total=False):
     """Makes the report of a large panel small."""
     advice: bool | None
     """Add the best vote, its labels and the best smaller panel."""
+    candidate: str | None
+    """Gate: this system must be clearly better than another."""
+    against: str | None
+    """The system that the candidate is held against."""
+    margin: SupportsFloat | None
+    """How much worse the candidate may be. For a rate, 0.02 is two points."""
 
 
 class Options(ReportOptions, total=False):
@@ -143,3 +153,5 @@ class Options(ReportOptions, total=False):
     """The label that recall, precision and the pass rate are about."""
     abstain: str | float | None
     """The label that means 'cannot say'."""
+    system: str | None
+    """The column that names the system under test. One named system needs no flag."""

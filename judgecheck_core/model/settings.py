@@ -246,6 +246,26 @@ class Settings:
     advice: bool = conclusion(
         False, "Add the advice", "Add the best vote, its labels and the best smaller panel."
     )
+    system: str | None = reading(
+        None,
+        "System under test",
+        "The column that names the system under test. One named system needs no flag.",
+        takes="FIELD",
+    )
+    candidate: str | None = conclusion(
+        None, "Candidate", "Gate: this system must be clearly better than another.", takes="SYSTEM"
+    )
+    against: str | None = conclusion(
+        None, "Against", "The system that the candidate is held against.", takes="SYSTEM"
+    )
+    margin: float = conclusion(
+        0.0,
+        "Margin",
+        "How much worse the candidate may be. For a rate, 0.02 is two points.",
+        takes="X",
+        span=(0, 1000),
+        step=0.01,
+    )
 
     @property
     def ordered(self) -> bool:
@@ -255,7 +275,14 @@ class Settings:
     @property
     def gated(self) -> bool:
         """Whether any gate is set."""
-        return (self.fail_under, self.min_effective, self.min_coverage) != (None, None, None)
+        gates = (
+            self.fail_under,
+            self.min_effective,
+            self.min_coverage,
+            self.candidate,
+            self.against,
+        )
+        return any(each is not None for each in gates)
 
     def changed(self, options: Mapping[str, Any]) -> "Settings":
         """These settings with checked changes, from flags, TOML, JSON or keyword arguments."""
