@@ -3,11 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from judgecheck_core.analysis.contest import UNFAIR
 from judgecheck_core.analysis.sections.intervals import Intervals, headline_intervals
+from judgecheck_core.analysis.sections.systems import difference, systems
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model.arrays import ROUNDING
-from judgecheck_core.model.results import Interval
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
+from judgecheck_core.model.results import Interval, Unavailable
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.stats.planning import items_to_settle, would_settle
 
@@ -57,8 +61,40 @@ def gate(analysis: Analysis) -> Gate | None:
         for doubt in analysis.panel.receipt.doubts
         if doubt.blocks_gates
     ]
-    failures = (*standing, *outcome.failures)
-    return replace(outcome, passed=not failures, failures=failures)
+    failures, notes = [*standing, *outcome.failures], [*outcome.notes]
+    if (settings.candidate, settings.against) != (None, None):
+        for name, part in (analysis.criteria or {"": analysis}).items():
+            passed, said = _candidate(part)
+            (notes if passed else failures).append(f"{name}: {said}" if name else said)
+    return replace(outcome, passed=not failures, failures=tuple(failures), notes=tuple(notes))
+
+
+def _candidate(analysis: Analysis) -> tuple[bool, str]:
+    settings, ranked = analysis.settings, systems(analysis)
+    a, b = settings.candidate, settings.against
+    if a is None or b is None or a == b:
+        raise InputError(
+            flag("candidate") + " and " + flag("against") + " need two different systems."
+        )
+    if isinstance(ranked, Unavailable):
+        return False, "Comparing systems needs " + ranked.needs
+    names = [each.name for each in ranked.ranking]
+    if unknown := [name for name in (a, b) if name not in names]:
+        raise InputError(
+            f"No system is named {unknown[0]!r}. The systems: {', '.join(names[:30])}."
+        )
+    if ranked.uncorrected == UNFAIR:
+        return False, f"{a} cannot be held against {b}, since {UNFAIR}"
+    gap = difference(ranked, a, b)
+    if gap.n < FEWEST_ITEMS:
+        return False, f"{a} and {b} share {gap.n} questions, and a gate needs {FEWEST_ITEMS}"
+    assert gap.low is not None
+    passed = gap.low > -settings.margin
+    basis = " by the judges alone, uncorrected," if ranked.uncorrected else ""
+    return passed, (
+        f"{a} minus {b}{basis} is {gap.point:.3f} ({gap.low:.3f} to {gap.high:.3f}), which "
+        f"{'lies' if passed else 'does not lie'} wholly above {-settings.margin:zg}"
+    )
 
 
 def _of_panel(view: View, intervals: Intervals, settings: Settings) -> Gate:

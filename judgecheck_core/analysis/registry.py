@@ -22,6 +22,7 @@ from judgecheck_core.analysis.sections import (
     pass_rate,
     retest,
     scores,
+    systems,
     triage,
     validity,
 )
@@ -68,6 +69,7 @@ class Sections:
     validity = Section(validity.validity)
     assisted = Section(assisted.assisted)
     scores = Section(scores.scores)
+    systems = Section(systems.systems)
     humans = Section(humans.humans)
     position = Section(bias.position)
     length = Section(bias.length)

@@ -15,7 +15,7 @@ from judgecheck_core.stats.ordering import block_order
 # From Okabe and Ito's colour-blind-safe set. They read on light and on dark.
 BLUE, ORANGE, GREY = "#2b83c6", "#d55e00", "#8a929c"
 PALETTE = [BLUE, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", ORANGE, "#f0e442", GREY]
-_DIVERGING = ["#a33f00", "#f0a55f", "#f4f4f2", "#74b2df", "#0b4f8a"]
+DIVERGING = ["#a33f00", "#f0a55f", "#f4f4f2", "#74b2df", "#0b4f8a"]
 MOST_RATERS = 40
 PICK = "pick"
 
@@ -26,7 +26,7 @@ P = ParamSpec("P")
 Cell = tuple[str, str, float | None, int]
 
 
-def _deferred(draw: Callable[P, Chart]) -> Callable[P, Drawing]:
+def deferred(draw: Callable[P, Chart]) -> Callable[P, Drawing]:
     def drawing(*arguments: P.args, **named: P.kwargs) -> Drawing:
         return cache(lambda: draw(*arguments, **named))
 
@@ -47,7 +47,7 @@ def shown_raters(cells: Sequence[Cell], names: Sequence[str]) -> list[str]:
     return [kept[place] for place in block_order(matrix)]
 
 
-def _name_axis(limit: int = 170, **axis: Any) -> Any:
+def name_axis(limit: int = 170, **axis: Any) -> Any:
     import altair as alt
 
     # Streamlit's theme would push the first name out of line with its row.
@@ -59,7 +59,7 @@ def _names(
 ) -> Any:
     import altair as alt
 
-    labels = _name_axis(ticks=False, domain=False, **axis)
+    labels = name_axis(ticks=False, domain=False, **axis)
     return channel(f"{field}:N", scale=alt.Scale(domain=list(order)), title=title, axis=labels)
 
 
@@ -69,7 +69,7 @@ def _ink(dark_fill: str) -> Any:
     return alt.when(dark_fill).then(alt.value("white")).otherwise(alt.value("#14181d"))
 
 
-@_deferred
+@deferred
 def heatmap(cells: Sequence[Cell], names: Sequence[str], measure: str, warm: bool = False) -> Chart:
     """A click selects a pair. With `warm`, high values are the worrying ones."""
     import altair as alt
@@ -96,7 +96,7 @@ def heatmap(cells: Sequence[Cell], names: Sequence[str], measure: str, warm: boo
     pick = alt.selection_point(name=PICK, fields=["Rater", "With"], toggle=False)
     scale = alt.Scale(
         domain=[-1, -0.5, 0, 0.5, 1],
-        range=_DIVERGING[:: -1 if warm else 1],
+        range=DIVERGING[:: -1 if warm else 1],
         clamp=True,
         interpolate="rgb",
     )
@@ -115,7 +115,7 @@ def heatmap(cells: Sequence[Cell], names: Sequence[str], measure: str, warm: boo
     return (squares + figures if small else squares).properties(height=alt.Step(step))
 
 
-@_deferred
+@deferred
 def confusion(table: Mapping[str, Mapping[str, float]], rows: str, columns: str) -> Chart:
     import altair as alt
 
@@ -135,7 +135,7 @@ def confusion(table: Mapping[str, Mapping[str, float]], rows: str, columns: str)
     )
     shade = alt.Color(
         "Items:Q",
-        scale=alt.Scale(range=_DIVERGING[2:], domainMin=0, interpolate="rgb"),
+        scale=alt.Scale(range=DIVERGING[2:], domainMin=0, interpolate="rgb"),
         legend=None,
     )
     figures = base.mark_text().encode(
@@ -156,7 +156,7 @@ def _rule(value: float, label: str, colour: str, lift: int = 0) -> Chart:
     return mark.mark_rule(color=colour, strokeWidth=2, strokeDash=[5, 3]) + text
 
 
-@_deferred
+@deferred
 def forest(
     intervals: Mapping[str, Interval],
     title: str,
@@ -173,7 +173,7 @@ def forest(
     ][:MOST_RATERS]
     form = ".1%" if share else ".3f"
     base = alt.Chart(pd.DataFrame(rows, columns=["Name", "Value", "Low", "High", "Items"])).encode(
-        alt.Y("Name:N", sort=None, title=None, axis=_name_axis(260)),
+        alt.Y("Name:N", sort=None, title=None, axis=name_axis(260)),
         tooltip=[
             "Name:N",
             *(alt.Tooltip(f"{n}:Q", format=form) for n in ("Value", "Low", "High")),
@@ -193,7 +193,7 @@ def forest(
     return alt.layer(*layers).properties(height=alt.Step(28 if len(rows) <= 14 else 17))
 
 
-@_deferred
+@deferred
 def distribution(
     draws: Floats, inside: tuple[float, float], title: str, marks: Mapping[str, float]
 ) -> Chart:
@@ -241,7 +241,7 @@ def bootstrap(interval: Interval, title: str, threshold: float | None) -> Drawin
     return distribution(interval.draws, (interval.low, interval.high), title, shown)
 
 
-@_deferred
+@deferred
 def label_mix(distributions: Mapping[str, Mapping[str, int]], ordered: bool) -> Chart:
     import altair as alt
 
@@ -268,7 +268,7 @@ def label_mix(distributions: Mapping[str, Mapping[str, int]], ordered: bool) -> 
                 title="Share of its labels",
                 axis=alt.Axis(tickCount=4),
             ),
-            alt.Y("Rater:N", sort=None, title=None, axis=_name_axis()),
+            alt.Y("Rater:N", sort=None, title=None, axis=name_axis()),
             alt.Color(
                 "Label:O" if ordered else "Label:N",
                 scale=alt.Scale(domain=labels, **colours),
@@ -281,7 +281,7 @@ def label_mix(distributions: Mapping[str, Mapping[str, int]], ordered: bool) -> 
     )
 
 
-@_deferred
+@deferred
 def error_map(cells: pd.DataFrame, raters: Sequence[str]) -> Chart:
     import altair as alt
 
@@ -301,7 +301,7 @@ def error_map(cells: pd.DataFrame, raters: Sequence[str]) -> Chart:
                 "Rater:N",
                 title=None,
                 scale=alt.Scale(domain=list(raters), paddingInner=0.08),
-                axis=_name_axis(),
+                axis=name_axis(),
             ),
             alt.Color("Outcome:N", scale=colours, title=None),
             tooltip=["Item:N", "Rater:N", "Outcome:N"],
@@ -310,7 +310,7 @@ def error_map(cells: pd.DataFrame, raters: Sequence[str]) -> Chart:
     )
 
 
-@_deferred
+@deferred
 def reliability(by_rater: Mapping[str, Calibration]) -> Chart:
     import altair as alt
 
@@ -342,7 +342,7 @@ def reliability(by_rater: Mapping[str, Calibration]) -> Chart:
     ).properties(height=300)
 
 
-@_deferred
+@deferred
 def narrowing(steps: Sequence[Interval], title: str) -> Chart:
     import altair as alt
 
@@ -361,7 +361,7 @@ def narrowing(steps: Sequence[Interval], title: str) -> Chart:
     ).properties(height=220)
 
 
-@_deferred
+@deferred
 def acceptance(by_share: Mapping[float, Interval]) -> Chart:
     import altair as alt
 

@@ -18,6 +18,7 @@ from judgecheck_core.present.topics import (
     people,
     raters,
     scores,
+    systems,
     uncertainty,
 )
 from judgecheck_core.present.topics.method import method_block, terms_block
@@ -29,6 +30,7 @@ TOPICS: tuple[Topic, ...] = (
     raters.TOPIC,
     assisted.TOPIC,
     scores.TOPIC,
+    systems.TOPIC,
     independence.TOPIC,
     uncertainty.TOPIC,
     people.TOPIC,

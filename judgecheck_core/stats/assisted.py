@@ -113,6 +113,13 @@ def labels_for(margin: float, interval: Interval, labelled: int, items: int) -> 
     assert interval.low is not None
     assert interval.high is not None
     now, floor = (interval.high - interval.low) / 2, finest_margin(interval, items)
+    return labels_between(margin, now, floor, labelled, items)
+
+
+def labels_between(
+    margin: float, now: float, floor: float, labelled: int, items: int
+) -> int | None:
+    """The same, from the half-width `now` and its `floor` with truth on every item."""
     if now <= margin:
         return 0
     if margin <= floor or labelled >= items:

@@ -23,6 +23,7 @@ PAGES = {
     "Uncertainty": Page("Diagnose", "uncertainty", "bar_chart"),
     "Raters": Page("Diagnose", "raters", "fact_check"),
     "People and bias": Page("Diagnose", "people", "balance"),
+    "Systems": Page("Act", "systems", "leaderboard"),
     "Review": Page("Act", "review", "rate_review"),
     "Advice": Page("Act", "advice", "lightbulb"),
     "Run": Page("Act", "run", "play_circle"),

@@ -190,3 +190,17 @@ def _strata(review: Review) -> None:
         for stratum, share in zip(sample.strata, shares, strict=True)
     ]
     widgets.show(table(rows))
+
+
+def enlarge_to(labels: int) -> None:
+    """To a total, so that a second click adds nothing more."""
+    analysis, whole = state.analysis(reviewed=False).provisional, state.uploaded_panel()
+    panel = whole.criteria[analysis.panel.criterion or ""] if whole.criteria else whole
+    project, criterion = state.opened().project or projects.save(""), panel.criterion or ""
+    before = project.plan(criterion) or Plan(0)
+    budget = min(max(before.budget, labels), len(open_items(panel)), _LARGEST_BUDGET)
+    plan = replace(
+        before, budget=budget, splits_only=False, chances=class_chances(analysis.view, MEASURE)
+    )
+    new = draw_strata(analysis.view, project.strata(criterion))
+    save_plan(project, panel, plan, new, list(plan.hands or ()))

@@ -1,0 +1,111 @@
+"""How near do corrected scores come to the people's own? `python -m benchmarks.systems`"""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from judgecheck_core import Panel, build_report, load_panel, report_json
+from judgecheck_core.analysis.state import analyse
+from judgecheck_core.model.arrays import MISSING, Ints
+from judgecheck_core.model.panel import Truth
+from judgecheck_core.model.results import needed
+from scripts.shared_data import SHARED
+
+
+def public_panels() -> dict[str, Panel]:
+    folder = SHARED / "panels"
+    summaries = load_panel(
+        folder / "summary-systems", scale="ordinal", item_key="question_id,system"
+    )
+    view = analyse(load_panel(folder / "mt-bench", truth_from_humans=True)).view
+    assert view.everyone.truth is not None
+    pairs = view.everyone.with_raters(view.judges).with_items(
+        np.flatnonzero(view.everyone.truth.codes >= 0)
+    )
+    return {
+        "`trivia-systems`": load_panel(folder / "trivia-systems", item_key="question_id,system"),
+        "`mt-bench`": replace(pairs, settings=replace(pairs.settings, truth_from_humans=False)),
+        **{f"`summary-systems`, {name}": part for name, part in summaries.criteria.items()},
+    }
+
+
+def with_labels(panel: Panel, rows: Ints) -> Panel:
+    assert panel.truth is not None
+    known = np.isin(np.arange(len(panel.items)), rows)
+    return replace(panel, truth=Truth(np.where(known, panel.truth.codes, MISSING)))
+
+
+def study(panel: Panel, labels: int = 100, draws: int = 100) -> tuple[float, float, float, float]:
+    """The judges' error, ours, and the mean and the worst system's coverage."""
+    whole = needed(build_report(panel).systems).ranking
+    true = {each.name: each.corrected.point or 0 for each in whole}
+    errors, covered = [], []
+    for seed in range(draws):
+        rows = np.random.default_rng(seed).choice(len(panel.items), labels, replace=False)
+        ranked = needed(build_report(with_labels(panel, rows), seed=seed, draws=400).systems)
+        if not ranked.uncorrected:
+            scores = {each.name: each.corrected for each in ranked.ranking}
+            errors.append([(scores[name].point or 0) - value for name, value in true.items()])
+            covered.append([scores[name].holds(value) for name, value in true.items()])
+    alone = np.array([(each.judged or 0) - true[each.name] for each in whole])
+    by_system = np.mean(covered, axis=0)
+    return (
+        np.sqrt(np.mean(alone**2)),
+        np.sqrt(np.mean(np.square(errors))),
+        by_system.mean(),
+        by_system.min(),
+    )
+
+
+def simulated(
+    rates: list[float], favour: float, questions: int, seed: int, judges: int = 3
+) -> pd.DataFrame:
+    """The judges pass a further share, `favour`, of the first system's failures."""
+    rng = np.random.default_rng(seed)
+    shape = (questions, len(rates))
+    luck = np.where(rng.random(shape) < 0.5, rng.random((questions, 1)), rng.random(shape))
+    truth = luck < rates
+    seeming = truth | ((rng.random(shape) < favour) & (np.arange(len(rates)) == 0))
+    labels = {f"judge-{n}": seeming ^ (rng.random(shape) < 0.1) for n in range(judges)} | {
+        "gold": truth
+    }
+    ids = pd.MultiIndex.from_product([range(questions), range(len(rates))])
+    return pd.DataFrame(
+        {"item": [f"q{q}/s{s}" for q, s in ids], "system": [f"s{s}" for _, s in ids]}
+        | {name: np.where(passed, "pass", "fail").ravel() for name, passed in labels.items()}
+    )
+
+
+def false_alarms(systems: int, favour: float, runs: int, labels: int = 100) -> float:
+    """How often the first two of equal systems are called different."""
+    alarms = 0
+    for seed in range(runs):
+        panel = load_panel(simulated([0.6] * systems, favour, 200, seed))
+        rows = np.random.default_rng(seed).choice(len(panel.items), labels, replace=False)
+        ranked = needed(build_report(with_labels(panel, rows), seed=seed, draws=400).systems)
+        pair = next(each for each in ranked.differences if {each.a, each.b} == {"s0", "s1"})
+        alarms += not pair.difference.holds(0)
+    return alarms / runs
+
+
+def cost_of_systems() -> float:
+    """The time of a JSON report on 50 systems × 2,000 questions, over that without systems."""
+    frame = simulated([*np.linspace(0.4, 0.8, 50)], 0.3, 2000, 0, judges=5)
+    frame["gold"] = frame["gold"].where(np.random.default_rng(0).random(len(frame)) < 0.01)
+    times = []
+    for ratings in (frame, frame.drop(columns="system")) * 2:
+        start = time.process_time()
+        report_json(build_report(load_panel(ratings)))
+        times.append(time.process_time() - start)
+    return min(times[::2]) / min(times[1::2])
+
+
+if __name__ == "__main__":
+    print("| Panel | Judges alone | Corrected | Coverage | Worst system |\n|---|---|---|---|---|")
+    for name, each in public_panels().items():
+        print("| {} | {:.3f} | {:.3f} | {:.0%} | {:.0%} |".format(name, *study(each)), flush=True)
+    for count, share in ((2, 0), (2, 0.2), (2, 0.5), (6, 0.2), (6, 0.5)):
+        print(f"{count} systems, favour {share}: {false_alarms(count, share, 300):.1%}", flush=True)
+    print(f"Time with systems over time without: {cost_of_systems():.2f}")

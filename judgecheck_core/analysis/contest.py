@@ -1,0 +1,159 @@
+"""A panel as a contest between systems: each item's value, by the judges and by the truth."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View
+from judgecheck_core.model.arrays import Bools, Floats, Ints, ratio
+from judgecheck_core.model.messages import flag
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.results import Unavailable
+from judgecheck_core.model.systems import Lineup, lineup_of
+from judgecheck_core.stats.sampling import misrepresented
+from judgecheck_core.stats.standings import Corrected, Scores, Standings, corrected
+
+PASS_RATE, MEAN_SCORE, WIN_RATE = "pass rate", "mean score", "win rate"
+FEWEST_LABELS = 10
+UNFAIR = "the items with truth are not a fair sample"
+_MOST_SYSTEMS, _MOST_JUDGES, _MOST_DRAWS = 100, 40, 4000
+_WINS = {"first": 1.0, "second": 0.0, "tie": 0.5}
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """On the items that have a system and a value. Values run from 0 to 1 over `scale`."""
+
+    lineup: Lineup
+    rows: Ints
+    measure: str
+    scale: tuple[float, float]
+    judges: tuple[str, ...]
+    # Items × judges
+    judged: Floats
+    truth: Floats
+    weights: Floats
+    standings: Standings
+    # Why the truth corrects nothing.
+    uncorrected: str | None
+
+    @cached_property
+    def panel_mean(self) -> Floats:
+        return ratio(np.nansum(self.judged, axis=1), np.isfinite(self.judged).sum(axis=1))
+
+    @cached_property
+    def by_the_judges(self) -> Scores:
+        return self.standings.scores(self.panel_mean)
+
+    @cached_property
+    def by_each_judge(self) -> dict[str, Scores]:
+        busiest = np.argsort(-np.isfinite(self.judged).sum(axis=0), kind="stable")[:_MOST_JUDGES]
+        return {self.judges[n]: self.standings.scores(self.judged[:, n]) for n in np.sort(busiest)}
+
+    @cached_property
+    def correction(self) -> Corrected | None:
+        if self.uncorrected:
+            return None
+        return corrected(self.standings, self.judged, self.truth, self.weights)
+
+    @property
+    def scores(self) -> Scores:
+        return self.correction.scores if self.correction else self.by_the_judges
+
+    def items_of(self, system: int) -> Bools:
+        return np.asarray(self.standings.signs[self.standings.cells, system] != 0)
+
+
+@once
+def contest(analysis: Analysis) -> Contest | Unavailable:
+    view, settings = analysis.view, analysis.settings
+    lineup = lineup_of(view.everyone)
+    if lineup is None or not 2 <= len(lineup.names) <= _MOST_SYSTEMS:
+        column = "a column that names the system under test (" + flag("system") + ")"
+        return Unavailable(column + f", with 2 to {_MOST_SYSTEMS} systems")
+    panel = view.decided(view.everyone.with_raters(view.judges or view.people))
+    if panel.unmarked or view.mismatched:
+        return NEEDS_THRESHOLD
+    panel = view.as_votes(panel) or panel
+    if isinstance(meaning := _meaning(panel), Unavailable):
+        return meaning
+    measure, values = meaning
+    low, high = (np.nanmin(values), np.nanmax(values)) if measure == MEAN_SCORE else (0, 1)
+    values = np.append((values - low) / ((high - low) or 1), np.nan)
+    judged = _mean_values(panel, values)
+    truth = values[panel.truth.codes] if panel.truth else np.full(len(judged), np.nan)
+    weights = np.ones(len(judged)) if view.weights is None else view.weights
+    placed = lineup.systems >= 0
+    if lineup.opponents is not None:
+        placed &= (lineup.opponents >= 0) & (lineup.opponents != lineup.systems)
+    rated = np.isfinite(judged).any(axis=1)
+    uncorrected = _fault(view, lineup, judged, np.isfinite(truth) & placed & rated, placed & rated)
+    rows = np.flatnonzero(placed & (rated | (np.isfinite(truth) & (uncorrected is None))))
+    if not len(rows):
+        return Unavailable("verdicts on two or more systems")
+    clusters = view.resampler.clusters
+    standings = Standings(
+        lineup.systems[rows],
+        None if lineup.opponents is None else lineup.opponents[rows],
+        len(lineup.names),
+        (lineup.questions if clusters is None else clusters)[rows],
+        min(settings.draws, _MOST_DRAWS),
+        settings.seed,
+    )
+    present = standings.signs.any(axis=0).sum()
+    if present < 2 or np.linalg.matrix_rank(standings.signs) < present - standings.pairwise:
+        return Unavailable("verdicts on two or more systems, and comparisons that link them all")
+    if standings.independent < 2:
+        return Unavailable("two or more questions, or clusters of them")
+    scale = float(low), float(high)
+    parts = judged[rows], truth[rows], weights[rows]
+    return Contest(lineup, rows, measure, scale, panel.rater_names, *parts, standings, uncorrected)
+
+
+def _meaning(panel: Panel) -> tuple[str, Floats] | Unavailable:
+    """What a system's score is, and each label's value toward it."""
+    if panel.pairwise:
+        return WIN_RATE, np.array([_WINS.get(label, np.nan) for label in panel.labels])
+    if panel.values is not None and np.isfinite(panel.values).any():
+        return MEAN_SCORE, panel.values
+    if panel.positive is not None:
+        return PASS_RATE, np.array([label == panel.positive for label in panel.labels], dtype=float)
+    return Unavailable(
+        "the label that means a pass ("
+        + flag("positive_label")
+        + "), or scores ("
+        + flag("scale")
+        + ")"
+    )
+
+
+def _mean_values(panel: Panel, values: Floats) -> Floats:
+    """Items × raters, over both orders and any repeats."""
+    first, details = values[panel.grid], panel.details
+    further = details[details["swapped"] | (details["repeat"] > 0)]
+    given = values[further["label"].to_numpy(dtype=int)]
+    sums, counts = np.nan_to_num(first), np.isfinite(first).astype(float)
+    places = further["item"].to_numpy(dtype=int), further["rater"].to_numpy(dtype=int)
+    np.add.at(sums, places, np.nan_to_num(given))
+    np.add.at(counts, places, np.isfinite(given))
+    return ratio(sums, counts)
+
+
+def _fault(view: View, lineup: Lineup, judged: Floats, known: Bools, rated: Bools) -> str | None:
+    if not known.any():
+        hint = "; the people's labels become it with " + flag("truth_from_humans")
+        return "there is no truth" + (hint if view.people and view.judges else "")
+    if known[rated].all():
+        return None
+    if known.sum() < FEWEST_LABELS:
+        return f"fewer than {FEWEST_LABELS} items have truth"
+    # Against the systems that have truth, so that leaving one out is not held against the sample.
+    among = rated & np.isin(lineup.systems, lineup.systems[known])
+    leaning = np.round(2 * np.nanmean(judged[among], axis=1)).astype(int)
+    weights = None if view.weights is None else view.weights[among]
+    by_class = view.settings.truth_sample == "by-class" and weights is None
+    if by_class or not view.representative or misrepresented(leaning, known[among], weights, False):
+        return UNFAIR
+    return None

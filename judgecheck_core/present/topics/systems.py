@@ -1,0 +1,164 @@
+"""Which system is better."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from judgecheck_core.analysis.contest import MEAN_SCORE
+from judgecheck_core.analysis.sections.systems import (
+    Systems,
+    difference,
+    labels_to_separate,
+    systems,
+)
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.results import Interval, available, needed
+from judgecheck_core.present import system_charts
+from judgecheck_core.present.blocks import Block, Topic, tables_of
+from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.formats import count, listed, number, percent, span, table
+
+
+def _score(ranked: Systems, value: float | None) -> str:
+    return number(value) if ranked.measure == MEAN_SCORE else percent(value)
+
+
+def _gap(ranked: Systems, gap: Interval) -> str:
+    if ranked.measure == MEAN_SCORE:
+        return f"{gap.point:+z.2f} ({gap.low:+z.2f} to {gap.high:+z.2f})"
+    point, low, high = (100 * (each or 0) for each in (gap.point, gap.low, gap.high))
+    return f"{point:+z.1f} points ({low:+z.1f} to {high:+z.1f})"
+
+
+def systems_sentence(ranked: Systems) -> str:
+    leader, *others = ranked.ranking
+    level = [each.name for each in others if difference(ranked, leader.name, each.name).holds(0)]
+    beaten = [each.name for each in others if each.name not in level]
+    score = _score(ranked, leader.judged if ranked.uncorrected else leader.corrected.point)
+    said = f"{leader.name} leads, with a {ranked.measure} of {score}."
+    said = f"In the judges' opinion, {said}" if ranked.uncorrected else said
+    said += (
+        f" It clearly beats {listed(beaten) if level else 'every other system'}." if beaten else ""
+    )
+    return said + (f" It cannot yet be told apart from {listed(level)}." if level else "")
+
+
+def systems_points(ranked: Systems) -> list[str]:
+    leader, points = ranked.ranking[0], []
+    favourite = max(ranked.ranking, key=lambda each: -1e300 if each.judged is None else each.judged)
+    if ranked.uncorrected:
+        points.append(
+            "This ranking is not corrected for the judges' errors, since "
+            + ranked.uncorrected
+            + "."
+        )
+    elif favourite is not leader:
+        points.append(
+            f"The judges alone would pick {favourite.name}. They give it "
+            f"{_score(ranked, favourite.judged)}, "
+            f"and its corrected {ranked.measure} is {_score(ranked, favourite.corrected.point)}."
+        )
+    dissent = [judge for judge, firsts in ranked.winners.items() if leader.name not in firsts]
+    if len(ranked.winners) > 1:
+        points.append(
+            f"Taken alone, {len(dissent)} of {len(ranked.winners)} judges would pick "
+            f"another winner: {listed(dissent)}."
+            if dissent
+            else "Taken alone, every judge would pick the same winner."
+        )
+    if contradicted := [each.name for each in ranked.ranking if each.contradicted]:
+        points.append(
+            f"The labels on {listed(contradicted)} point to another score than the pooled "
+            "one. Label more before you rely on it."
+        )
+    if not ranked.uncorrected and (bare := [e.name for e in ranked.ranking if not e.labelled]):
+        points.append(
+            f"No item of {listed(bare)} has truth, so that correction is borrowed from the others."
+        )
+    sizes = {each.n for each in ranked.ranking}
+    if ranked.measure != "win rate" and min(sizes) < 0.9 * max(sizes):
+        points.append(
+            "The systems were judged on different numbers of items, so some may have had "
+            "easier ones."
+        )
+    return points
+
+
+def pair_sentence(analysis: Analysis, a: str, b: str) -> tuple[str, int | None]:
+    """The difference in words, and how many more labels might separate the two."""
+    ranked = needed(systems(analysis))
+    gap = difference(ranked, a, b)
+    said = f"{a} minus {b} is {_gap(ranked, gap)}, with {count(gap.n, 'question')} in common."
+    if ranked.uncorrected:
+        return f"{said} That is the judges' opinion; labels would correct it.", None
+    if not gap.holds(0):
+        return f"{said} {a if (gap.point or 0) > 0 else b} is clearly ahead.", None
+    if more := labels_to_separate(analysis, a, b):
+        return (
+            f"{said} If the gap stays, about {count(more, 'more label')}, spread over all "
+            "systems, would separate them.",
+            more,
+        )
+    return f"{said} Truth on every item would not separate them: that takes more questions.", None
+
+
+def ranking_table(analysis: Analysis) -> pd.DataFrame:
+    ranked = needed(systems(analysis))
+    share = ranked.measure != MEAN_SCORE
+    rows = [
+        {
+            "System": each.name,
+            "Rank": " to ".join(map(str, sorted({each.rank.low, each.rank.high}))),
+            "Corrected": each.corrected.point,
+            "95% interval": span(each.corrected, share),
+            "By the judges": each.judged,
+            "Items": each.n,
+            "With truth": each.labelled,
+        }
+        for each in ranked.ranking
+    ]
+    return table(rows, ["Corrected", "By the judges"] if share else [])
+
+
+def winner_table(analysis: Analysis) -> pd.DataFrame:
+    winners = needed(systems(analysis)).winners
+    return table([{"Judge": judge, "Would pick": listed(own)} for judge, own in winners.items()])
+
+
+def ranking_chart(analysis: Analysis) -> Drawing:
+    ranked = needed(systems(analysis))
+    judged = {each.name: each.judged for each in ranked.ranking}
+    true = {each.name: each.corrected for each in ranked.ranking}
+    return system_charts.standings(
+        judged, true, ranked.measure.capitalize(), ranked.measure != MEAN_SCORE
+    )
+
+
+def flattery_chart(analysis: Analysis) -> Drawing | None:
+    ranked = needed(systems(analysis))
+    return (
+        system_charts.flattery(ranked.judge_bias, ranked.measure != MEAN_SCORE)
+        if ranked.judge_bias
+        else None
+    )
+
+
+def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
+    if ranked := available(systems(analysis)):
+        points, frames = tuple(systems_points(ranked)), tables_of(analysis, {"": ranking_table})
+        yield Block(
+            "Systems", systems_sentence(ranked), points, frames, partial(ranking_chart, analysis)
+        )
+        if len(ranked.winners) > 1:
+            frames = tables_of(analysis, {"": winner_table})
+            yield Block(
+                "Judges and systems", tables=frames, chart=partial(flattery_chart, analysis)
+            )
+
+
+TOPIC = Topic(
+    _blocks,
+    tables={"systems": ranking_table, "winners": winner_table},
+    charts={"systems": ranking_chart, "flattery": flattery_chart},
+)
