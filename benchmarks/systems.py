@@ -80,9 +80,14 @@ def simulated(
 
 def false_alarms(systems: int, favour: float, runs: int, labels: int = 100) -> float:
     """How often the first two of equal systems are called different."""
-    alarms = 0
+    alarms, template = 0, load_panel(simulated([0.6] * systems, favour, 200, 0))
     for seed in range(runs):
-        panel = load_panel(simulated([0.6] * systems, favour, 200, seed))
+        # Only the labels change, and reading a panel is most of the time.
+        frame = simulated([0.6] * systems, favour, 200, seed).set_index("item").loc[template.items]
+        codes = (frame == "pass").astype(np.int16)
+        votes, truth = codes[list(template.rater_names)].to_numpy(), codes["gold"].to_numpy()
+        assert template.labels == ("fail", "pass")
+        panel = replace(template, grid=votes, truth=Truth(truth))
         rows = np.random.default_rng(seed).choice(len(panel.items), labels, replace=False)
         ranked = needed(build_report(with_labels(panel, rows), seed=seed, draws=400).systems)
         pair = next(each for each in ranked.differences if {each.a, each.b} == {"s0", "s1"})
@@ -107,5 +112,5 @@ if __name__ == "__main__":
     for name, each in public_panels().items():
         print("| {} | {:.3f} | {:.3f} | {:.0%} | {:.0%} |".format(name, *study(each)), flush=True)
     for count, share in ((2, 0), (2, 0.2), (2, 0.5), (6, 0.2), (6, 0.5)):
-        print(f"{count} systems, favour {share}: {false_alarms(count, share, 300):.1%}", flush=True)
+        print(f"{count} systems, favour {share}: {false_alarms(count, share, 500):.1%}", flush=True)
     print(f"Time with systems over time without: {cost_of_systems():.2f}")

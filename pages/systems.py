@@ -43,7 +43,7 @@ def offer_review(more: int | None) -> None:
             f"Plan a review of {count(min(labelled + wanted, reviewed + waiting), 'item')}",
             on_click=widgets.guarded(plan_review),
             args=[labelled + wanted],
-            help="A sample spread over the systems. Labels that the review already has count toward it.",
+            help="A sample spread over the systems. The review's earlier labels count toward it.",
         )
     if st.session_state.pop("systems:planned", False):
         widgets.link("Review", "The plan is saved. Go to the review")
@@ -72,7 +72,7 @@ if disputes := disputed_questions(analysis, a, b):
             st.selectbox(
                 "Question",
                 list(titles),
-                help="The widest gaps first: by the truth where there is any, or else by the judges.",
+                help="The widest gaps first, by the truth or else by the judges.",
             )
         ]
         for column, row in zip(st.columns(2) * _MOST_SIDE_BY_SIDE, rows, strict=False):

@@ -35,7 +35,10 @@ def test_a_few_labels_unseat_the_judges_favourite():
     assert list(ranked) == ["s1", "s0", "s2"]
     assert ranked["s0"].judged > ranked["s1"].judged
     assert all(ranked[name].corrected.holds(value) for name, value in TRUE.items())
-    assert all(own["s0"].low > 0.2 for own in report.systems.judge_bias.values())
+    # The judges pass 82%, 66% and 34%, so they overrate s0 by 32 points and the others by none.
+    assert all(
+        own["s0"].holds(0.32) and own["s0"].low > 0 for own in report.systems.judge_bias.values()
+    )
     assert "The judges alone would pick s0" in report_html(report)
 
 
@@ -45,7 +48,7 @@ def test_without_fair_truth_it_is_the_judges_opinion():
         report = build_report(with_labels(PANEL, rows))
         leader = report.systems.ranking[0]
         assert (leader.name, leader.corrected.point, report.systems.judge_bias) == ("s0", None, {})
-        assert "s0 leads" in str(report) and "opinion" in str(report)
+        assert "opinion, s0 leads" in report_html(report)
 
 
 def test_a_system_without_labels_gets_a_wide_interval():
