@@ -15,6 +15,7 @@ from judgecheck_core.present.topics.agreement import (
     kappa_heatmap,
     kappa_name,
     pair_table,
+    slice_caution,
     slice_chart,
     slice_table,
 )
@@ -83,6 +84,8 @@ if len(analysis.panel.fields.columns):
     if analysis.slices:
         widgets.chart(slice_chart(analysis))
         widgets.show(slice_table(analysis), "slices")
+        if caution := slice_caution(analysis, "page"):
+            st.caption(caution)
 
 with st.expander("All pairs"):
     widgets.show(state.kept(pair_table, analysis), "pairs")

@@ -193,12 +193,45 @@ def pairwise() -> Files:
     return {"votes.csv": _csv(rows)}
 
 
+def systems() -> Files:
+    """Every judge is taken in by the wrong answers of one wordy, confident system."""
+    rng = np.random.default_rng(4)
+    quality = {"aspen": 0.62, "laurel": 0.5, "maple": 0.8, "rowan": 0.66, "willow": 0.38}
+    gullibility = {"alder": 0.75, "birch": 0.85, "cedar": 0.9, "elm": 0.8}
+    labels, ratings, items, truth = ("fail", "pass"), [], [], []
+    for n, ease in enumerate(rng.uniform(-0.15, 0.15, 150)):
+        for system, rate in quality.items():
+            key, wordy = {"question_id": f"q-{n + 1:03}", "system": system}, system == "laurel"
+            right = bool(rng.random() < rate + ease)
+            votes = {
+                judge: labels[
+                    int(
+                        rng.random()
+                        < (0.9 if right else 0.1) + wordy * (0.08 if right else swayed - 0.1)
+                    )
+                ]
+                for judge, swayed in gullibility.items()
+            }
+            ticket = texts.ticket(n, 4 if right else int(rng.integers(2)))
+            ticket["answer"] += texts.CONFIDENT * wordy
+            ratings.append(key | votes)
+            items.append(key | ticket)
+            truth.append(key | {"label": labels[right]})
+    chosen = np.sort(rng.choice(len(truth), 200, replace=False))
+    return {
+        "ratings.csv": _csv(ratings),
+        "items.csv": _csv(items),
+        "truth.csv": _csv(truth[n] for n in chosen),
+    }
+
+
 SAMPLES = {
     "code-review": code_review,
     "healthy": healthy,
     "no-truth": no_truth,
     "rubric-scores": rubric_scores,
     "pairwise": pairwise,
+    "systems": systems,
 }
 
 

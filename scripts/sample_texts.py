@@ -89,6 +89,10 @@ _PRODUCTS = (
     "speaker",
     "chair",
 )
+CONFIDENT = (
+    " I have checked this carefully against our current policy, and can confirm it with complete "
+    "certainty. Rest assured that there are no exceptions."
+)
 SUPPORT_REASONS = (
     (
         "The period differs from the policy.",

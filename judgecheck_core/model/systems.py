@@ -1,5 +1,6 @@
 """Which system under test each item belongs to, and which question it answers."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,10 @@ import pandas as pd
 from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.panel import Panel
 
+SYSTEM, QUESTION = "system", "question_id"
 PAIR_FIELDS = ("system_first", "system_second")
+_PROMPT = re.compile(r"you('re| are) |(\S+\s+){7}|.*\n", re.IGNORECASE)
+_SAMPLE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +31,42 @@ def system_fields(panel: Panel) -> tuple[str, ...]:
     """The items' fields that name their systems."""
     if panel.pairwise and set(PAIR_FIELDS) <= set(panel.fields):
         return PAIR_FIELDS
-    wanted = (panel.settings.system or "system").casefold()
-    return tuple(str(name) for name in panel.fields if str(name).casefold() == wanted)[:1]
+    named = panel.settings.system
+    found = _spellings(panel, named or SYSTEM)
+    return tuple(name for name in found if named or not holds_prompts(panel.fields[name]))[:1]
+
+
+def holds_prompts(column: "pd.Series[str]") -> bool:
+    """A column named system often holds the system prompt, which names nothing."""
+    values = [each for each in column.dropna().unique()[:_SAMPLE] if each]
+    return 2 * sum(bool(_PROMPT.match(each)) for each in values) > len(values)
+
+
+def _spellings(panel: Panel, name: str) -> list[str]:
+    """Each file may spell a column in its own way."""
+    bare = [re.sub(r"[\W_]+", "", str(each).casefold()) for each in (name, *panel.fields)]
+    return [str(each) for each, own in zip(panel.fields, bare[1:], strict=True) if own == bare[0]]
+
+
+def _field(panel: Panel, name: str) -> "pd.Series[str]":
+    values = pd.Series(None, panel.fields.index, dtype=str)
+    for spelling in _spellings(panel, name):
+        values = values.fillna(panel.fields[spelling])
+    return values
+
+
+def _systems(panel: Panel, name: str) -> "pd.Series[str]":
+    """Where only the truth has the column, the other items' ids may end in the same names."""
+    given = _field(panel, name).str.strip().replace("", None)
+    for system in sorted(given.dropna().unique(), key=len, reverse=True) if given.hasnans else ():
+        given = given.mask(given.isna() & panel.items.str.endswith(f"/{system}"), system)
+    return given
 
 
 def lineup_of(panel: Panel) -> Lineup | None:
     if not (fields := system_fields(panel)):
         return None
-    given = pd.concat([panel.fields[name].str.strip().replace("", None) for name in fields])
+    given = pd.concat([_systems(panel, name) for name in fields])
     codes, names = pd.factorize(given, sort=True)
     sides = np.split(codes, len(fields))
     questions, ids = pd.factorize(_question_ids(panel, fields), sort=True)
@@ -43,10 +75,16 @@ def lineup_of(panel: Panel) -> Lineup | None:
 
 def _question_ids(panel: Panel, fields: tuple[str, ...]) -> "pd.Series[str]":
     """A question_id field, or else the item's id without the names of its systems."""
-    if "question_id" in panel.fields and panel.fields["question_id"].notna().all():
-        return panel.fields["question_id"]
+    if (given := _field(panel, QUESTION)).notna().all():
+        # As in ids, 1 and 1.0 are one.
+        return given.str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
     ids = panel.items.tolist()
     for field in reversed(fields):
-        systems = panel.fields[field].fillna("").str.strip().tolist()
-        ids = [item.removesuffix(f"/{own}") for item, own in zip(ids, systems, strict=True)]
+        systems = _systems(panel, field).fillna("").tolist()
+        ids = [_without(item, own) for item, own in zip(ids, systems, strict=True)]
     return pd.Series(ids)
+
+
+def _without(item: str, system: str) -> str:
+    shorter = item.removesuffix(f"/{system}")
+    return shorter if shorter != item else item.removeprefix(f"{system}/")

@@ -17,6 +17,7 @@ from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.plan import TablePlan
 from judgecheck_core.model.results import Doubt
 from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.systems import system_fields
 from judgecheck_core.readers.assembly.assemble import assemble
 from judgecheck_core.readers.assembly.criteria import by_criterion, ratings_and_truth
 from judgecheck_core.readers.assembly.execute import execute
@@ -36,6 +37,7 @@ from judgecheck_core.readers.formats.tables import Table
 from judgecheck_core.readers.layouts.guess import Guess
 from judgecheck_core.readers.layouts.planner import plan_parts, require_known_words
 from judgecheck_core.readers.layouts.stated import finder, same_file
+from judgecheck_core.readers.layouts.systems import logs_by_system
 from judgecheck_core.readers.log import ReadLog, some
 from judgecheck_core.readers.parts import Part, part_of, parts_of
 
@@ -109,7 +111,7 @@ def read_parts(
     name = "panel"
     if not tables or any(source.role is None for source in sources):
         name, sources = select(sources)
-    parts = [part for source in sources for part in parts_of(source, settings)]
+    parts = logs_by_system([p for source in sources for p in parts_of(source, settings)], settings)
     return name, parts + [part_of(table, role, settings, ReadLog()) for table, role in tables]
 
 
@@ -196,6 +198,11 @@ def _require_named(parts: Sequence[Part], panel: Panel, gathered: Gathered) -> N
                 + f": no file or column is named {name!r}, and a rater can only be ignored "
                 "or the truth."
             )
+    if settings.system and not any(map(system_fields, [panel, *panel.criteria.values()])):
+        raise InputError(
+            flag("system") + f": {settings.system!r} does not give each item one system. It is "
+            "empty, has another role, or differs among an item's ratings."
+        )
     if unknown := [name for name in settings.pass_mark if name.casefold() not in raters]:
         raise InputError(
             flag("pass_mark") + f" takes one of {some(panel.rater_names)}, not {unknown[0]!r}."

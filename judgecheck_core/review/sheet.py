@@ -19,7 +19,7 @@ from judgecheck_core.readers.formats.tables import Table
 from judgecheck_core.readers.log import ReadLog, some, where
 from judgecheck_core.readers.names import plain
 from judgecheck_core.readers.parts import parse
-from judgecheck_core.review.blind import blind_fields
+from judgecheck_core.review.blind import blind_fields, blind_ids, code_of, shown_fields
 from judgecheck_core.review.progress import Progress, is_on_scale, score_range
 from judgecheck_core.workspace.schema import LABEL, NOTE, SKIP
 from judgecheck_core.workspace.store import Answer, Project
@@ -51,12 +51,14 @@ def blind_sheet(project: Project, progress: Progress, annotator: str) -> bytes:
     stamp = json.dumps(
         [_SHEET_VERSION, project.id, panel.criterion or "", annotator], ensure_ascii=False
     )
-    shown = [blind_fields(panel, item, sample.plan.fields) for item in queue]
+    visible = tuple(shown_fields(panel, sample.plan.fields))
+    called = blind_ids(panel, sample.plan.fields)
+    shown = [blind_fields(panel, item, visible) for item in queue]
     names = list(dict.fromkeys(name for fields in shown for name in fields))
     taken = (*_OWN_COLUMNS, plain(_STAMP))
     rows = [[*_OWN_COLUMNS, *(f"{n} (field)" if plain(n) in taken else n for n in names), _STAMP]]
     rows += [
-        [item, "", "", *(fields.get(name, "") for name in names), stamp]
+        [called(item), "", "", *(fields.get(name, "") for name in names), stamp]
         for item, fields in zip(queue, shown, strict=True)
     ]
     allowed = (
@@ -187,7 +189,9 @@ def _rows(
     """For each item: its label, its note, and whether a label stands in its row or below."""
     panel, rows = progress.sample.panel, dict[str, tuple[str | None, str, bool]]()
     last = max(frame.index[frame["label"] != ""], default=-1)
-    for line, item, said, note in frame.reindex(columns=_OWN_COLUMNS, fill_value="").itertuples():
+    coded = {code_of(item): item for item in progress.sample.open}
+    for line, name, said, note in frame.reindex(columns=_OWN_COLUMNS, fill_value="").itertuples():
+        item = name if name in progress.sample.open else coded.get(name, name)
         place, label = where(file, line), progress.label(Answer(item, "", LABEL, said or None))
         if item not in progress.sample.open:
             if said or note:
@@ -204,6 +208,6 @@ def _rows(
             raise InputError(f"{place}: {said!r} is not {known}. Nothing was imported.")
         if rows.setdefault(item, (label, note, line <= last))[:2] != (label, note):
             raise InputError(
-                f"{place}: {item!r} is answered twice, differently. Nothing was imported."
+                f"{place}: {name!r} is answered twice, differently. Nothing was imported."
             )
     return rows

@@ -12,6 +12,7 @@ from judgecheck_core.analysis.sections.intervals import alpha_interval, headline
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.results import Coefficient, Interval, Unavailable, available, needed
+from judgecheck_core.model.systems import system_fields
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
@@ -164,6 +165,16 @@ def slice_table(analysis: Analysis) -> pd.DataFrame:
     return side_by_side(_slices(analysis), "Slice")
 
 
+def slice_caution(analysis: Analysis, place: str = "section") -> str | None:
+    """Rates side by side look like a ranking, which the judges' errors may reverse."""
+    if all(positive_share(part.view) is None for part in analysis.slices.values()):
+        return None
+    said = "The majority's rate in each slice is not corrected for the judges' errors."
+    if (analysis.settings.by or "").casefold() in map(str.casefold, system_fields(analysis.panel)):
+        return f"{said} To compare the systems, see the Systems {place}."
+    return said
+
+
 def criteria_table(analysis: Analysis) -> pd.DataFrame:
     return side_by_side(analysis.criteria, "Criterion")
 
@@ -223,6 +234,8 @@ def _blocks(analysis: Analysis, intervals: bool) -> Iterator[Block]:
             f"{decided.both_abstained:,} of the {decided.agreeing_pairs:,} agreeing pairs of "
             "ratings are two abstentions."
         )
+    if caution := slice_caution(analysis):
+        points.append(caution)
     makers = {"Pairs": pair_table, "Groups": group_table, f"By {analysis.settings.by}": slice_table}
     frames = {"": coefficient_table(analysis, intervals), **tables_of(analysis, makers)}
     yield Block(

@@ -6,11 +6,13 @@ import pandas as pd
 from judgecheck_core.model.frames import FIELD_MARK
 from judgecheck_core.model.plan import SINGLE_ROLES, Role, TablePlan
 from judgecheck_core.model.results import FileRead
+from judgecheck_core.model.systems import SYSTEM
 from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.assembly.pairwise import Pairs
 from judgecheck_core.readers.exports import Export
 from judgecheck_core.readers.exports.rows import ITEM
 from judgecheck_core.readers.formats.tables import UNNAMED
+from judgecheck_core.readers.names import plain
 from judgecheck_core.readers.parts import Part
 from judgecheck_core.readers.spelling import composite_ids
 
@@ -50,6 +52,9 @@ def _down(frame: pd.DataFrame, plan: TablePlan, gathered: Gathered, own_frame: b
     """A row for each item, or for each rating."""
     file, item = plan.file, plan.having("item")
     ids = composite_ids([frame[name] for name in item]) if item else _numbered(frame)
+    if item[1:] and plain(item[-1]) == plain(gathered.settings.system or SYSTEM):
+        questions = composite_ids([frame[name] for name in item[:-1]])
+        gathered.answers.append(pd.DataFrame({"item": ids, "question": questions}))
     # A column that names the model is also a field: it may be the system that was judged.
     parts = item if len(item) > 1 or plan.having("system-a") else []
     models = plan.having("model") if plan.having("rater") and not own_frame else []

@@ -4,6 +4,7 @@ import pandas as pd
 
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
+from judgecheck_core.model.systems import QUESTION, SYSTEM
 from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.exports import EXPORTS
 from judgecheck_core.readers.log import some
@@ -17,9 +18,16 @@ _LONG_TEXT = 50
 
 def item_fields(gathered: Gathered) -> pd.DataFrame:
     """Indexed by item id, with NaN where a field is not known."""
-    stated = _columns(gathered.item_fields)
+    stated = _columns([_for_each_system(each, gathered) for each in gathered.item_fields])
+    spare = _columns(gathered.spare_fields)
+    # Truth on a few items repeats their systems, and must not erase those of the rest.
+    for name in stated.keys() & spare.keys():
+        if plain(name) in map(plain, (gathered.settings.system or SYSTEM, QUESTION)):
+            (files, own), rest = stated[name], spare[name][1]
+            rest = rest[~rest.index.isin(own.index) & ~rest.index.duplicated(keep=False)]
+            stated[name] = files, pd.concat([own, rest])
     fields = {}
-    for name, (files, values) in (_columns(gathered.spare_fields) | stated).items():
+    for name, (files, values) in (spare | stated).items():
         if not values.index.is_unique:
             if name not in stated and plain(name) in NAMES["model"]:
                 continue  # It describes the raters, and is read with them.
@@ -34,6 +42,22 @@ def item_fields(gathered: Gathered) -> pd.DataFrame:
             values = values.sort_values().groupby(level=0).first()
         fields[name] = values
     return pd.DataFrame(fields, dtype=str)
+
+
+def _for_each_system(frame: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
+    """A table of the questions alone describes every system's answer to them."""
+    if not gathered.answers:
+        return frame
+    answers = pd.concat(gathered.answers).drop_duplicates()
+    codes, ids = item_ids(frame.index.to_series())
+    if ids.isin(answers["item"]).any():
+        return frame
+    asked, questions = item_ids(answers["question"])
+    places = pd.DataFrame({"question": ids[codes], "row": range(len(frame))})
+    rows = places.merge(answers.assign(question=questions[asked].to_numpy()))
+    return frame.iloc[rows["row"].to_numpy()].set_axis(
+        pd.Index(rows["item"], name=frame.index.name)
+    )
 
 
 def _check_same_items(

@@ -25,6 +25,8 @@ class Gathered:
     # From tables of items, and from the spare columns of tables of ratings.
     item_fields: list[pd.DataFrame] = field(default_factory=list)
     spare_fields: list[pd.DataFrame] = field(default_factory=list)
+    # Where a system is part of the id: each `item`, beside its `question`.
+    answers: list[pd.DataFrame] = field(default_factory=list)
     silent_raters: list[str] = field(default_factory=list)
     raters_given_roles: set[str] = field(default_factory=set)
     doubts: list[Doubt] = field(default_factory=list)

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.systems import QUESTION, SYSTEM
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
 from judgecheck_core.readers.formats.tables import text
 
@@ -34,9 +35,9 @@ def read(records: Numbered, rows: Rows) -> None:
         item = f"{sample['id']}/{sample['epoch']}" if several else sample["id"]
         output = (sample.get("output") or {}).get("completion")
         shown = {"input": sample.get("input"), "output": output, "target": sample.get("target")}
-        rows.describe(
-            line, item, {**(sample.get("metadata") or {}), **shown, "sample": sample["id"]}
-        )
+        tested = {SYSTEM: log["eval"].get("model"), QUESTION: sample["id"]}
+        described = {**tested, **(sample.get("metadata") or {}), **shown, "sample": sample["id"]}
+        rows.describe(line, item, described)
         scores = sample.get("scores") or {}
         if _failed_in_scoring(sample):
             failures += [(line, item, key) for key in scorers if key not in scores]

@@ -1,10 +1,12 @@
 """promptfoo's JSON output. The judges are its model-graded assertions."""
 
 import re
+from collections import Counter
 from typing import Any
 
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
+from judgecheck_core.model.systems import QUESTION, SYSTEM
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
 from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.names import plain
@@ -20,6 +22,7 @@ _FAILURE = re.compile(
     r"|Model grader produced a malformed response|Factuality checker output did not match"
     r"|Invalid category value:"
 )
+_SHORT_LABEL = re.compile(r"[\w./:-]{1,40}( [\w./:-]{1,20}){0,2}")
 
 
 def recognises(record: Record) -> bool:
@@ -45,17 +48,38 @@ def read(records: Numbered, rows: Rows) -> None:
         )
     if "testIdx" not in records[0][1]:
         records = list(enumerate(records[0][1]["results"]["results"], 1))
+    systems, questions = _systems(records), dict[str, Any]()
     for line, result in records:
         item = f"{result['testIdx']}/{result['promptIdx']}"
         output = (result.get("response") or {}).get("output")
-        fields = {"output": output, "system": _name(result.get("provider"))}
-        rows.describe(line, item, {**result.get("vars", {}), **fields})
+        fields = {"output": output, SYSTEM: systems[result["promptIdx"]]}
+        # Each repeat of a test has an index of its own, and asks the same question.
+        asked = questions.setdefault(
+            text(result.get("vars") or result["testIdx"]), result["testIdx"]
+        )
+        paired = {QUESTION: asked} if len(systems) > 1 else {}
+        rows.describe(line, item, {**paired, **result.get("vars", {}), **fields})
         default = result.get("testCase", {}).get("options", {}).get("provider")
         components = (result.get("gradingResult") or {}).get("componentResults") or []
         if not components:
             rows.skip(line, "A test that was never graded.")
         # The children of an assert-set are also listed at this level, so the set adds nothing.
         _rate(line, item, [each for each in components if each.get("assertion")], default, rows)
+
+
+def _systems(records: Numbered) -> dict[int, str]:
+    """By promptIdx, which counts the pairs of a provider and a prompt."""
+    results = {result["promptIdx"]: result for _, result in records}
+    names = {place: _name(result.get("provider")) for place, result in results.items()}
+    labels = {n: text((result.get("prompt") or {}).get("label")) for n, result in results.items()}
+    # A prompt's label is its whole text, unless it was given one.
+    for told in (
+        {n: label if _SHORT_LABEL.fullmatch(label) else "" for n, label in labels.items()},
+        {n: f"#{n + 1}" for n in results},
+    ):
+        uses = Counter(names.values())
+        names = {n: f"{x} {told[n]}".strip() if uses[x] > 1 else x for n, x in names.items()}
+    return names
 
 
 def _rate(line: int, item: str, components: list[Record], default: Any, rows: Rows) -> None:

@@ -11,6 +11,7 @@ from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.tables import stem
 from judgecheck_core.readers.layouts.columns import Columns, Vocabulary, is_free_text
 from judgecheck_core.readers.layouts.stated import stated_for
+from judgecheck_core.readers.layouts.systems import evident_system
 from judgecheck_core.readers.layouts.wide import annexes, named_as_rater, rater_columns
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import (
@@ -57,6 +58,10 @@ class Guesser:
         self.columns = Columns(part.table, dict(self.stated.roles), settings.map)
         self.one_scale = settings.ordered or settings.threshold is not None or bool(settings.labels)
         self.roles = {n: ColumnPlan(n, role, CHOSEN) for n, role in self.stated.roles.items()}
+        self.system = [*filter(None, [evident_system(self.columns, settings)])]
+        for name in self.system:
+            self.columns = Columns(part.table, self.stated.roles | {name: "field"}, settings.map)
+            self._give(name, "field", "It names the system under test.")
         self.sure, self.notes = True, list[tuple[NoteKind, str, int]]()
 
     def guess(self, by_place: bool = True) -> Guess:
@@ -141,7 +146,7 @@ class Guesser:
             legend = columns.frame[label].is_unique and len(columns.frame) > 1
             if legend and (label in item or not item or self.known):
                 raise InputError(f"{columns.file} has no column that names the item.")
-        if self._is_long(rater, label, item):
+        if self._is_long(rater, label, item and [*item, *self.system]):
             self.sure |= bool(item) and len(columns.frame) > _LONGEST_LEGEND
             return "long", "Each row is one rating."
         return self._by_vocabulary(item)
@@ -247,7 +252,7 @@ class Guesser:
         elif layout == "wide":
             self._wide(item)
         else:
-            self._long(item)
+            self._long([*item, *self.system])
         if layout != "truth":
             self._give(columns.truth(), "truth")
         if any(each.role == "truth" for each in self.roles.values()):

@@ -22,7 +22,8 @@ from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.exports import EXPORTS
 from judgecheck_core.readers.layouts.columns import Vocabulary
 from judgecheck_core.readers.layouts.guess import Guess, Guesser, rater_of_file
-from judgecheck_core.readers.layouts.stated import KEYS, names_in, stated_for
+from judgecheck_core.readers.layouts.stated import NAMING, names_in, stated_for
+from judgecheck_core.readers.layouts.systems import keyed_by_system
 from judgecheck_core.readers.layouts.wide import named_as_rater
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import ANY_JUDGES, MODEL_LIKE, OUTPUT_LIKE, RATER_LIKE, plain
@@ -98,7 +99,8 @@ def _planned(parts: Sequence[Part], settings: Settings) -> list[Guess]:
             guess.plan = replace(
                 guess.plan, rater=rater_of_place(file, folders[PurePosixPath(file).parent] == 1)
             )
-    return guesses
+    keyed = keyed_by_system([(each.plan, each.columns) for each in guesses], settings)
+    return [replace(guess, plan=plan) for guess, plan in zip(guesses, keyed, strict=True)]
 
 
 def _has_one_unnamed_rater(part: Part, guess: Guess) -> bool:
@@ -159,7 +161,7 @@ def _labels_in(planned: list[tuple[Part, Guess]]) -> Vocabulary | None:
 def _require_keys(guesses: list[Guess], settings: Settings) -> None:
     """A key that no file has is a typo, and must not fall back to a guess."""
     columns = [each.columns for each in guesses]
-    for setting in KEYS:
+    for setting in NAMING:
         if setting == "item_key" and any(each.find(settings.item_key or "") for each in columns):
             continue
         # An export's adapter knows its own columns, and a review's truth replaces the key's file.

@@ -16,6 +16,8 @@ KEYS: dict[SettingName, Role] = {
     "label_key": "label",
     "truth_key": "truth",
 }
+# The settings that name columns.
+NAMING: tuple[SettingName, ...] = (*KEYS, "system")
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ def stated_layout(file: str, settings: Settings) -> str | None:
 
 
 def stated_columns(file: str, settings: Settings) -> list[str]:
-    keys = [name for setting in KEYS for name in names_in(setting, settings)]
+    keys = [name for setting in NAMING for name in names_in(setting, settings)]
     files = settings.plan.get("files", {}).values()
     return [*keys, *settings.role, *{name for each in files for name in each.get("columns", {})}]
 

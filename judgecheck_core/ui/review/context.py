@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from judgecheck_core.model.panel import Panel
+from judgecheck_core.review.blind import blind_ids
 from judgecheck_core.review.progress import Progress, sample_of
 from judgecheck_core.ui import state
 from judgecheck_core.workspace.store import Answer, Project
@@ -26,6 +27,9 @@ class Review:
     @property
     def key(self) -> str:
         return f"{self.project.id}:{self.criterion}"
+
+    def blind_id(self, item: str) -> str:
+        return blind_ids(self.panel, self.progress.sample.plan.fields)(item)
 
     def record(self, *answers: Answer) -> None:
         self.project.record(self.criterion, *answers)

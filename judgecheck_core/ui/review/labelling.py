@@ -31,8 +31,9 @@ class Queue:
         self.unanswered = [each for each in self.items if each not in self.own]
         self.item = chosen if chosen in progress.sample.open else next(iter(self.unanswered), None)
         self.earlier = self.own.get(self.item or "")
+        called = self.item and review.blind_id(self.item)
         # From the store, so that it is new after every answer and the same after a restart.
-        self.turn = f"{self._cursor}:{self.item}:{progress.steps[annotator]}"
+        self.turn = f"{self._cursor}:{called}:{progress.steps[annotator]}"
 
     def move(self, to: str | None, answer: Answer | None = None) -> None:
         shown, since = st.session_state["shown"]
@@ -90,7 +91,8 @@ def queue_view(review: Review, annotator: str) -> None:
         st.rerun()
     if queue.item is not None:
         one_item.text_of(
-            queue.item, blind_fields(review.panel, queue.item, review.progress.sample.plan.fields)
+            review.blind_id(queue.item),
+            blind_fields(review.panel, queue.item, review.progress.sample.plan.fields),
         )
         _note(queue, queue.item)
     if queue.item is not None and (rubric := review.progress.sample.plan.rubric):
@@ -141,7 +143,8 @@ def _moves(queue: Queue) -> bool:
             "Undo", f"undo:{queue.turn}", on_click=go, args=undo, shortcut="U", disabled=not last
         )
         if last:
-            st.caption(literal(f"Saved: {last} as {own[last].label or 'skipped'}"))
+            called = queue.review.blind_id(last)
+            st.caption(literal(f"Saved: {called} as {own[last].label or 'skipped'}"))
     return skipped and not earlier
 
 

@@ -10,7 +10,7 @@ from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.present.formats import listed, table
 from judgecheck_core.review import plan as planning
-from judgecheck_core.review.blind import blind_fields, shown_fields
+from judgecheck_core.review.blind import blind_fields, blind_ids, shown_fields
 from judgecheck_core.review.drawing import AIMS, MEASURE, SETTLE, class_chances, draw_strata
 from judgecheck_core.review.progress import open_items
 from judgecheck_core.review.team import save_plan
@@ -128,7 +128,9 @@ def _fields(panel: Panel, plan: Plan, example: str, key: str) -> None:
     if hidden := [name for name in names if name not in chosen]:
         st.caption(widgets.said(f"Hidden: {listed(hidden, 8)}."))
     st.caption("An annotator sees an item like this. Check that nothing gives the answer away.")
-    item.text_of(example, blind_fields(panel, example, tuple(chosen)))
+    item.text_of(
+        blind_ids(panel, tuple(chosen))(example), blind_fields(panel, example, tuple(chosen))
+    )
 
 
 def _save(view: View, panel: Panel, key: str) -> None:

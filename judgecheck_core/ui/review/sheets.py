@@ -5,6 +5,7 @@ import streamlit as st
 from judgecheck_core.model.errors import JudgecheckError, message_of
 from judgecheck_core.present.formats import count, literal, table
 from judgecheck_core.readers.formats.sources import Source
+from judgecheck_core.review.blind import blind_ids
 from judgecheck_core.review.progress import progress_now
 from judgecheck_core.review.sheet import Import, blind_sheet, read_sheet
 from judgecheck_core.ui import state, widgets
@@ -72,9 +73,13 @@ def _preview(review: Review, pending: Import) -> None:
     )
     if not pending.stamped:
         st.warning("The sheet does not say whose it is, or what it is about. Check that sentence.")
+    called = blind_ids(review.panel, review.progress.sample.plan.fields)
     widgets.show(
         table(
-            [{"Item": item, "Now": old, "In the sheet": new} for item, old, new in pending.changed]
+            [
+                {"Item": called(item), "Now": old, "In the sheet": new}
+                for item, old, new in pending.changed
+            ]
         ),
         rows=6,
     )

@@ -1,0 +1,146 @@
+"""The system under test, as a part of an item's id."""
+
+import json
+
+import pandas as pd
+import pytest
+
+from judgecheck_core import InputError, load_panel
+from judgecheck_core.model.systems import lineup_of
+from tests.helpers.paths import SAMPLES
+
+IDS = ["q1/maple", "q1/rowan", "q2/maple", "q2/rowan"]
+ROWS = "q1,maple,pass\nq1,rowan,fail\nq2,maple,fail\nq2,rowan,pass\n"
+WIDE = "q1,maple,pass,pass\nq1,rowan,fail,pass\nq2,maple,fail,fail\nq2,rowan,pass,fail\n"
+
+
+def pairs(panel):
+    lineup = lineup_of(panel)
+    both = zip(lineup.questions, lineup.systems, strict=True)
+    return [f"{lineup.question_ids[question]}/{lineup.names[system]}" for question, system in both]
+
+
+@pytest.mark.parametrize(
+    ("files", "options"),
+    [
+        ({"r.csv": "question_id,System,a,b\n" + WIDE}, {}),
+        ({"r.csv": "id,system,human,judge\n" + WIDE}, {}),
+        ({"r.csv": "id,model,a,b\n" + WIDE}, {"system": "Model"}),
+        (
+            {
+                "r.csv": "id,system,label,rater\n"
+                + ROWS.replace("\n", ",a\n")
+                + ROWS.replace("\n", ",b\n")
+            },
+            {},
+        ),
+        ({"a.csv": "id,system,label\n" + ROWS, "b.csv": "id,SYSTEM,label\n" + ROWS}, {}),
+        (
+            {
+                "one.csv": "id,system,gpt,claude\nq1,maple,pass,pass\nq2,maple,fail,fail\n",
+                "two.csv": "id,system,gpt,claude\nq1,rowan,fail,pass\nq2,rowan,pass,fail\n",
+            },
+            {},
+        ),
+    ],
+)
+@pytest.mark.parametrize("truth", ["item,label\nq1/rowan,fail\n", "id,{},label\nq1,rowan,fail\n"])
+def test_the_system_joins_ids_that_recur(write, files, options, truth):
+    column = options.get("system", "system")
+    files = files | {
+        "truth.csv": truth.format(column),
+        "items.csv": f"id,{column},answer\nq2,maple,Hi\n",
+    }
+    panel = load_panel([write(*each) for each in files.items()], **options)
+    assert list(panel.items) == pairs(panel) == IDS
+    assert len(panel.rater_names) == 2
+    assert list(panel.truth.codes) == [-1, panel.labels.index("fail"), -1, -1]
+    assert panel.fields["answer"].dropna().to_dict() == {"q2/maple": "Hi"}
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,system,a,b\nq1,maple,pass,pass\nq2,maple,fail,pass\n",
+        "id,system,a,b\nq1,maple,pass,pass\nq2,rowan,fail,pass\n",
+        "id,system,human\nq1,pass,pass\nq2,fail,pass\n",
+        "id,rater,system,label\nq1,a,x,pass\nq1,b,y,fail\nq2,a,x,fail\nq2,b,y,fail\n",
+    ],
+)
+def test_ids_that_need_no_system_stay(write, table):
+    panel = load_panel(write("r.csv", table))
+    assert (list(panel.items), len(panel.rater_names)) == (["q1", "q2"], 2)
+
+
+def test_a_system_prompt_is_no_system(write):
+    table = "id,system,a,b\nq1,You are kind.,pass,pass\nq2,You are brief.,fail,pass\n"
+    assert lineup_of(load_panel(write("r.csv", table))) is None
+
+
+def test_a_system_column_that_no_file_has_is_an_error(write):
+    with pytest.raises(InputError, match="no file has a column 'sut'"):
+        load_panel(write("r.csv", "id,system,a,b\n" + WIDE), system="sut")
+
+
+def test_promptfoo_s_prompts_are_systems(write):
+    graded = {"componentResults": [{"pass": True, "assertion": {"type": "llm-rubric"}}]}
+    results = [
+        {"testIdx": test, "promptIdx": place, "provider": {"id": "m"}, "prompt": {"label": label}}
+        | {"vars": {"q": "same" if test < 2 else "other"}, "gradingResult": graded}
+        for test in range(3)
+        for place, label in enumerate(("terse", "warm"))
+    ]
+    panel = load_panel(write("r.json", json.dumps({"results": {"results": results, "stats": {}}})))
+    assert list(panel.items) == ["0/0", "0/1", "1/0", "1/1", "2/0", "2/1"]
+    assert pairs(panel) == ["0/m terse", "0/m warm"] * 2 + ["2/m terse", "2/m warm"]
+
+
+def test_inspect_s_models_are_systems(write):
+    def log(model):
+        samples = [
+            {"id": n, "epoch": 1, "input": n, "output": {"completion": model}}
+            | {"scores": {"match": {"value": "C"}}}
+            for n in ("q1", "q2")
+        ]
+        return write(f"{model}.json", json.dumps({"eval": {"model": model}, "samples": samples}))
+
+    assert pairs(load_panel([log("maple"), log("rowan")])) == IDS
+    assert list(load_panel(log("maple")).items) == ["q1", "q2"]
+
+
+@pytest.mark.parametrize(("name", "scale"), [("trivia", {}), ("summary", {"scale": "ordinal"})])
+def test_public_panels_need_no_key(shared, name, scale):
+    folder = shared / "panels" / f"{name}-systems"
+    rows, panel = pd.read_csv(folder / "ratings.csv"), load_panel(folder, **scale)
+    assert not panel.receipt.doubts
+    for part in panel.criteria.values() or [panel]:
+        assert list(part.items) == pairs(part) == sorted({*rows.question_id + "/" + rows.system})
+
+
+def test_the_sample_s_judges_favour_the_wrong_system():
+    ratings, truth = (pd.read_csv(SAMPLES / "systems" / f"{n}.csv") for n in ("ratings", "truth"))
+    judged = ((ratings.iloc[:, 2:] == "pass").sum(axis=1) > 2).groupby(ratings.system).mean()
+    true = (truth.label == "pass").groupby(truth.system).mean()
+    assert (judged.idxmax(), true.idxmax()) == ("laurel", "maple")
+    assert min(judged["laurel"], true["maple"]) - true["laurel"] > 0.15
+
+
+def test_slices_say_that_they_are_not_corrected(cli):
+    by_system, by_topic = (
+        cli("report", SAMPLES / "systems", "--by", by).out for by in ("system", "topic")
+    )
+    assert "see the Systems section" in " ".join(by_system.split())
+    assert "in each slice is not corrected" in " ".join(by_topic.split())
+    assert "see the Systems section" not in " ".join(by_topic.split())
+
+
+def test_a_table_of_questions_describes_every_answer(write):
+    files = {"r.csv": "id,system,a,b\n" + WIDE, "items.csv": "id,question\nq2,Why?\nq1,How?\n"}
+    panel = load_panel([write(*each) for each in files.items()])
+    assert panel.fields["question"].tolist() == ["How?", "How?", "Why?", "Why?"]
+
+
+def test_joined_ids_take_their_systems_from_the_truth(write):
+    ratings = "item,a,b\n" + WIDE.replace(",maple", "/maple").replace(",rowan", "/rowan")
+    truth = "question_id,system,label\nq1,maple,pass\nq2,rowan,fail\n"
+    assert pairs(load_panel(write("r.csv", ratings), truth=write("t.csv", truth))) == IDS
