@@ -123,7 +123,9 @@ def _recur(tables: list[pd.DataFrame], settings: Settings) -> bool:
     if not _tells_apart(rows, [name for name in rows.columns if name != SYSTEM], SYSTEM):
         return False
     # Someone who said what to do with duplicates may have meant these, and keeps their ids.
-    return not _settles_duplicates(settings) or (not settings.plan and rows.duplicated().any())
+    return not _settles_duplicates(settings) or (
+        not settings.plan and bool(rows.duplicated().any())
+    )
 
 
 def _has_joined_ids(plan: TablePlan, columns: Columns, system: str) -> bool:
