@@ -109,3 +109,11 @@ def test_a_review_measures_by_default_and_says_what_its_labels_buy():
     assert "your 40 labels equal about" in shown(app)
     said = re.search(r"accuracy is (\d+)", shown(app))[1]
     assert f"matches the truth on {said}" in shown(visit(app, "Overview"))
+
+
+def test_the_labelling_view_names_no_system():
+    app = visit(start(panel="sample:systems"), "Review")
+    app = healthy(button(app, "Start the review").click().run())
+    seen = str([each.proto for kind in ("subheader", "html", "button") for each in app.get(kind)])
+    assert "Thanks for asking" in seen
+    assert not [name for name in ("aspen", "laurel", "maple", "rowan", "willow") if name in seen]

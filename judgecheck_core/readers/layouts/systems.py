@@ -1,10 +1,12 @@
 """Where the system under test becomes part of an item's id."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
 
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.plan import ColumnPlan, TablePlan
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.model.systems import SYSTEM, holds_prompts
@@ -30,6 +32,8 @@ def evident_system(columns: Columns, settings: Settings) -> str | None:
     if settings.system:
         return name
     item = columns.given("item") or columns.named("item")[:1]
+    with suppress(InputError):
+        item = item or columns.named_item()
     if not item or _settles_duplicates(settings) or name in item:
         return None
     beside = [columns.first(role) for role in ("rater", "criterion", "repeat", "order")]
