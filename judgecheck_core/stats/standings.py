@@ -8,6 +8,9 @@ from judgecheck_core.model.arrays import Bools, Floats, Ints, compress, ratio
 from judgecheck_core.stats import pooling
 from judgecheck_core.stats.resample import MOST_UNITS
 
+# A system's own noise is judged as if it also had this many labels with the usual noise.
+_USUAL_LABELS = 1
+
 
 @dataclass(frozen=True, eq=False)
 class Scores:
@@ -119,6 +122,12 @@ def corrected(standings: Standings, judged: Floats, truth: Floats, weights: Floa
         rng.standard_normal((2, *draws.shape)) * model.noise[:, None] * unknown**0.5 / items
     )
     doubt = (model.coefficients - model.mean) @ exposure.T + own
+    # The model has one noise for all, but the judges misjudge a flattered system more often.
+    misses, usual = np.where(fitted, truth - guess, 0) ** 2, np.mean(model.noise**2)
+    noisier = (standings.total(misses) / usual + _USUAL_LABELS) / (
+        standings.total(fitted) + _USUAL_LABELS
+    )
+    doubt *= np.sqrt(np.maximum(noisier, 1))
     return Corrected(
         standings.of_cells(means, draws + others + doubt), standings.of_cells(means, draws + others)
     )
