@@ -1,5 +1,7 @@
 """A saved run: how it stands, what it has spent, and what can be done next."""
 
+import time
+
 import pandas as pd
 import streamlit as st
 
@@ -26,6 +28,10 @@ _SAID = {
     Status.FAILED: "**Failed.** Put right what is named here, and resume.",
     Status.DONE: "**Done.**",
 }
+# Streamlit's timer can be lost. Each redraw puts this off, so it acts only once they have stopped.
+_WATCHDOG = """<script>/* {} */ clearTimeout(window.runWatchdog);
+window.runWatchdog = setTimeout(
+  () => document.querySelector(".st-key-refresh_run button")?.click(), 6000)</script>"""
 
 
 def view(run: SavedRun) -> None:
@@ -43,6 +49,7 @@ def view(run: SavedRun) -> None:
                 args=[run],
                 disabled=status is Status.STOPPING,
             )
+            st.button("Refresh", "refresh_run", type="tertiary")
         elif status is not Status.DONE or any(own[FAILED] for own in run.tally().values()):
             st.button("Resume", type="primary", on_click=once_a_look(_resume), args=[run])
     st.caption("The caps count everything since this run began.")
@@ -83,6 +90,8 @@ def _standing(run: SavedRun, order: Order, drawn_for: Status) -> None:
         ),
     )
     widgets.show(_count_table(counts))
+    if status.under_way:
+        st.html(_WATCHDOG.format(time.monotonic()), unsafe_allow_javascript=True)
     page_drawn()
 
 
