@@ -45,6 +45,11 @@ def offer_review(more: int | None) -> None:
             args=[labelled + wanted],
             help="A sample spread over the systems. The review's earlier labels count toward it.",
         )
+        if labelled > reviewed:
+            st.caption(
+                "A review draws a sample of its own, which the uploaded labels do not count "
+                "toward. To add to those, label more items at random and upload them."
+            )
     if st.session_state.pop("systems:planned", False):
         widgets.link("Review", "The plan is saved. Go to the review")
 
