@@ -16,7 +16,7 @@ def test_a_real_panel_from_upload_to_report(visit, cli, shared, tmp_path):
         click(page, "A folder")
         page.locator("input[type=file]").first.set_input_files(folder)
         expect(page.get_by_text("23 items × 7 raters")).to_be_visible()
-        assert len(list(tour(page))) == 11
+        assert len(list(tour(page))) == 12
         assert download(page, "JSON report").decode() == cli("report", folder, "--json").out
 
         go_to(page, "Agreement")
