@@ -1,6 +1,6 @@
 """The review's plan: how many items, who labels them, and what they see."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -170,11 +170,26 @@ def _save(view: View, panel: Panel, key: str) -> None:
 
 def queue_first(items: Sequence[str]) -> None:
     """With those that already have truth, whose weights depend on being among them."""
-    analysis, whole = state.analysis(reviewed=False), state.uploaded_panel()
+    # Without a review, the learned vote came from fair uploaded truth, so no sample is needed.
+    _amend(lambda plan, *_: replace(plan, ahead=tuple(items)))
+
+
+def enlarge_to(labels: int) -> None:
+    """To a total, so that a second click adds nothing more."""
+
+    def enlarged(plan: Plan, view: View, panel: Panel) -> Plan:
+        budget = min(max(plan.budget, labels), len(open_items(panel)), _LARGEST_BUDGET)
+        return replace(plan, budget=budget, splits_only=False, chances=class_chances(view, MEASURE))
+
+    _amend(enlarged)
+
+
+def _amend(change: Callable[[Plan, View, Panel], Plan]) -> None:
+    """From another page. Where there is no review yet, the change starts from an empty plan."""
+    analysis, whole = state.analysis(reviewed=False).provisional, state.uploaded_panel()
     panel = whole.criteria[analysis.panel.criterion or ""] if whole.criteria else whole
     project, criterion = state.opened().project or projects.save(""), panel.criterion or ""
-    # Without a review, the learned vote came from fair uploaded truth, so no sample is needed.
-    plan = replace(project.plan(criterion) or Plan(0), ahead=tuple(items))
+    plan = change(project.plan(criterion) or Plan(0), analysis.view, panel)
     new = draw_strata(analysis.view, project.strata(criterion))
     save_plan(project, panel, plan, new, list(plan.hands or ()))
 
@@ -192,17 +207,3 @@ def _strata(review: Review) -> None:
         for stratum, share in zip(sample.strata, shares, strict=True)
     ]
     widgets.show(table(rows))
-
-
-def enlarge_to(labels: int) -> None:
-    """To a total, so that a second click adds nothing more."""
-    analysis, whole = state.analysis(reviewed=False).provisional, state.uploaded_panel()
-    panel = whole.criteria[analysis.panel.criterion or ""] if whole.criteria else whole
-    project, criterion = state.opened().project or projects.save(""), panel.criterion or ""
-    before = project.plan(criterion) or Plan(0)
-    budget = min(max(before.budget, labels), len(open_items(panel)), _LARGEST_BUDGET)
-    plan = replace(
-        before, budget=budget, splits_only=False, chances=class_chances(analysis.view, MEASURE)
-    )
-    new = draw_strata(analysis.view, project.strata(criterion))
-    save_plan(project, panel, plan, new, list(plan.hands or ()))
