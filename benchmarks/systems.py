@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -16,16 +17,14 @@ from scripts.shared_data import SHARED
 
 def public_panels() -> dict[str, Panel]:
     folder = SHARED / "panels"
-    summaries = load_panel(
-        folder / "summary-systems", scale="ordinal", item_key="question_id,system"
-    )
+    summaries = load_panel(folder / "summary-systems", scale="ordinal")
     view = analyse(load_panel(folder / "mt-bench", truth_from_humans=True)).view
     assert view.everyone.truth is not None
     pairs = view.everyone.with_raters(view.judges).with_items(
         np.flatnonzero(view.everyone.truth.codes >= 0)
     )
     return {
-        "`trivia-systems`": load_panel(folder / "trivia-systems", item_key="question_id,system"),
+        "`trivia-systems`": load_panel(folder / "trivia-systems"),
         "`mt-bench`": replace(pairs, settings=replace(pairs.settings, truth_from_humans=False)),
         **{f"`summary-systems`, {name}": part for name, part in summaries.criteria.items()},
     }
@@ -37,7 +36,7 @@ def with_labels(panel: Panel, rows: Ints) -> Panel:
     return replace(panel, truth=Truth(np.where(known, panel.truth.codes, MISSING)))
 
 
-def study(panel: Panel, labels: int = 100, draws: int = 100) -> tuple[float, float, float, float]:
+def study(panel: Panel, labels: int = 100, draws: int = 300) -> tuple[float, float, float, float]:
     """The judges' error, ours, and the mean and the worst system's coverage."""
     whole = needed(build_report(panel).systems).ranking
     true = {each.name: each.corrected.point or 0 for each in whole}
@@ -111,6 +110,6 @@ if __name__ == "__main__":
     print("| Panel | Judges alone | Corrected | Coverage | Worst system |\n|---|---|---|---|---|")
     for name, each in public_panels().items():
         print("| {} | {:.3f} | {:.3f} | {:.0%} | {:.0%} |".format(name, *study(each)), flush=True)
-    for count, share in ((2, 0), (2, 0.2), (2, 0.5), (6, 0.2), (6, 0.5)):
+    for count, share in product((2, 6, 12), (0, 0.2, 0.5, 0.8)):
         print(f"{count} systems, favour {share}: {false_alarms(count, share, 500):.1%}", flush=True)
     print(f"Time with systems over time without: {cost_of_systems():.2f}")

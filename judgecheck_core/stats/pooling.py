@@ -13,8 +13,8 @@ from judgecheck_core.model.arrays import Floats
 from judgecheck_core.stats.sampling import effective_size
 
 # Prior spreads, in units of the noise. The judges' are for values that span 0 to 1.
-_JUDGE_SPREADS, _OFFSET_SPREADS = (0.15, 0.5, 1.2), (0.12, 0.2, 0.32, 0.5, 0.8, 1.3)
-_LEVEL_SPREAD, _SLOPE_SPREAD, _SYSTEM_SLOPE_SPREAD = 3.0, 2.0, 4.0
+_JUDGE_SPREADS, _OFFSET_SPREADS = (0.15, 0.5, 1.2), (0.06, 0.12, 0.2, 0.32, 0.5, 0.8, 1.3)
+_LEVEL_SPREAD, _SLOPE_SPREAD, _SYSTEM_SLOPE_SPREAD = 3.0, 2.0, 3.0
 # As if two labels had missed by this much, so that labels without an error leave some doubt.
 _IMAGINED_LABELS, _IMAGINED_NOISE = 2.0, 0.3
 COMMON_INPUTS = 3

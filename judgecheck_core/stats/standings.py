@@ -10,6 +10,8 @@ from judgecheck_core.stats.resample import MOST_UNITS
 
 # A system's own noise is judged as if it also had this many labels with the usual noise.
 _USUAL_LABELS = 1
+# Errors of each sign, for each system, that its few labels are taken to have missed.
+_UNSEEN_ERRORS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,8 +105,10 @@ def corrected(standings: Standings, judged: Floats, truth: Floats, weights: Floa
         ]
     )
     fitted, rng = known & rated.any(axis=1), standings.rng
+    # A pair holds two systems' offsets, so each counts half.
+    signs = standings.signs / (1 + standings.pairwise)
     model = pooling.posterior(
-        np.hstack([inputs[fitted], standings.signs[standings.cells[fitted]]]),
+        np.hstack([inputs[fitted], signs[standings.cells[fitted]]]),
         (truth - panel)[fitted],
         weights[fitted],
         standings.size,
@@ -112,11 +116,11 @@ def corrected(standings: Standings, judged: Floats, truth: Floats, weights: Floa
         rng,
     )
     shared, offsets = np.split(model.mean, [inputs.shape[1]])
-    guess = panel + inputs @ shared + (standings.signs @ offsets)[standings.cells]
+    guess = panel + inputs @ shared + (signs @ offsets)[standings.cells]
     means, draws = standings.cell_means(np.where(known, truth, guess))
     items, unknown = standings.total(np.ones(len(known))), standings.total(~known)
     totals = [standings.total(column * ~known) for column in inputs.T]
-    exposure = np.column_stack([*totals, standings.signs * unknown[:, None]]) / items[:, None]
+    exposure = np.column_stack([*totals, signs * unknown[:, None]]) / items[:, None]
     # The unlabelled items' own errors count twice: they are unknown, and other items have others.
     own, others = (
         rng.standard_normal((2, *draws.shape)) * model.noise[:, None] * unknown**0.5 / items
@@ -128,6 +132,18 @@ def corrected(standings: Standings, judged: Floats, truth: Floats, weights: Floa
         standings.total(fitted) + _USUAL_LABELS
     )
     doubt *= np.sqrt(np.maximum(noisier, 1))
+    doubt += _unseen_errors(standings, fitted, means) * unknown / items
     return Corrected(
         standings.of_cells(means, draws + others + doubt), standings.of_cells(means, draws + others)
     )
+
+
+def _unseen_errors(standings: Standings, labelled: Bools, means: Floats) -> Floats:
+    """Draws × cells. A dozen labels can all miss a fault that a system has on one item in five."""
+    members = np.abs(standings.signs)
+    shape = (2, standings.draws, standings.size)
+    rates = standings.rng.standard_gamma(_UNSEEN_ERRORS, shape)
+    under, over = rates / (standings.total(labelled) @ members + 1)
+    if standings.pairwise:
+        return np.asarray((under - over) / 2 @ standings.signs.T)
+    return np.asarray((under @ members.T) * (1 - means) - (over @ members.T) * means)
