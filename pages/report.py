@@ -45,7 +45,7 @@ st.subheader(
     anchor=False,
     help="The command exits with 1 when a gate falls short, and with 2 on any error.",
 )
-gating.controls()
+gating.controls(analysis)
 # Above the outcome, which would move these between the press and the release of a click.
 with st.container(horizontal=True):
     saved = state.with_whole_plan(opened)

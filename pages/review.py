@@ -101,7 +101,7 @@ def for_the_owner_or_a_viewer() -> None:
         )
     analysis = analysis.provisional
     counts, view = widgets.require(class_counts(analysis), "no-truth"), analysis.view
-    panel = whole.criteria[analysis.panel.criterion or ""] if whole.criteria else whole
+    panel = state.uploaded_criterion()
     review = review_of(project, panel)
     if review is None:
         widgets.lead(disputes_sentence(counts))

@@ -36,20 +36,14 @@ def plan_review(total: int) -> None:
 def offer_review(more: int | None) -> None:
     waiting = len(open_items(analysis.panel)) if state.visitor().owns else 0
     if wanted := min(_FIRST_REVIEW if ranked.uncorrected else more or 0, waiting):
-        reviewed = len(open_items(state.analysis(reviewed=False).panel)) - waiting
-        # A review's own sample takes the place of uploaded truth as the measure of the rest.
-        labelled = sum(each.labelled for each in ranked.ranking) if more else reviewed
+        reviewed = len(open_items(state.uploaded_criterion())) - waiting
         st.button(
-            f"Plan a review of {count(min(labelled + wanted, reviewed + waiting), 'item')}",
+            f"Plan a review of {count(wanted, 'more item' if reviewed or more else 'item')}",
             on_click=widgets.guarded(plan_review),
-            args=[labelled + wanted],
-            help="A sample spread over the systems. The review's earlier labels count toward it.",
+            args=[reviewed + wanted],
+            help="A sample spread over the systems. Annotators do not see which system wrote an "
+            "answer.",
         )
-        if labelled > reviewed:
-            st.caption(
-                "A review draws a sample of its own, which the uploaded labels do not count "
-                "toward. To add to those, label more items at random and upload them."
-            )
     if st.session_state.pop("systems:planned", False):
         widgets.link("Review", "The plan is saved. Go to the review")
 

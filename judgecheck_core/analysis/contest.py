@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View
+from judgecheck_core.analysis.view import FEWEST_LABELS, NEEDS_THRESHOLD, View
 from judgecheck_core.model.arrays import Bools, Floats, Ints, ratio
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
@@ -16,7 +16,6 @@ from judgecheck_core.stats.sampling import misrepresented
 from judgecheck_core.stats.standings import Corrected, Scores, Standings, corrected
 
 PASS_RATE, MEAN_SCORE, WIN_RATE = "pass rate", "mean score", "win rate"
-FEWEST_LABELS = 10
 UNFAIR = "the items with truth are not a fair sample"
 _MOST_SYSTEMS, _MOST_JUDGES, _MOST_DRAWS = 100, 40, 4000
 _WINS = {"first": 1.0, "second": 0.0, "tie": 0.5}

@@ -16,6 +16,7 @@ from judgecheck_core.stats.consensus import classify, plurality
 from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.sampling import misrepresented
 
+FEWEST_LABELS = 10
 NEEDS_THRESHOLD = Unavailable(
     "a pass mark for the continuous scores ("
     + flag("threshold")
@@ -191,6 +192,20 @@ class View:
             misrepresented(each, known, truth.weights, truth.planned and place == 0)
             for place, each in enumerate(classes)
         )
+
+    @cached_property
+    def sampled_at_random(self) -> bool:
+        """Whether there is enough truth, and nothing says that it was chosen for its label."""
+        truth, panel = self.panel.truth, self.graded
+        if truth is None or (known := truth.codes >= 0).sum() < FEWEST_LABELS:
+            return False
+        if self.settings.truth_sample == "by-class" and self.weights is None:
+            return False
+        if isinstance(panel, Unavailable):
+            return self.representative
+        # Such truth has the right mix of disputes, and is still unfair.
+        leading = plurality(label_counts(self.voters.grid, len(panel.labels))) - MISSING
+        return self.representative and not misrepresented(leading, known, self.weights, False)
 
     def _fair_by_rank(self) -> bool:
         """Without votes, the classes are thirds: by the judges' mean rank, and by its spread."""

@@ -19,8 +19,10 @@ def standings(
         [*rows, *((name, "Corrected", i.point, i.low, i.high) for name, i in true.items())],
         columns=["System", "Score", "Value", "Low", "High"],
     ).dropna(subset="Value")
-    colours = alt.Scale(domain=["Corrected", "By the judges"], range=[BLUE, ORANGE])
-    shapes = alt.Scale(domain=["Corrected", "By the judges"], range=["circle", "diamond"])
+    kinds = slice(0 if "Corrected" in set(frame["Score"]) else 1, None)
+    domain = ["Corrected", "By the judges"][kinds]
+    colours = alt.Scale(domain=domain, range=[BLUE, ORANGE][kinds])
+    shapes = alt.Scale(domain=domain, range=["circle", "diamond"][kinds])
     form = ".1%" if share else ".2f"
     base = alt.Chart(frame).encode(
         alt.Y("System:N", sort=list(judged), title=None, axis=name_axis(260)),

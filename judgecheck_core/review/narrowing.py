@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from judgecheck_core.analysis.leading import leading_majority_accuracy, leading_pass_rate
-from judgecheck_core.analysis.sections.assisted import FEWEST_LABELS, assisted
+from judgecheck_core.analysis.sections.assisted import assisted
 from judgecheck_core.analysis.sections.validity import validity_intervals
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.view import FEWEST_LABELS
 from judgecheck_core.model.arrays import MISSING
 from judgecheck_core.model.results import Interval, available
 from judgecheck_core.review.progress import Progress
+from judgecheck_core.review.truth import truth_weights
 
 _STEPS = 6
 
@@ -26,7 +28,7 @@ def narrowing(reviewed: Analysis, progress: Progress) -> dict[str, list[Interval
     stages = []
     for size in np.unique(np.linspace(FEWEST_LABELS, len(done), _STEPS).astype(int)):
         if size < len(done):
-            earlier = panel.items.map(progress.weights_without(done[size:])).to_numpy(dtype=float)
+            earlier = panel.items.map(truth_weights(progress, done[size:])).to_numpy(dtype=float)
             then = replace(
                 truth,
                 codes=np.where(panel.items.isin(done[size:]), MISSING, truth.codes),

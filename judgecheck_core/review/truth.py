@@ -1,7 +1,7 @@
 """Settled labels, beside the uploaded truth, as the file that `--truth` reads."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,37 +11,50 @@ from judgecheck_core.readers.formats.documents import TRUTH_VERSION
 from judgecheck_core.readers.spelling import label_key
 from judgecheck_core.review.plan import set_apart
 from judgecheck_core.review.progress import Progress, progress_now
+from judgecheck_core.stats.sampling import effective_size
 from judgecheck_core.workspace.store import Project
 
 
 def truth_rows(project: Project, panel: Panel) -> list[dict[str, Any]]:
-    """Empty until a review has settled an item."""
-    rows, reviewed = [], False
-    for name, part in (panel.criteria or {"": panel}).items():
-        progress = progress_now(project, part)
-        settled = progress.settled if progress else {}
-        reviewed |= bool(settled)
-        uploaded = [*_uploaded(part)]
-        if progress and settled:
-            weights = _beside_a_review(progress, {item: mass or 1 for item, _, mass in uploaded})
-            uploaded = [(item, label, weights[item]) for item, label, _ in uploaded]
-        own = [(*row, "uploaded") for row in uploaded]
-        if progress:
-            own += [
-                (item, label, progress.weights[item], "review") for item, label in settled.items()
-            ]
-        rows += [
-            {"findingId": item, "label": _before_map(label, part.settings.map)}
-            | ({"criterion": name} if name else {})
-            | {"weight": weight, "origin": origin}
-            | (
-                {"blind": False}
-                if progress and origin == "review" and item in progress.not_blind
-                else {}
-            )
-            for item, label, weight, origin in sorted(own)
-        ]
-    return rows if reviewed else []
+    """Empty until a review has settled an item, or the owner has corrected one."""
+    rows = [
+        row
+        for name, part in (panel.criteria or {"": panel}).items()
+        for row in _rows_of(project, part, name)
+    ]
+    return rows if any(row["origin"] != "uploaded" for row in rows) else []
+
+
+def _rows_of(project: Project, panel: Panel, criterion: str) -> Iterator[dict[str, Any]]:
+    progress, rulings = progress_now(project, panel), standing_rulings(project, panel)
+    settled = progress.settled if progress else {}
+    labels = {item: label for item, label, _ in _uploaded(panel)} | settled
+    weights: Mapping[str, float | None] = {item: mass for item, _, mass in _uploaded(panel)}
+    if progress and settled:
+        weights = truth_weights(progress)
+    for item, label in sorted(labels.items()):
+        ruled = rulings.get(item, label)
+        row: dict[str, Any] = {"findingId": item, "label": _before_map(ruled, panel.settings.map)}
+        row |= {"criterion": criterion} if criterion else {}
+        row |= {"weight": weights[item], "origin": "review" if item in settled else "uploaded"}
+        if ruled != label:
+            row["origin"] = f"corrected from {label}"
+        if progress and item in settled and item in progress.not_blind:
+            row["blind"] = False
+        yield row
+
+
+def standing_rulings(project: Project, panel: Panel) -> dict[str, str]:
+    """The owner's rulings on uploaded truth. One lapses when a new upload changes its item."""
+    rulings = project.corrections(panel.criterion or "")
+    spellings = {label_key(label): label for label in panel.labels} if rulings else {}
+    return {
+        item: spellings[label_key(rulings[item][1])]
+        for item, label, _ in (_uploaded(panel) if rulings else ())
+        if item in rulings
+        and label_key(rulings[item][0]) == label_key(label)
+        and label_key(rulings[item][1]) in spellings
+    }
 
 
 def truth_json(rows: list[dict[str, Any]]) -> bytes:
@@ -61,15 +74,27 @@ def _uploaded(panel: Panel) -> Iterator[tuple[str, str, float | None]]:
         yield item, panel.labels[code], None if truth.weights is None else float(mass)
 
 
-def _beside_a_review(progress: Progress, uploaded: Mapping[str, float]) -> dict[str, float]:
-    """Uploaded truth stands for itself alone, unless the review has no sample of its own."""
-    sample, weights = progress.sample, dict.fromkeys(uploaded, 1.0)
-    if sample.plan.budget:
+def truth_weights(progress: Progress, later: Collection[str] = ()) -> dict[str, float]:
+    """Of the uploaded and the settled items, as they were before the `later` ones were settled.
+
+    Uploaded truth stands for itself alone, unless it is pooled or the review has no sample.
+    """
+    sample, reviewed = progress.sample, progress.weights_without(later)
+    uploaded = {item: mass or 1 for item, _, mass in _uploaded(sample.panel)}
+    weights = dict.fromkeys(uploaded, 1.0) | reviewed
+    if sample.plan.budget and not sample.plan.pooled:
         return weights
-    apart = set_apart(sample.strata, progress.seen, sample.plan.ahead) | progress.settled.keys()
-    rest = set(sample.panel.items) - apart
+    apart = set_apart(sample.strata, progress.seen.difference(later), sample.plan.ahead)
+    rest = set(sample.panel.items) - apart - reviewed.keys()
     standing = {item: mass for item, mass in uploaded.items() if item in rest}
-    scale = len(rest) / (sum(standing.values()) or 1)
+    if not standing:
+        return weights
+    # The two samples share the unlabelled items in proportion to their sizes.
+    drawn = sum(mass > 1 for mass in reviewed.values())
+    part = drawn / (drawn + effective_size(np.array([*standing.values()])))
+    weights |= {item: 1 + (mass - 1) * part for item, mass in reviewed.items()}
+    taken = sum(weights[item] - 1 for item in reviewed)
+    scale = (len(rest) - taken) / sum(standing.values())
     return weights | {item: mass * scale for item, mass in standing.items()}
 
 

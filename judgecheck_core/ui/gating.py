@@ -1,22 +1,60 @@
 """The gate's controls, and its outcome."""
 
+from functools import partial
+
 import streamlit as st
 
 from judgecheck_core.analysis.gates import gate
+from judgecheck_core.analysis.sections.systems import systems
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.options import SettingName
-from judgecheck_core.ui import widgets
+from judgecheck_core.model.results import available
+from judgecheck_core.model.settings import DECLARED
+from judgecheck_core.ui import state, widgets
 
 _THRESHOLDS: tuple[SettingName, ...] = ("fail_under", "min_effective", "min_coverage")
 
 
-def controls() -> None:
+def controls(analysis: Analysis) -> None:
     *thresholds, last = st.columns(4)
     for column, name in zip(thresholds, _THRESHOLDS, strict=True):
         with column:
             widgets.setting(name, placeholder="No gate")
     with last:
         widgets.setting("gate_on")
+    ranked, settings = available(systems(analysis)), state.opened().settings
+    if ranked or settings.candidate or settings.against:
+        names = [each.name for each in ranked.ranking] if ranked else []
+        candidate, against, margin, _ = st.columns(4)
+        with candidate:
+            widgets.bound(
+                st.selectbox,
+                "candidate",
+                settings.candidate,
+                partial(_pair_up, names),
+                DECLARED["candidate"].control,
+                [*dict.fromkeys([*names, *filter(None, [settings.candidate])])],
+                index=None,
+                placeholder="No gate",
+                help=DECLARED["candidate"].help,
+            )
+        if others := [name for name in names if settings.candidate not in (None, name)]:
+            with against:
+                widgets.setting(
+                    "against", [*dict.fromkeys([*others, settings.against])], widget=st.selectbox
+                )
+            with margin:
+                widgets.setting("margin")
+
+
+def _pair_up(names: list[str], candidate: str | None) -> None:
+    """Half a pair would be an error on every page, so the two are set and cleared together."""
+    others = [name for name in names if candidate not in (None, name)]
+    against = state.opened().settings.against
+    state.change(
+        candidate=candidate if others else None,
+        against=against if against in others else next(iter(others), None),
+    )
 
 
 def outcome(analysis: Analysis) -> None:

@@ -23,9 +23,9 @@ PAGES = {
     "Uncertainty": Page("Diagnose", "uncertainty", "bar_chart"),
     "Raters": Page("Diagnose", "raters", "fact_check"),
     "People and bias": Page("Diagnose", "people", "balance"),
-    "Systems": Page("Act", "systems", "leaderboard"),
+    "Systems": Page("Decide", "systems", "leaderboard"),
+    "Advice": Page("Decide", "advice", "lightbulb"),
     "Review": Page("Act", "review", "rate_review"),
-    "Advice": Page("Act", "advice", "lightbulb"),
     "Run": Page("Act", "run", "play_circle"),
     "Report": Page("Share", "report", "download"),
 }

@@ -199,6 +199,11 @@ def criterion_of(panel: Panel) -> str:
     return chosen if chosen in parts else max(parts, key=lambda n: parts[n].ratings_per_item.sum())
 
 
+def uploaded_criterion() -> Panel:
+    whole = uploaded_panel()
+    return whole.criteria[criterion_of(whole)] if whole.criteria else whole
+
+
 def analysis(of: Opened | None = None, reviewed: bool = True) -> Analysis:
     """On the chosen criterion, where there are several."""
     whole = whole_analysis(of, reviewed)

@@ -13,7 +13,7 @@ from judgecheck_core.workspace.folder import Workspace
 from judgecheck_core.workspace.schema import from_version_1
 from judgecheck_core.workspace.store import Project, saved_settings, to_save
 
-ARCHIVE_VERSION = 2
+ARCHIVE_VERSION = 3
 _ROW = {"id": int | None, "at": str}
 _ABOUT = {**_ROW, "criterion": str}
 # Each table's columns, with their types. One that may be None is absent from version 1.
@@ -22,8 +22,9 @@ _HISTORY: dict[str, dict[str, Any]] = {
     "plans": {
         **{**_ABOUT, "budget": int, "splits_only": int, "rubric": str},
         **{"fields": str | None, "overlap": float | None, "hands": str | None},
-        **{"chances": str | None, "ahead": str | None},
+        **{"chances": str | None, "ahead": str | None, "pooled": int | None},
     },
+    "corrections": {**_ABOUT, "item": str, "was": str, "label": str | None},
     "annotators": {"annotator": str, "name": str},
     "answers": {
         **{**_ABOUT, "item": str, "annotator": str, "action": str},
@@ -62,6 +63,8 @@ def import_project(workspace: Workspace, source: Source) -> Project:
         content = json.loads(archive.read("project.json"))
         if content["version"] == 1:
             content = {table: [] for table in _HISTORY} | content | from_version_1(content)
+        elif content["version"] == 2:
+            content |= {"corrections": []}
         elif content["version"] != ARCHIVE_VERSION:
             raise InputError(f"{source.name} comes from a newer judgecheck. Upgrade to read it.")
         sources = [

@@ -6,7 +6,7 @@ from typing import Any
 
 from judgecheck_core.workspace import database
 
-STORE_VERSION = 2
+STORE_VERSION = 3
 # NOTE changes only the note. SAW marks that the judges' votes were shown. REOPEN undoes a ruling.
 ACTIONS = LABEL, SKIP, UNDO, SETTLE, NOTE, SAW, REOPEN = (
     *("label", "skip", "undo", "settle"),
@@ -18,7 +18,10 @@ TABLES = {
     "settings": "chosen TEXT NOT NULL",
     "strata": "criterion TEXT NOT NULL, consensus TEXT NOT NULL, items TEXT NOT NULL",
     "plans": "criterion TEXT NOT NULL, budget INTEGER NOT NULL, splits_only INTEGER NOT NULL, "
-    "rubric TEXT NOT NULL, fields TEXT, overlap REAL, hands TEXT, chances TEXT, ahead TEXT",
+    "rubric TEXT NOT NULL, fields TEXT, overlap REAL, hands TEXT, chances TEXT, ahead TEXT, "
+    "pooled INTEGER",
+    # The owner's rulings on uploaded truth, which `was` keeps. A null label takes one back.
+    "corrections": "criterion TEXT NOT NULL, item TEXT NOT NULL, was TEXT NOT NULL, label TEXT",
     # `annotator` stays the same for good. The name that is shown may change.
     "annotators": "annotator TEXT NOT NULL, name TEXT NOT NULL",
     "answers": "criterion TEXT NOT NULL, item TEXT NOT NULL, annotator TEXT NOT NULL, "
@@ -69,4 +72,14 @@ def _migrate_from_1(connection: sqlite3.Connection) -> None:
             database.insert(connection, table, row)
 
 
-MIGRATIONS = {1: _migrate_from_1}
+def _migrate_from_2(connection: sqlite3.Connection) -> None:
+    # Made anew, since a store that comes from version 1 already has the latest columns.
+    plans = database.rows_of(connection, "plans")
+    connection.execute("DROP TABLE plans")
+    for table in ("plans", "corrections"):
+        database.create_table(connection, table, TABLES[table])
+    for row in plans:
+        database.insert(connection, "plans", row)
+
+
+MIGRATIONS = {1: _migrate_from_1, 2: _migrate_from_2}

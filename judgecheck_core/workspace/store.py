@@ -51,6 +51,8 @@ class Plan:
     chances: Mapping[str, float] | None = None
     # Items that the learned vote is unsure of, the least sure first. They are outside the budget.
     ahead: tuple[str, ...] = ()
+    # Whether the uploaded truth is a random sample too, and so counts toward the review's.
+    pooled: bool = False
 
 
 @dataclass(frozen=True)
@@ -142,9 +144,9 @@ class Project:
             )
 
     def plan(self, criterion: str) -> Plan | None:
-        columns = ", ".join(("budget, splits_only, rubric, overlap", *_PLAN_JSON))
+        columns = ", ".join(("budget, splits_only, rubric, overlap, pooled", *_PLAN_JSON))
         query = f"SELECT {columns} FROM plans WHERE criterion = ? ORDER BY id DESC LIMIT 1"
-        for budget, splits_only, rubric, overlap, *encoded in self._rows(query, criterion):
+        for budget, splits_only, rubric, overlap, pooled, *encoded in self._rows(query, criterion):
             fields, hands, chances, ahead = (json.loads(each or "null") for each in encoded)
             shown = None if fields is None else tuple(fields)
             return Plan(
@@ -156,6 +158,7 @@ class Project:
                 hands,
                 chances,
                 tuple(ahead or ()),
+                bool(pooled),
             )
         return None
 
@@ -269,6 +272,17 @@ class Project:
             for each in withdrawals:
                 database.insert(connection, "restorations", {"withdrawal": each.id})
 
+    def correct(self, criterion: str, item: str, was: str, label: str | None) -> None:
+        """A ruling on uploaded truth. None takes the last one back."""
+        query = "INSERT INTO corrections (criterion, item, was, label) VALUES (?, ?, ?, ?)"
+        self._rows(query, criterion, item, was, label)
+
+    def corrections(self, criterion: str) -> dict[str, tuple[str, str]]:
+        """{item: (the uploaded label, the ruling)}"""
+        query = "SELECT item, was, label FROM corrections WHERE criterion = ? ORDER BY id"
+        latest = {item: (was, label) for item, was, label in self._rows(query, criterion)}
+        return {item: each for item, each in latest.items() if each[1] is not None}
+
     def review_counts(self) -> tuple[int, int]:
         """Over all criteria: the items that have a label, and the items that are planned."""
         labelled = (
@@ -286,7 +300,8 @@ class Project:
         """Changes whenever the answers, or the plans, do."""
         query = (
             "SELECT (SELECT count(*) FROM answers) + (SELECT count(*) FROM withdrawals) + "
-            "(SELECT count(*) FROM restorations), (SELECT count(*) FROM plans)"
+            "(SELECT count(*) FROM restorations) + (SELECT count(*) FROM corrections), "
+            "(SELECT count(*) FROM plans)"
         )
         answers, plans = self._rows(query)[0]
         return answers, plans

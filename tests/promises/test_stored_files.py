@@ -108,3 +108,16 @@ def test_a_version_1_vote_is_applied(cli):
     scores = [0.89, 0.85667, 0.87667, 0.91]
     want = [1 / (1 + math.exp(-1 - 5 * (score - 0.75))) for score in scores]
     assert [float(p) for *_, p in rows] == pytest.approx(want, abs=1e-5)
+
+
+@pytest.mark.parametrize("form", ["store", "export"])
+def test_version_3_projects_open_whole(workspace, form):
+    stored = STORED.with_name("v3")
+    if form == "store":
+        shutil.copytree(stored / "workspace", workspace.folder)
+        (project,) = workspace.projects()
+    else:
+        project = import_project(workspace, read_file(stored / "project.zip"))
+    panel = read_panel(project.sources(), project.settings())
+    assert (project.plan("").pooled, project.corrections("")) == (True, {"q1": ("pass", "fail")})
+    assert truth_rows(project, panel) == json.loads((stored / "truth.json").read_text())["verdicts"]

@@ -1,5 +1,6 @@
 """The truth that comes out of a review."""
 
+import numpy as np
 import pandas as pd
 from pytest import approx
 
@@ -10,7 +11,7 @@ from judgecheck_core.present.formats import csv_bytes
 from judgecheck_core.readers.formats.sources import read_paths
 from judgecheck_core.review.truth import truth_json, truth_rows
 from judgecheck_core.workspace.schema import LABEL, SETTLE
-from judgecheck_core.workspace.store import Answer
+from judgecheck_core.workspace.store import Answer, Plan
 from tests.helpers.panels import as_json, codes
 from tests.helpers.paths import SAMPLES
 from tests.helpers.reviews import planned, progress
@@ -74,3 +75,33 @@ def test_a_label_is_not_mapped_twice_on_its_way_back(workspace, write):
         truth=write("t.json", truth_json(truth_rows(project, panel))),
     )
     assert again.label(again.truth.codes[0]) == "pass"
+
+
+def test_pooled_with_a_review_uploaded_truth_keeps_its_weight(workspace):
+    project, panel = planned(workspace, read_paths([SAMPLES / "healthy"], {}))
+    project.save_plan("", Plan(30, pooled=True))
+    queue = progress(project, panel).sample.queue
+    for done in (1, 30):
+        project.record("", *(Answer(item, "one", LABEL, "pass") for item in queue[:done]))
+        rows = pd.DataFrame(truth_rows(project, panel))
+        assert rows["weight"].sum() == approx(300)
+    # 150 uploaded and 30 new labels of 300 items: each label stands for 300 / 180.
+    assert rows.groupby("origin")["weight"].mean().tolist() == approx([300 / 180] * 2)
+
+
+def test_a_ruling_on_uploaded_truth_keeps_the_original_and_can_be_taken_back(workspace, write):
+    sources = read_paths([SAMPLES / "healthy"], {})
+    project, panel = workspace.create("test", sources, Settings()), load_panel(SAMPLES / "healthy")
+    known = pd.read_csv(SAMPLES / "healthy/truth.csv").set_index("item")["label"]
+    item, stale = known.index[known == "pass"][:2]
+    project.correct("", item, "pass", "fail")
+    project.correct("", stale, "fail", "fail")
+    rows = truth_rows(project, panel)
+    assert [(row["findingId"], row["origin"]) for row in rows if row["origin"] != "uploaded"] == [
+        (item, "corrected from pass")
+    ]
+    again = load_panel(SAMPLES / "healthy", truth=write("truth.json", truth_json(rows)))
+    assert np.flatnonzero(again.truth.codes != panel.truth.codes).tolist() == [panel.row(item)]
+    assert again.truth.weights is None
+    project.correct("", item, "pass", None)
+    assert truth_rows(project, panel) == []

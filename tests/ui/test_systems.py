@@ -1,7 +1,9 @@
 """The Systems page."""
 
+import re
+
 from judgecheck_core.ui import options
-from tests.helpers.app import button, healthy, shown, start, visit
+from tests.helpers.app import button, control, healthy, shown, start, visit
 
 
 def test_the_judges_favourite_is_named_beside_the_leader():
@@ -17,3 +19,25 @@ def test_an_opinion_offers_a_review_which_a_second_click_does_not_enlarge():
         healthy(button(app, "Plan a review of 100 items").click().run())
         (project,) = options.workspace().projects()
         assert project.plan("").budget == 100
+
+
+def test_more_labels_come_on_top_of_the_uploaded_ones():
+    app = visit(start(panel="sample:systems"), "Systems")
+    for rival in app.selectbox[1].options:
+        if wanted := re.search(
+            r"about (\d+) more label", shown(app.selectbox[1].select(rival).run())
+        ):
+            break
+    healthy(button(app, f"Plan a review of {wanted[1]} more items").click().run())
+    plan = options.workspace().projects()[0].plan("")
+    assert (plan.budget, plan.pooled) == (int(wanted[1]), True)
+
+
+def test_the_candidate_gate_is_set_and_cleared_as_a_pair():
+    app = visit(start(panel="sample:systems"), "Report")
+    assert (
+        "willow minus maple"
+        in healthy(control(app, "candidate").select("willow").run()).error[0].value
+    )
+    assert "maple minus" in shown(healthy(control(app, "candidate").select("maple").run()))
+    assert "The gate" not in shown(healthy(control(app, "candidate").set_value(None).run()))

@@ -7,16 +7,13 @@ import numpy as np
 from judgecheck_core.analysis.evidence import evidence
 from judgecheck_core.analysis.sections.validity import Grading
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.analysis.view import View
+from judgecheck_core.analysis.view import FEWEST_LABELS, View
 from judgecheck_core.model.arrays import MISSING, label_counts
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Interval, Unavailable
 from judgecheck_core.stats import panel_model
 from judgecheck_core.stats.assisted import Share, SoftTruth
-from judgecheck_core.stats.consensus import plurality
-from judgecheck_core.stats.sampling import misrepresented
 
-FEWEST_LABELS = 10
 _MOST_LABELS = 50
 # Fewer show too little of how the model's errors differ between clusters.
 _FEWEST_CLUSTERS = 20
@@ -58,16 +55,11 @@ def soft_truth(analysis: Analysis) -> SoftTruth | Unavailable:
         return Unavailable("items without truth: with truth on all, plain counts are exact")
     if len(panel.labels) > _MOST_LABELS:
         return Unavailable(f"at most {_MOST_LABELS} labels")
-    by_class = view.settings.truth_sample == "by-class" and view.weights is None
-    if by_class or known.sum() < FEWEST_LABELS or not view.representative:
+    if not view.sampled_at_random:
         return _NEEDS_A_SAMPLE
     clusters = view.resampler.clusters
     if clusters is not None and len(np.unique(clusters[known])) < _FEWEST_CLUSTERS:
         return Unavailable(f"truth in {_FEWEST_CLUSTERS} or more clusters")
-    # Truth that was chosen for its label has the right mix of disputes, and is still unfair.
-    leading = plurality(label_counts(view.voters.grid, len(panel.labels))) - MISSING
-    if misrepresented(leading, known, view.weights, planned=False):
-        return _NEEDS_A_SAMPLE
     _, probabilities = panel_model.fit(evidence(analysis), panel.truth.codes)
     return SoftTruth(probabilities, panel.truth.codes, view.weights)
 

@@ -37,13 +37,21 @@ def form(view: View, panel: Panel, review: Review | None) -> None:
         st.info("Every item already has truth, and uploaded truth is never overwritten.")
         st.button("Try a review on a sample", on_click=widgets.open_offer, args=["sample:no-truth"])
         return
-    plan = review.progress.sample.plan if review else Plan(min(len(waiting), _USUAL_BUDGET))
+    plan = review.progress.sample.plan if review else _first_plan(view, len(waiting))
     # A plan that another tab has saved since starts the form afresh.
     key = f"{state.opened().key}:{panel.criterion}:{review.project.revision()[1] if review else 0}"
     left, right = st.columns(2)
     with left:
         aim = SETTLE if review and not plan.chances else MEASURE
         _size(plan, aim, min(len(waiting), _LARGEST_BUDGET), key)
+        if panel.truth is not None:
+            st.checkbox(
+                "The uploaded truth is a random sample too",
+                plan.pooled,
+                key=f"pooled:{key}",
+                help="Its labels then count toward the review's sample. Untick this if they were "
+                "picked by hand: each then stands for itself alone.",
+            )
         if review:
             _division(review, plan, key)
         st.button(
@@ -57,6 +65,10 @@ def form(view: View, panel: Panel, review: Review | None) -> None:
         _fields(panel, plan, min(waiting), key)
     if review:
         _strata(review)
+
+
+def _first_plan(view: View, waiting: int) -> Plan:
+    return Plan(min(waiting, _USUAL_BUDGET), pooled=view.sampled_at_random)
 
 
 def _size(plan: Plan, aim: str, most: int, key: str) -> None:
@@ -137,7 +149,17 @@ def _save(view: View, panel: Panel, key: str) -> None:
     """From the session, since a click can arrive together with the last edit."""
     said = {
         name: st.session_state.get(f"{name}:{key}")
-        for name in ("aim", "budget", "splits", "rubric", "fields", "way", "team", "overlap")
+        for name in (
+            "aim",
+            "budget",
+            "splits",
+            "rubric",
+            "fields",
+            "way",
+            "team",
+            "overlap",
+            "pooled",
+        )
     }
     said["splits"] = said["splits"] and said["aim"] == SETTLE
     if said["splits"] and SPLIT not in view.consensus[0]:
@@ -161,6 +183,7 @@ def _save(view: View, panel: Panel, key: str) -> None:
         plan,
         chances=class_chances(view, said["aim"] or MEASURE),
         ahead=before.ahead if before else (),
+        pooled=bool(said["pooled"]),
     )
     if not before or before.budget:
         plan = replace(plan, budget=plan.budget or 1)
@@ -179,15 +202,17 @@ def enlarge_to(labels: int) -> None:
 
     def enlarged(plan: Plan, view: View, panel: Panel) -> Plan:
         budget = min(max(plan.budget, labels), len(open_items(panel)), _LARGEST_BUDGET)
-        return replace(plan, budget=budget, splits_only=False, chances=class_chances(view, MEASURE))
+        # A review that has a sample keeps what its owner said of the uploaded truth.
+        pooled = plan.pooled if plan.budget else view.sampled_at_random
+        chances = class_chances(view, MEASURE)
+        return replace(plan, budget=budget, splits_only=False, chances=chances, pooled=pooled)
 
     _amend(enlarged)
 
 
 def _amend(change: Callable[[Plan, View, Panel], Plan]) -> None:
     """From another page. Where there is no review yet, the change starts from an empty plan."""
-    analysis, whole = state.analysis(reviewed=False).provisional, state.uploaded_panel()
-    panel = whole.criteria[analysis.panel.criterion or ""] if whole.criteria else whole
+    analysis, panel = state.analysis(reviewed=False).provisional, state.uploaded_criterion()
     project, criterion = state.opened().project or projects.save(""), panel.criterion or ""
     plan = change(project.plan(criterion) or Plan(0), analysis.view, panel)
     new = draw_strata(analysis.view, project.strata(criterion))
