@@ -19,7 +19,7 @@ from judgecheck_core.present.topics.agreement import (
     slice_chart,
     slice_table,
 )
-from judgecheck_core.ui import state, widgets
+from judgecheck_core.ui import item_list, state, widgets
 
 st.title("Agreement", anchor=False)
 analysis = state.analysis()
@@ -55,7 +55,9 @@ if picked := widgets.picked_pair(heatmap, "kappa", [(pair.a, pair.b) for pair in
         with left:
             widgets.chart(charts.confusion(confusion, a, b))
     with right:
-        widgets.listing(differing, "disagreements", rows=7)
+        chosen = item_list.choose(differing, "disagreements", rows=7)
+    if chosen is not None:
+        item_list.open_item(analysis.view.everyone, differing.rows["Item"].iloc[chosen], picked)
 
 st.subheader(
     "The whole panel",

@@ -17,7 +17,7 @@ from judgecheck_core.present.topics.independence import (
     null_chart,
     phi_heatmap,
 )
-from judgecheck_core.ui import state, widgets
+from judgecheck_core.ui import item_list, state, widgets
 
 st.title("Independence", anchor=False)
 analysis = state.analysis()
@@ -51,7 +51,7 @@ if picked := widgets.picked_pair(heatmap, "phi", [(pair.a, pair.b) for pair in r
         f"{number(abs(pair.excess), 1)} {'more' if pair.excess >= 0 else 'fewer'} than chance "
         f"would give.{worst}"
     )
-    widgets.listing(items.shared_errors(errors, *picked), "shared-errors", rows=6)
+    item_list.show(items.shared_errors(errors, *picked), "shared-errors", picked)
 
 st.subheader(
     "Against independent raters",

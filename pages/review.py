@@ -117,20 +117,8 @@ def for_the_owner_or_a_viewer() -> None:
         if visitor.owns
         else ["Results", "Meeting mode"]
     )
-    key = f"part:{review.key}"
-    part = st.session_state.get(key, parts[0])
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        # Not tabs, which would send the judges' votes to the browser while labelling.
-        widgets.bound(
-            st.segmented_control,
-            f"menu:{key}",
-            part,
-            lambda new: st.session_state.update({key: new}),
-            "Part",
-            parts,
-            required=True,
-            label_visibility="collapsed",
-        )
+        part = widgets.parts(f"part:{review.key}", parts)
         who = who_labels(review) if part == "Label" else OWNER
     if part == "Label":
         labelling.queue_view(review, who)

@@ -23,7 +23,7 @@ analysis = state.analysis()
 ranked = widgets.require(systems(analysis), "systems")
 names = [each.name for each in ranked.ranking]
 widgets.lead(systems_sentence(ranked))
-st.markdown("".join(f"\n- {widgets.said(point)}" for point in systems_points(ranked)))
+widgets.points(systems_points(ranked))
 widgets.chart(ranking_chart(analysis))
 widgets.show(ranking_table(analysis), "systems")
 

@@ -14,7 +14,7 @@ _TOLERANCE = 1e-9
 _OF_THE_DATA = ("dataFingerprint", "contextFingerprint")
 _NOT_FIGURES = ("panel", "fingerprint", *_OF_THE_DATA, "settings", "import", "warnings")
 _PROSE = ("reason", "flags", "failures", "notes", "unavailable", "message", "shortcut")
-_IDENTIFIERS = (("a", "b"), ("findingId",), ("name",), ("item",))
+_IDENTIFIERS = (("a", "b"), ("findingId",), ("name",), ("item",), ("rater", "field", "value"))
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from judgecheck_core.analysis.contest import UNFAIR
-from judgecheck_core.analysis.sections.intervals import Intervals, headline_intervals
+from judgecheck_core.analysis.leading import leading_majority_accuracy, leading_pass_rate
+from judgecheck_core.analysis.sections.intervals import headline_intervals
+from judgecheck_core.analysis.sections.pass_rate import pass_rates
 from judgecheck_core.analysis.sections.systems import difference, systems
+from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.analysis.view import View
+from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View
 from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
@@ -44,6 +47,14 @@ class Gate:
     """What the gates could not resolve, or read in a special way."""
     reason: str | None = None
     """Why a figure here is None."""
+    min_accuracy: float | None = None
+    """The least accuracy that was asked for."""
+    accuracy: float | None = None
+    """With that gate, the majority's accuracy."""
+    min_pass_rate: float | None = None
+    """The least pass rate that was asked for."""
+    pass_rate: float | None = None
+    """With that gate, the corrected pass rate."""
 
 
 def gate(analysis: Analysis) -> Gate | None:
@@ -52,10 +63,10 @@ def gate(analysis: Analysis) -> Gate | None:
     if not settings.gated:
         return None
     if parts := analysis.criteria:
-        each = {n: _of_panel(p.view, headline_intervals(p), p.settings) for n, p in parts.items()}
+        each = {n: _of_panel(part) for n, part in parts.items()}
         outcome = _of_criteria(each, settings)
     else:
-        outcome = _of_panel(analysis.view, headline_intervals(analysis), settings)
+        outcome = _of_panel(analysis)
     standing = [
         f"A doubt about {doubt.file} is unanswered: " + doubt.message
         for doubt in analysis.panel.receipt.doubts
@@ -65,7 +76,7 @@ def gate(analysis: Analysis) -> Gate | None:
     if (settings.candidate, settings.against) != (None, None):
         for name, part in (analysis.criteria or {"": analysis}).items():
             passed, said = _candidate(part)
-            (notes if passed else failures).append(f"{name}: {said}" if name else said)
+            (notes if passed else failures).append(f"{name}: " + said if name else said)
     return replace(outcome, passed=not failures, failures=tuple(failures), notes=tuple(notes))
 
 
@@ -97,7 +108,8 @@ def _candidate(analysis: Analysis) -> tuple[bool, str]:
     )
 
 
-def _of_panel(view: View, intervals: Intervals, settings: Settings) -> Gate:
+def _of_panel(analysis: Analysis) -> Gate:
+    view, intervals, settings = analysis.view, headline_intervals(analysis), analysis.settings
     failures: list[str] = []
     notes: list[str] = []
 
@@ -126,17 +138,33 @@ def _of_panel(view: View, intervals: Intervals, settings: Settings) -> Gate:
             check("Effective judges", effective, settings.min_effective)
     if settings.min_coverage is not None:
         failures += _thin_coverage(view, settings.min_coverage)
+    reached = []
+    for name, least, measure, section in (
+        ("Accuracy", settings.min_accuracy, leading_majority_accuracy, validity),
+        ("The corrected pass rate", settings.min_pass_rate, leading_pass_rate, pass_rates),
+    ):
+        interval = None if least is None or view.mismatched else measure(analysis)
+        reached.append(interval.point if interval else None)
+        if least is not None and interval and interval.point is not None:
+            check(name, interval, least)
+        elif least is not None:
+            lacking = NEEDS_THRESHOLD if view.mismatched else section(analysis)
+            fair = "truth on a fair sample of the items"
+            failures.append(
+                f"{name} needs " + (lacking.needs if isinstance(lacking, Unavailable) else fair)
+            )
     figures = (
         intervals.fleiss_kappa.point,
         intervals.krippendorff_alpha.point,
         effective.point if effective else None,
     )
     reason = "a null threshold is not set; a null figure is explained in its own section"
-    return _gate(settings, figures, failures, notes, reason)
+    outcome = _gate(settings, figures, failures, notes, reason)
+    return replace(outcome, accuracy=reached[0], pass_rate=reached[1])
 
 
 def _of_criteria(gates: Mapping[str, Gate], settings: Settings) -> Gate:
-    failures = [f"{name}: {text}" for name, each in gates.items() for text in each.failures]
+    failures = [f"{name}: " + text for name, each in gates.items() for text in each.failures]
     notes = [f"{name}: {text}" for name, each in gates.items() for text in each.notes]
     return _gate(
         settings, (None, None, None), failures, notes, "each criterion has its own figures"
@@ -164,6 +192,8 @@ def _gate(
         tuple(failures),
         tuple(notes),
         reason if None in (*figures, *thresholds) else None,
+        min_accuracy=settings.min_accuracy,
+        min_pass_rate=settings.min_pass_rate,
     )
 
 

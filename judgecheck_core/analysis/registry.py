@@ -16,6 +16,7 @@ from judgecheck_core.analysis.sections import (
     consensus,
     fingerprint,
     groups,
+    head_to_head,
     humans,
     independence,
     intervals,
@@ -25,6 +26,7 @@ from judgecheck_core.analysis.sections import (
     systems,
     triage,
     validity,
+    weak_spots,
 )
 from judgecheck_core.analysis.sections.independence import coincident_error
 from judgecheck_core.analysis.state import Analysis
@@ -68,6 +70,9 @@ class Sections:
     coincident_error = Section(coincident_error)
     validity = Section(validity.validity)
     assisted = Section(assisted.assisted)
+    best_rater = Section(head_to_head.best_rater)
+    head_to_head = Section(head_to_head.head_to_head)
+    weak_spots = Section(weak_spots.weak_spots)
     scores = Section(scores.scores)
     systems = Section(systems.systems)
     humans = Section(humans.humans)

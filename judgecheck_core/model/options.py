@@ -49,6 +49,8 @@ SettingName = Literal[
     "candidate",
     "against",
     "margin",
+    "min_accuracy",
+    "min_pass_rate",
 ]
 
 
@@ -107,6 +109,10 @@ class ReportOptions(TypedDict, total=False):
     """The system that the candidate is held against."""
     margin: SupportsFloat | None
     """How much worse the candidate may be. For a rate, 0.02 is two points."""
+    min_accuracy: SupportsFloat | None
+    """Gate: the majority, or the only judge, must be right on this share of the items."""
+    min_pass_rate: SupportsFloat | None
+    """Gate: the pass rate, corrected with the truth, must reach this."""
 
 
 class Options(ReportOptions, total=False):

@@ -267,6 +267,23 @@ class Settings:
         step=0.01,
     )
 
+    min_accuracy: float | None = conclusion(
+        None,
+        "Least accuracy",
+        "Gate: the majority, or the only judge, must be right on this share of the items.",
+        takes="SHARE",
+        span=(0, 1),
+        step=0.05,
+    )
+    min_pass_rate: float | None = conclusion(
+        None,
+        "Least pass rate",
+        "Gate: the pass rate, corrected with the truth, must reach this.",
+        takes="SHARE",
+        span=(0, 1),
+        step=0.05,
+    )
+
     @property
     def ordered(self) -> bool:
         """Whether the labels are points on a scale."""
@@ -279,6 +296,8 @@ class Settings:
             self.fail_under,
             self.min_effective,
             self.min_coverage,
+            self.min_accuracy,
+            self.min_pass_rate,
             self.candidate,
             self.against,
         )

@@ -38,12 +38,25 @@ def span(interval: Interval | None, share: bool = False) -> str:
         return UNDEFINED
     write = percent if share else number
     low, high = write(interval.low), write(interval.high)
-    # Rounding must not make a narrow interval look like none.
+    ends = interval.low, interval.high
+    # Rounding must not make a narrow interval look like none, nor one that clears zero touch it.
     for digits in range(1 if share else 3, 7):
-        if float(low.rstrip("%")) == float(high.rstrip("%")):
-            form = f"z.{digits}{'%' if share else 'f'}"
-            low, high = format(interval.low, form), format(interval.high, form)
+        first, last = (float(each.rstrip("%")) for each in (low, high))
+        if first == last or (0 in (first, last) and not interval.holds(0)):
+            low, high = (format(each, f"z.{digits}{'%' if share else 'f'}") for each in ends)
     return f"{low} to {high}"
+
+
+def signed(gap: Interval, share: bool) -> str:
+    """A difference and its interval, as in "+3.3 points (+0.9 to +5.7)"."""
+    scale, digits, unit = (100, 1, " points") if share else (1, 2, "")
+    if gap.point is None or gap.low is None or gap.high is None:
+        return UNDEFINED if gap.point is None else f"{scale * gap.point:+z.{digits}f}{unit}"
+    figures = [scale * each for each in (gap.point, gap.low, gap.high)]
+    while digits < 7 and not gap.holds(0) and 0 in (round(each, digits) for each in figures):
+        digits += 1
+    point, low, high = (f"{each:+z.{digits}f}" for each in figures)
+    return f"{point}{unit} ({low} to {high})"
 
 
 def count(n: int, noun: str) -> str:

@@ -11,6 +11,7 @@ from judgecheck_core.present.topics import (
     advice,
     agreement,
     assisted,
+    best_rater,
     bias,
     estimates,
     independence,
@@ -28,6 +29,7 @@ from judgecheck_core.present.topics.verdict import gate_block, verdict_block
 TOPICS: tuple[Topic, ...] = (
     agreement.TOPIC,
     raters.TOPIC,
+    best_rater.TOPIC,
     assisted.TOPIC,
     scores.TOPIC,
     systems.TOPIC,

@@ -12,11 +12,17 @@ from judgecheck_core.model.results import available
 from judgecheck_core.model.settings import DECLARED
 from judgecheck_core.ui import state, widgets
 
-_THRESHOLDS: tuple[SettingName, ...] = ("fail_under", "min_effective", "min_coverage")
+_THRESHOLDS: tuple[SettingName, ...] = (
+    "min_accuracy",
+    "min_pass_rate",
+    "fail_under",
+    "min_effective",
+    "min_coverage",
+)
 
 
 def controls(analysis: Analysis) -> None:
-    *thresholds, last = st.columns(4)
+    *thresholds, last = (*st.columns(3), *st.columns(3))
     for column, name in zip(thresholds, _THRESHOLDS, strict=True):
         with column:
             widgets.setting(name, placeholder="No gate")
@@ -25,7 +31,7 @@ def controls(analysis: Analysis) -> None:
     ranked, settings = available(systems(analysis)), state.opened().settings
     if ranked or settings.candidate or settings.against:
         names = [each.name for each in ranked.ranking] if ranked else []
-        candidate, against, margin, _ = st.columns(4)
+        candidate, against, margin = st.columns(3)
         with candidate:
             widgets.bound(
                 st.selectbox,

@@ -2,14 +2,13 @@
 
 import html
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Literal, TypeVar
 
 import pandas as pd
 import streamlit as st
 
-from judgecheck_core.analysis.sections.items import Listing
 from judgecheck_core.model.errors import JudgecheckError, message_of
 from judgecheck_core.model.messages import with_controls
 from judgecheck_core.model.options import SettingName
@@ -47,6 +46,28 @@ def said(text: str) -> str:
 
 def lead(text: str) -> None:
     st.html(f'<p class="lead">{html.escape(in_words(text))}</p>')
+
+
+def points(sentences: Iterable[str]) -> None:
+    if lines := "".join(f"\n- {said(each)}" for each in sentences):
+        st.markdown(lines)
+
+
+def parts(key: str, names: Sequence[str]) -> str:
+    """Not tabs, which would compute every part and send it to the browser."""
+    part = str(st.session_state.get(key, names[0]))
+    part = part if part in names else names[0]
+    bound(
+        st.segmented_control,
+        f"menu:{key}",
+        part,
+        lambda new: st.session_state.update({key: new}),
+        "Part",
+        names,
+        required=True,
+        label_visibility="collapsed",
+    )
+    return part
 
 
 def verdict_box(tone: str, headline: str, findings: Iterable[str]) -> None:
@@ -201,13 +222,6 @@ def show(frame: pd.DataFrame, name: str | None = None, rows: int = 12, **named: 
     )
     if name:
         download("CSV", lambda: csv_bytes(frame), f"{name}.csv", type="tertiary")
-    return event
-
-
-def listing(items: Listing, name: str | None = None, **named: Any) -> Any:
-    event = show(items.rows, name, **named)
-    if items.total > len(items.rows):
-        st.caption(f"The table and its CSV hold the first {len(items.rows):,} of {items.total:,}.")
     return event
 
 

@@ -54,7 +54,7 @@ def tour(app):
         assert not app.error or "gate" in app.error[0].value, app.error[0].value
         for part in (
             app.segmented_control[0].options
-            if title in ("Advice", "Review") and app.segmented_control
+            if title in ("Advice", "Review", "Raters") and app.segmented_control
             else ()
         ):
             healthy(app.segmented_control[0].set_value(part).run())

@@ -1,7 +1,9 @@
 """Views of single items, for looking behind a figure."""
 
 import json
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -15,15 +17,49 @@ from judgecheck_core.stats.cohen import Crosstab
 from judgecheck_core.stats.consensus import CLASSES
 
 MOST_ROWS = 1000
-_MAIN_TEXT = ("title", "text", "question", "prompt", "input", "goal", "description", "output")
+_MAIN_TEXT = (
+    "title",
+    "text",
+    "question",
+    "prompt",
+    "input",
+    "goal",
+    "description",
+    "output",
+    "response",
+    "answer",
+    "completion",
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Listing:
-    """The first rows of `total`."""
+    """Some rows of a panel, and how to describe any of them in a table."""
 
-    rows: pd.DataFrame
-    total: int
+    panel: Panel
+    places: Ints
+    columns: Callable[[Ints], Mapping[str, object]]
+
+    @property
+    def total(self) -> int:
+        return len(self.places)
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """The first ones, each with the start of its main text."""
+        shown, main = self.places[:MOST_ROWS], main_text(self.panel)
+        frame = pd.DataFrame({"Item": self.panel.items[shown], **self.columns(shown)})
+        if main is not None:
+            frame["Text"] = (
+                self.panel.fields[main].iloc[shown].fillna("").str.slice(0, 200).tolist()
+            )
+        return frame
+
+    def whole(self) -> pd.DataFrame:
+        """Every row, with every field uncut."""
+        frame = pd.DataFrame({"Item": self.panel.items[self.places], **self.columns(self.places)})
+        fields = self.panel.fields.iloc[self.places].reset_index(drop=True)
+        return frame.join(fields, rsuffix=" (field)")
 
 
 def fields_of(panel: Panel, row: int) -> dict[str, str]:
@@ -44,13 +80,9 @@ def grouping_fields(panel: Panel, most: int | None = limits.SLICES) -> list[str]
     return [str(name) for name in sizes.index[fitting]]
 
 
-def summaries(panel: Panel, rows: Ints) -> dict[str, list[str]]:
-    """The start of each item's main text, where items have any."""
-    named = {str(name).casefold(): name for name in panel.fields}
-    main = next((named[name] for name in _MAIN_TEXT if name in named), None)
-    if main is None:
-        return {}
-    return {"Text": panel.fields[main].iloc[rows].fillna("").str.slice(0, 200).tolist()}
+def main_text(panel: Panel) -> str | None:
+    named = {str(name).casefold(): str(name) for name in panel.fields}
+    return next((named[name] for name in _MAIN_TEXT if name in named), None)
 
 
 def _labels(panel: Panel, codes: Ints) -> list[str | None]:
@@ -60,9 +92,7 @@ def _labels(panel: Panel, codes: Ints) -> list[str | None]:
 def votes_on(panel: Panel, row: int) -> pd.DataFrame:
     panel = panel.as_given
     raters = np.flatnonzero(panel.grid[row] >= 0)
-    rows = panel.details
-    said = rows[(rows["item"] == row) & (rows["repeat"] == 0) & ~rows["swapped"]]
-    said = said.set_index("rater").reindex(raters)
+    said = _first_ratings(panel, "item", row).set_index("rater").reindex(raters)
     return pd.DataFrame(
         {
             "Rater": [panel.rater_names[rater] for rater in raters],
@@ -73,15 +103,32 @@ def votes_on(panel: Panel, row: int) -> pd.DataFrame:
     )
 
 
-def side_by_side(panel: Panel, rows: Ints, raters: tuple[str, ...]) -> Listing:
-    panel, shown = panel.as_given, rows[:MOST_ROWS]
-    columns: dict[str, object] = {"Item": panel.items[shown]}
-    for name in raters:
-        heading = f"{name} (rater)" if name in ("Item", "Truth", "Text") else name
-        columns[heading] = _labels(panel, panel.grid[shown, panel.rater_names.index(name)])
-    if panel.truth is not None:
-        columns["Truth"] = _labels(panel, panel.truth.codes[shown])
-    return Listing(pd.DataFrame(columns | summaries(panel, shown)), len(rows))
+def side_by_side(
+    panel: Panel, rows: Ints, raters: tuple[str, ...], reasoning: bool = False
+) -> Listing:
+    panel = panel.as_given
+
+    def columns(shown: Ints) -> dict[str, object]:
+        found: dict[str, object] = {}
+        if panel.truth is not None:
+            found["Truth"] = _labels(panel, panel.truth.codes[shown])
+        for name in raters:
+            heading = f"{name} (rater)" if name in ("Item", "Truth", "Text") else name
+            found[heading] = _labels(panel, panel.grid[shown, panel.rater_names.index(name)])
+        for name in raters if reasoning else ():
+            said = _first_ratings(panel, "rater", panel.rater_names.index(name))
+            if any(
+                reasons := said.set_index("item")["reasoning"].reindex(shown).fillna("").tolist()
+            ):
+                found[f"Reasoning of {name}"] = reasons
+        return found
+
+    return Listing(panel, rows, columns)
+
+
+def _first_ratings(panel: Panel, axis: str, place: int) -> pd.DataFrame:
+    rows = panel.details
+    return rows[(rows[axis] == place) & (rows["repeat"] == 0) & ~rows["swapped"]]
 
 
 def disagreements(view: View, a: str, b: str) -> tuple[dict[str, dict[str, float]], Listing]:
@@ -125,15 +172,17 @@ def browse(view: View, classes: list[str], search: str = "") -> Listing:
     if search:
         texts = [panel.items.to_series(), *(panel.fields[name] for name in panel.fields)]
         wanted &= np.any([t.str.contains(search, case=False, regex=False) for t in texts], axis=0)
-    rows = np.flatnonzero(wanted)
-    shown = rows[:MOST_ROWS]
-    columns = {
-        "Item": panel.items[shown],
-        "Consensus": [CLASSES[kind] for kind in kinds[shown]],
-        "Majority label": _labels(panel, winners[shown]),
-        "Votes": [
-            ", ".join(f"{n} {label}" for label, n in zip(panel.labels, counts, strict=True) if n)
-            for counts in view.counts[shown].tolist()
-        ],
-    }
-    return Listing(pd.DataFrame(columns | summaries(panel, shown)), len(rows))
+
+    def columns(shown: Ints) -> dict[str, object]:
+        return {
+            "Consensus": [CLASSES[kind] for kind in kinds[shown]],
+            "Majority label": _labels(panel, winners[shown]),
+            "Votes": [
+                ", ".join(
+                    f"{n} {label}" for label, n in zip(panel.labels, counts, strict=True) if n
+                )
+                for counts in view.counts[shown].tolist()
+            ],
+        }
+
+    return Listing(panel, np.flatnonzero(wanted), columns)

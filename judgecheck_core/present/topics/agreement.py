@@ -6,7 +6,12 @@ from functools import partial
 import pandas as pd
 
 from judgecheck_core.analysis.sections.agreement import agreement, gated_coefficients
-from judgecheck_core.analysis.sections.consensus import class_counts, item_consensus, positive_share
+from judgecheck_core.analysis.sections.consensus import (
+    class_counts,
+    item_consensus,
+    majority_accuracy,
+    positive_share,
+)
 from judgecheck_core.analysis.sections.groups import groups
 from judgecheck_core.analysis.sections.intervals import alpha_interval, headline_intervals
 from judgecheck_core.analysis.state import Analysis
@@ -144,9 +149,12 @@ def side_by_side(parts: Mapping[str, Analysis], heading: str) -> pd.DataFrame:
     rows = []
     positives = {part.view.votes.positive for part in parts.values() if part.view.votes} - {None}
     passing = f"Majority says {positives.pop()}" if len(positives) == 1 else "Majority is positive"
+    alone = all(len(part.view.panel.rater_names) == 1 for part in parts.values())
+    accuracy = "Accuracy" if alone else "Majority's accuracy"
     for name, part in parts.items():
         counts = available(class_counts(part))
         gated, alpha = gated_coefficients(part), alpha_interval(part)
+        right = majority_accuracy(part)
         rows.append(
             {
                 heading: name,
@@ -156,9 +164,11 @@ def side_by_side(parts: Mapping[str, Analysis], heading: str) -> pd.DataFrame:
                 "Items": len(part.panel.items),
                 "SPLIT": counts["SPLIT"] if counts else None,
                 passing: positive_share(part.view),
+                accuracy: right.point if right else None,
+                "Accuracy, 95%": span(right, share=True),
             }
         )
-    return table(rows, [passing])
+    return table(rows, [passing, accuracy])
 
 
 def slice_table(analysis: Analysis) -> pd.DataFrame:

@@ -13,22 +13,15 @@ from judgecheck_core.analysis.sections.systems import (
     systems,
 )
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.results import Interval, available, needed
+from judgecheck_core.model.results import available, needed
 from judgecheck_core.present import system_charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
-from judgecheck_core.present.formats import count, listed, number, percent, span, table
+from judgecheck_core.present.formats import count, listed, number, percent, signed, span, table
 
 
 def _score(ranked: Systems, value: float | None) -> str:
     return number(value) if ranked.measure == MEAN_SCORE else percent(value)
-
-
-def _gap(ranked: Systems, gap: Interval) -> str:
-    if ranked.measure == MEAN_SCORE:
-        return f"{gap.point:+z.2f} ({gap.low:+z.2f} to {gap.high:+z.2f})"
-    point, low, high = (100 * (each or 0) for each in (gap.point, gap.low, gap.high))
-    return f"{point:+z.1f} points ({low:+z.1f} to {high:+z.1f})"
 
 
 def systems_sentence(ranked: Systems) -> str:
@@ -89,7 +82,10 @@ def pair_sentence(analysis: Analysis, a: str, b: str) -> tuple[str, int | None]:
     """The difference in words, and how many more labels might separate the two."""
     ranked = needed(systems(analysis))
     gap = difference(ranked, a, b)
-    said = f"{a} minus {b} is {_gap(ranked, gap)}, with {count(gap.n, 'question')} in common."
+    said = (
+        f"{a} minus {b} is {signed(gap, ranked.measure != MEAN_SCORE)}, with "
+        f"{count(gap.n, 'question')} in common."
+    )
     if ranked.uncorrected:
         return f"{said} That is the judges' opinion; labels would correct it.", None
     if not gap.holds(0):

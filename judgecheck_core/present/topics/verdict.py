@@ -22,6 +22,14 @@ from judgecheck_core.present.formats import count, listed, number, percent, span
 from judgecheck_core.present.topics.agreement import agreement_sentence
 from judgecheck_core.present.topics.bias import bias_sentences
 from judgecheck_core.present.topics.independence import independence_sentence
+from judgecheck_core.present.topics.lone_judge import (
+    ACCURATE_FROM,
+    GOOD_FROM,
+    POOR_BELOW,
+    judge_findings,
+    judge_headline,
+    lone_judge,
+)
 from judgecheck_core.present.topics.people import people_sentence
 from judgecheck_core.present.topics.raters import raters_sentence
 from judgecheck_core.present.topics.scores import (
@@ -31,9 +39,7 @@ from judgecheck_core.present.topics.scores import (
     scores_sentences,
 )
 
-# Reading aids, in line with the bands of kappa. No gate uses them.
-_GOOD_FROM, _POOR_BELOW = 0.6, 0.4
-_ACCURATE_FROM, _MANY_SPLIT = 0.8, 0.1
+_MANY_SPLIT = 0.1
 _UNSOUND = (Code.LABELS_DIFFER, Code.CRITERIA_AS_RATERS, Code.NO_OVERLAP, Code.ONE_RATER)
 
 
@@ -80,6 +86,9 @@ def _accuracy_sentence(analysis: Analysis) -> str | None:
 
 def verdict(analysis: Analysis) -> Verdict:
     findings = [agreement_sentence(analysis)]
+    if name := lone_judge(analysis):
+        accuracy = filter(None, [_accuracy_sentence(analysis)])
+        return Verdict(*_headline(analysis), (*accuracy, *judge_findings(analysis, name)))
     if scores_lead(analysis) or mark_misleads(analysis):
         of_scores = scores_sentences(analysis) if available(scores(analysis)) else []
         agreed = findings if analysis.view.votes is None else []
@@ -106,13 +115,16 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
     if mark_misleads(analysis):
         unfit = misfits(analysis)
         return "unknown", f"The pass mark does not fit the scale of {listed(unfit, 2)}."
+    misread = any(each.code is Code.LABELS_DIFFER for each in warnings(analysis))
+    if (name := lone_judge(analysis)) and not misread:
+        return judge_headline(analysis, name)
     alpha = headline_intervals(analysis).krippendorff_alpha
     compared = available(humans(analysis))
     unsound = alpha.n < 5 or any(w.code in _UNSOUND for w in warnings(analysis))
     # On a scale, an exact match is too harsh a test.
     exact = not analysis.settings.ordered or analysis.settings.threshold is not None
     right = leading_majority_accuracy(analysis) if exact else None
-    if not unsound and alpha.point is None and right and (right.high or 1) < _ACCURATE_FROM:
+    if not unsound and alpha.point is None and right and (right.high or 1) < ACCURATE_FROM:
         return "bad", "Do not rely on this panel: its raters give every item the same label."
     if unsound or alpha.point is None:
         return "unknown", "This data cannot yet say whether the panel can be trusted."
@@ -126,12 +138,12 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
             return "mixed", f"{name} can replace an annotator, but it has biases to guard against."
         if judge.alt_test.passed:
             return "good", f"{name} can replace an annotator on items like these."
-    if alpha.point < _POOR_BELOW and right and (right.low or 0) >= _ACCURATE_FROM:
+    if alpha.point < POOR_BELOW and right and (right.low or 0) >= ACCURATE_FROM:
         return (
             "mixed",
             "Use the majority, not single raters: they disagree, but it is mostly right.",
         )
-    if alpha.point < _POOR_BELOW:
+    if alpha.point < POOR_BELOW:
         return "bad", "Do not rely on this panel yet: its raters disagree too often."
     triaged = available(triage(analysis)) or {}
     valid = available(validity(analysis)) if analysis.view.representative else None
@@ -140,9 +152,9 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
     worth = available(independence(analysis))
     split = (available(class_counts(analysis)) or {}).get("SPLIT", 0)
     concerns = (
-        (right and (right.point or 0) < _ACCURATE_FROM, "its majority is often wrong"),
-        (alpha.point < _GOOD_FROM, "its raters agree only moderately"),
-        ((alpha.low or 0) < _POOR_BELOW, "there are too few items to be sure"),
+        (right and (right.point or 0) < ACCURATE_FROM, "its majority is often wrong"),
+        (alpha.point < GOOD_FROM, "its raters agree only moderately"),
+        ((alpha.low or 0) < POOR_BELOW, "there are too few items to be sure"),
         (
             valid and worth and (worth.efficiency or 1) < worth.caution_below,
             "its raters make the same mistakes",
@@ -167,6 +179,7 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
 def next_steps(analysis: Analysis) -> list[Step]:
     view, steps = analysis.view, []
     codes = {warning.code for warning in warnings(analysis)}
+    codes -= {Code.ONE_RATER} if lone_judge(analysis) else set()
     if codes & {*_UNSOUND, Code.ROWS_LEFT_OUT, Code.NUMBERS_AS_NAMES, Code.UNMARKED_PEOPLE}:
         steps.append(Step("Load", "Check how the files were read; the warnings say what to fix."))
     counts, triaged = available(class_counts(analysis)), available(triage(analysis)) or {}

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from judgecheck_core.analysis.sections.items import votes_on
-from judgecheck_core.analysis.view import kept_raters
+from judgecheck_core.analysis.view import left_out_raters
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.present.formats import literal
 from judgecheck_core.readers.spelling import label_key
@@ -15,7 +15,7 @@ from judgecheck_core.review.progress import score_range
 from judgecheck_core.ui import state
 
 _DIGITS = "1234567890"
-_LONGEST_FIELD, _MOST_VOTES = 50_000, 60
+_LONGEST_FIELD = 200_000
 
 
 def text_of(item: str, fields: Mapping[str, str]) -> None:
@@ -34,16 +34,17 @@ def text_of(item: str, fields: Mapping[str, str]) -> None:
             st.html(f'<div class="field">{cells}</div>')
 
 
-def votes(panel: Panel, item: str) -> None:
+def votes(panel: Panel, item: str, first: tuple[str, ...] = ()) -> None:
     """Every rater's vote and reasoning, side by side. A rater that is left out is left out here."""
-    kept = kept_raters(panel, state.opened().settings)
     frame = votes_on(panel, panel.row(item))
-    frame = frame[frame["Rater"].isin(kept)]
+    left_out = left_out_raters(panel, state.opened().settings)
+    frame = frame[~frame["Rater"].isin(left_out)]
+    frame = frame.sort_values("Rater", key=lambda names: ~names.isin(first), kind="stable")
     cards = "".join(
         f"<div><b>{html.escape(rater)}</b> <span>{html.escape(label)}</span>"
         + ("" if pd.isna(confidence) else f" <small>confidence {confidence:g}</small>")
         + f"<p>{html.escape(reasoning)}</p></div>"
-        for rater, label, confidence, reasoning in frame.head(_MOST_VOTES).itertuples(index=False)
+        for rater, label, confidence, reasoning in frame.itertuples(index=False)
     )
     st.html(f'<div class="votes">{cards}</div>')
 

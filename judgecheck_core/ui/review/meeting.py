@@ -8,7 +8,7 @@ from judgecheck_core.model.panel import Panel
 from judgecheck_core.present.formats import literal, table
 from judgecheck_core.review.progress import require_on_scale
 from judgecheck_core.stats.consensus import CLASSES
-from judgecheck_core.ui import state, widgets
+from judgecheck_core.ui import item_list, state, widgets
 from judgecheck_core.ui.review import item as one_item
 from judgecheck_core.ui.review.context import Review
 from judgecheck_core.workspace.schema import SETTLE
@@ -29,15 +29,7 @@ def item_table(view: View, panel: Panel, review: Review | None) -> None:
         return
     if review:
         listing.rows.insert(3, "Settled as", listing.rows["Item"].map(review.progress.settled))
-    event = widgets.listing(
-        listing,
-        "items",
-        on_select="rerun",
-        selection_mode="single-row-required",
-        key=f"items:{classes}:{search}:{listing.total}",
-        rows=6,
-    )
-    row = min(next(iter(event.selection.rows), 0), len(listing.rows) - 1)
+    row = item_list.choose(listing, "items", opened=True) or 0
     discuss(panel, listing.rows["Item"].iloc[row], review, "table")
 
 

@@ -1,0 +1,116 @@
+"""Kinds of item on which a rater is less accurate, and items whose truth may be wrong."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from judgecheck_core.analysis.facets import Facet, facets
+from judgecheck_core.analysis.marks import ACCURACY, marks
+from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.model.arrays import Ints, label_counts
+from judgecheck_core.model.results import Interval, Unavailable, needed
+from judgecheck_core.model.systems import lineup_of
+from judgecheck_core.stats.significance import LEVEL, benjamini_hochberg
+from judgecheck_core.stats.subgroups import contrasts
+from judgecheck_core.stats.sums import share
+
+NEARLY_ALL = 0.8
+_FEWEST_TO_CONTRADICT = 2
+
+
+@dataclass(frozen=True)
+class WeakSpot:
+    """Items on which a rater is clearly less accurate than on the rest."""
+
+    rater: str
+    """Its name."""
+    field: str
+    """A field of the items, or the length of one."""
+    value: str
+    """The field's value, or a band of numbers."""
+    n: int
+    """The items with that value, truth and the rater's label."""
+    accuracy: float
+    """The share of them that it got exactly right."""
+    elsewhere: float
+    """That share on the items with another value."""
+    p_adjusted: float
+    """With Benjamini and Hochberg's correction over all raters, fields and values."""
+
+
+@once
+def searched_facets(analysis: Analysis) -> list[Facet]:
+    marked = needed(marks(analysis))
+    return facets(marked.panel.fields.iloc[marked.rows])
+
+
+@once
+def weak_spots(analysis: Analysis) -> tuple[WeakSpot, ...] | Unavailable:
+    """Where each rater is less accurate than elsewhere, the surest first."""
+    marked = marks(analysis)
+    if isinstance(marked, Unavailable):
+        return marked
+    if not (searched := searched_facets(analysis)):
+        return Unavailable("fields of the items, such as a topic or their text")
+    clusters, weights = marked.resampler.clusters, marked.weights
+    if clusters is None and (lineup := lineup_of(marked.panel)):
+        # The answers to one question tend to be hard or easy together.
+        clusters = lineup.questions[marked.rows]
+    tried = []
+    for rater, loss in zip(marked.panel.rater_names, marked.loss.T, strict=True):
+        for facet in searched:
+            used = np.flatnonzero(np.isfinite(loss) & (facet.codes >= 0))
+            found = contrasts(
+                loss[used] == 0,
+                facet.codes[used],
+                None if weights is None else weights[used],
+                None if clusters is None else clusters[used],
+            )
+            tried += [(rater, facet, each) for each in found]
+    adjusted = benjamini_hochberg(np.array([each.p for *_, each in tried])).tolist()
+    spots = [
+        WeakSpot(rater, facet.field, facet.values[each.group], each.n, each.inside, each.outside, p)
+        for (rater, facet, each), p in zip(tried, adjusted, strict=True)
+        if p <= LEVEL and each.inside < each.outside
+    ]
+    return tuple(sorted(spots, key=lambda spot: (spot.p_adjusted, spot.accuracy - spot.elsewhere)))
+
+
+def accuracy_by(analysis: Analysis, rater: str, facet: Facet) -> dict[str, Interval]:
+    marked = needed(marks(analysis))
+    loss = marked.of(rater)
+    shares = (
+        share(loss == 0, np.isfinite(loss) & (facet.codes == code))
+        for code in range(len(facet.values))
+    )
+    return {
+        value: marked.resampler.interval(each, marked.weights)
+        for value, each in zip(facet.values, shares, strict=True)
+        if each.n
+    }
+
+
+@once
+def contradicted_truth(analysis: Analysis) -> Ints | Unavailable:
+    """The panel's rows where nearly every judge gives one other label, the most united first.
+
+    On a scale, the judges must be over a third of it away, and on the same side.
+    """
+    marked = marks(analysis)
+    if isinstance(marked, Unavailable):
+        return marked
+    panel, voted = marked.panel, np.isfinite(marked.loss).sum(axis=1)
+    assert panel.truth is not None
+    if len(panel.rater_names) < _FEWEST_TO_CONTRADICT:
+        return Unavailable("two or more judges")
+    given, kinds = panel.grid[marked.rows], len(panel.labels)
+    wrong = marked.loss > 0
+    if marked.measure != ACCURACY:
+        above = panel.numbers(given) > panel.numbers(panel.truth.codes[marked.rows])[:, None]
+        given, kinds, wrong = above.astype(int), 2, marked.loss > marked.worst / 3
+    elif panel.abstention is not None:
+        wrong &= given != panel.code(panel.abstention)
+    against = label_counts(np.where(wrong, given, -1), kinds).max(axis=1)
+    united = against / np.maximum(voted, 1)
+    found = np.flatnonzero((against >= _FEWEST_TO_CONTRADICT) & (united >= NEARLY_ALL))
+    return marked.rows[found[np.argsort(-united[found], kind="stable")]]

@@ -1,0 +1,81 @@
+"""The verdict on one judge that has truth, and no panel around it."""
+
+from judgecheck_core.analysis.leading import (
+    leading_intervals,
+    leading_majority_accuracy,
+    leading_pass_rate,
+    leading_validity,
+)
+from judgecheck_core.analysis.marks import ACCURACY, marks
+from judgecheck_core.analysis.sections.pass_rate import pass_rates
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.results import available, needed
+from judgecheck_core.present.blocks import Tone
+from judgecheck_core.present.formats import number, percent, span
+from judgecheck_core.present.topics.best_rater import spot_sentences
+
+# Reading aids, in line with the bands of kappa. No gate uses them.
+ACCURATE_FROM, GOOD_FROM, POOR_BELOW = 0.8, 0.6, 0.4
+_FEWEST_FOR_A_VERDICT, _FEWEST_TO_BE_SURE = 5, 30
+_MOST_LABELS_NAMED = 3
+
+
+def lone_judge(analysis: Analysis) -> str | None:
+    """Its name, where there is one judge with fair truth on enough items."""
+    names = analysis.view.panel.rater_names
+    right = leading_majority_accuracy(analysis) if len(names) == 1 else None
+    usable = right and right.n >= _FEWEST_FOR_A_VERDICT and available(marks(analysis))
+    return names[0] if usable else None
+
+
+def judge_headline(analysis: Analysis, name: str) -> tuple[Tone, str]:
+    """Kappa counts too, since a judge that always gives the commonest label is often right."""
+    valid = needed(leading_validity(analysis))[name]
+    kappa, accuracy, sure = valid.kappa or 0, valid.accuracy or 0, valid.n >= _FEWEST_TO_BE_SURE
+    said = f"it is right on {percent(accuracy)} of items"
+    if needed(marks(analysis)).measure != ACCURACY:
+        kappa = valid.quadratic_kappa or 0
+        said = f"its scores follow the truth with a kappa of {number(kappa)}, where 1 is perfect"
+    elif accuracy < ACCURATE_FROM:
+        kappa = min(kappa, POOR_BELOW)
+    elif kappa < POOR_BELOW:
+        return (
+            "mixed",
+            f"Use {name} with care: {said}, but always giving the commonest label would do "
+            "about as well.",
+        )
+    else:
+        sure &= (leading_intervals(analysis)[name].accuracy.low or 0) >= ACCURATE_FROM
+    if kappa < POOR_BELOW:
+        return "bad", f"Do not rely on {name}: {said}."
+    if kappa >= GOOD_FROM and sure:
+        return "good", f"{name} can be trusted on items like these: {said}."
+    return "mixed", f"Use {name} with care: {said}" + (
+        "." if kappa < GOOD_FROM else ", but more labels could show less."
+    )
+
+
+def judge_findings(analysis: Analysis, name: str) -> list[str]:
+    valid, panel = needed(leading_validity(analysis))[name], needed(marks(analysis)).panel
+    said = []
+    if valid.recall is not None:
+        said.append(
+            f"It misses {percent(1 - valid.recall)} of the items whose truth is “{panel.positive}”."
+        )
+    if valid.specificity is not None:
+        said.append(
+            f"It wrongly says “{panel.positive}” on {percent(1 - valid.specificity)} of the others."
+        )
+    if (true := leading_pass_rate(analysis)) and true.point is not None:
+        judged = needed(pass_rates(analysis)).raters[name].judged
+        said.append(
+            f"It passes {percent(judged)} of the items, and the true pass rate is about "
+            f"{percent(true.point)} ({span(true, share=True)})."
+        )
+    if panel.positive is None and len(panel.labels) <= _MOST_LABELS_NAMED:
+        said += [
+            f"It misses {percent(1 - given[label] / total)} of the items whose truth is “{label}”."
+            for label, given in valid.confusion.items()
+            if (total := sum(given.values()))
+        ]
+    return said + spot_sentences(analysis, 1)

@@ -1,0 +1,45 @@
+"""A list of items, any row of which opens its item."""
+
+from zlib import crc32
+
+import streamlit as st
+
+from judgecheck_core.analysis.sections.items import Listing, fields_of
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.present.formats import csv_bytes, literal
+from judgecheck_core.ui import widgets
+from judgecheck_core.ui.review import item as one_item
+
+
+def choose(listing: Listing, name: str, rows: int = 6, opened: bool = False) -> int | None:
+    """The chosen row's place in the listing. With `opened`, there always is one."""
+    if not listing.total:
+        return None
+    # A choice belongs to the rows that it was made among.
+    key = f"rows:{name}:{crc32(''.join([*listing.rows, *listing.rows['Item']]).encode())}"
+    mode = "single-row-required" if opened else "single-row"
+    event = widgets.show(listing.rows, rows=rows, on_select="rerun", selection_mode=mode, key=key)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.download("CSV", lambda: csv_bytes(listing.whole()), f"{name}.csv", type="tertiary")
+        cut = f" The table has the first {len(listing.rows):,}, and the CSV all {listing.total:,}."
+        st.caption("Tick a row to open its item." + cut * (listing.total > len(listing.rows)))
+    return next(iter(event.selection.rows), 0 if opened else None)
+
+
+def show(
+    listing: Listing, name: str, first: tuple[str, ...] = (), opened: bool = False
+) -> str | None:
+    """Returns the id of the item that is open. The votes of the `first` raters lead."""
+    if (place := choose(listing, name, opened=opened)) is None:
+        return None
+    item = str(listing.panel.items[listing.places[place]])
+    open_item(listing.panel, item, first)
+    return item
+
+
+def open_item(panel: Panel, item: str, first: tuple[str, ...] = ()) -> None:
+    panel, row = panel.as_given, panel.row(item)
+    one_item.text_of(item, fields_of(panel, row))
+    if panel.truth is not None and (truth := panel.label(panel.truth.codes[row])):
+        st.markdown(f"**Truth:** {literal(truth)}")
+    one_item.votes(panel, item, first)

@@ -1,0 +1,120 @@
+"""Which raters to keep, and each one's card."""
+
+import streamlit as st
+
+from judgecheck_core.analysis.sections.cautions import warnings
+from judgecheck_core.analysis.sections.estimates import estimates
+from judgecheck_core.analysis.sections.scores import scores
+from judgecheck_core.analysis.sections.triage import Recommendation, Trait, triage
+from judgecheck_core.analysis.sections.validity import validity
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.codes import Code
+from judgecheck_core.model.results import available, needed
+from judgecheck_core.present import charts
+from judgecheck_core.present.formats import literal
+from judgecheck_core.present.topics.assisted import HOW_ASSISTED, share_table, worth_sentence
+from judgecheck_core.present.topics.card import card
+from judgecheck_core.present.topics.estimates import estimate_rows
+from judgecheck_core.present.topics.raters import (
+    accuracy_chart,
+    label_chart,
+    raters_sentence,
+    triage_table,
+    validity_table,
+)
+from judgecheck_core.present.topics.scores import (
+    mark_misleads,
+    scores_chart,
+    scores_lead,
+    scores_sentences,
+    scores_table,
+)
+from judgecheck_core.ui import state, widgets
+
+
+def _scores(analysis: Analysis) -> None:
+    if not available(scores(analysis)):
+        return
+    st.subheader("Scores", anchor=False)
+    first, *rest = scores_sentences(analysis)
+    widgets.lead(first)
+    st.markdown(widgets.said(" ".join(rest)))
+    widgets.cautions(each for each in warnings(analysis) if each.code is Code.MARK_DOES_NOT_FIT)
+    widgets.chart(state.kept(scores_chart, analysis))
+    widgets.show(scores_table(analysis), "scores")
+
+
+def triage_part(analysis: Analysis) -> None:
+    if scores_first := scores_lead(analysis) or mark_misleads(analysis):
+        _scores(analysis)
+        st.subheader("Votes", anchor=False)
+    with st.spinner("Checking each rater", show_time=True):
+        widgets.require(triage(analysis), "code-review")
+        valid = available(validity(analysis))
+        accuracy = state.kept(accuracy_chart, analysis) if valid else None
+    widgets.lead(raters_sentence(analysis))
+    widgets.cautions(
+        each
+        for each in warnings(analysis)
+        if each.code in (Code.TRUTH_NOT_REPRESENTATIVE, Code.FEW_NEGATIVES, Code.LOW_COVERAGE)
+    )
+
+    fit = None if valid else available(estimates(analysis, False, 0))
+    left, right = st.columns(2) if valid else (st.container(), st.container())
+    with left:
+        widgets.chart(accuracy)
+    with right:
+        widgets.chart(label_chart(analysis))
+    widgets.show(triage_table(analysis), "triage")
+    st.caption(
+        "No flag is KEEP, one is REVIEW, more is DROP / DOWN-WEIGHT. Disagreeing with the "
+        "others is "
+        "no flag: the odd one out may be the best judge."
+    )
+    if valid:
+        st.subheader("Against the truth", anchor=False)
+        widgets.show(validity_table(analysis), "validity")
+        if worth := worth_sentence(analysis):
+            st.caption(f"{worth} {HOW_ASSISTED}")
+            widgets.show(share_table(analysis), "shares")
+    elif fit:
+        st.subheader(
+            "Estimates, made without truth",
+            anchor=False,
+            help="By Dawid-Skene, which assumes that raters err independently. These are not "
+            "measurements.",
+        )
+        widgets.cautions(fit.warnings)
+        widgets.show(estimate_rows(fit), "estimates")
+
+    if not scores_first:
+        _scores(analysis)
+
+    _card(analysis)
+
+
+def _card(analysis: Analysis) -> None:
+    triaged, valid = needed(triage(analysis)), available(validity(analysis))
+    st.subheader("Reliability card", anchor=False)
+    worst_first = sorted(
+        triaged, key=lambda name: -[None, *Recommendation].index(triaged[name].recommendation)
+    )
+    if rater := st.selectbox("Rater", worst_first, width=360):
+        details = card(analysis, rater)
+        left, right = st.columns([3, 2])
+        with left:
+            widgets.show(details.figures, rows=20)
+        with right:
+            st.markdown(
+                f"**{triaged[rater].recommendation or 'No labels'}**"
+                + "".join(f"\n- {literal(flag)}" for flag in triaged[rater].flags)
+            )
+            if triaged[rater].has(Trait.LOW_ACCURACY) and worth_sentence(analysis):
+                st.caption("That flag is from the labelled items alone.")
+            if valid and rater in valid and valid[rater].n:
+                widgets.chart(charts.confusion(valid[rater].confusion, "Truth", rater))
+                if analysis.view.weights is not None:
+                    st.caption(
+                        "Weighted: each reviewed item counts for all those that it stands for."
+                    )
+        widgets.not_measured(details.not_measured)

@@ -1,0 +1,79 @@
+"""The items whose truth the judges contradict, and the owner's rulings on them."""
+
+from functools import partial
+
+import streamlit as st
+
+from judgecheck_core.analysis.marks import marks
+from judgecheck_core.analysis.sections.items import side_by_side
+from judgecheck_core.analysis.sections.weak_spots import contradicted_truth
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.results import needed
+from judgecheck_core.present.formats import count, literal, table
+from judgecheck_core.present.topics.best_rater import RULING_CAVEAT, contradiction_sentence
+from judgecheck_core.review.truth import standing_rulings, truth_json
+from judgecheck_core.ui import item_list, state, widgets
+from judgecheck_core.ui.clicks import once_a_look, page_drawn
+from judgecheck_core.ui.load import projects
+from judgecheck_core.ui.review.item import label_buttons
+from judgecheck_core.workspace.schema import SETTLE
+from judgecheck_core.workspace.store import OWNER, Answer
+
+_VOTES_IN_THE_TABLE = 12
+
+
+def truth_check_part(analysis: Analysis) -> None:
+    rows = widgets.require(contradicted_truth(analysis), "prompt-versions")
+    panel, project = needed(marks(analysis)).panel, state.opened().project
+    rulings = standing_rulings(project, state.uploaded_criterion()) if project else {}
+    rows = rows[~panel.items[rows].isin(rulings)]
+    widgets.lead(contradiction_sentence(len(rows)))
+    listing = side_by_side(panel, rows, panel.rater_names[:_VOTES_IN_THE_TABLE])
+    item = item_list.show(listing, "contradicted-truth", opened=True)
+    if item and state.visitor().owns and not analysis.settings.truth_from_humans:
+        st.markdown("**Your ruling:** the true label is")
+        label_buttons(
+            state.uploaded_criterion(), f"ruling:{item}", once_a_look(partial(_rule, item)), False
+        )
+        st.caption(f"The original stays on record. {RULING_CAVEAT}")
+    if rulings:
+        st.subheader(count(len(rulings), "ruling"), anchor=False)
+        widgets.show(
+            table(
+                [
+                    {"Item": each, "Uploaded": _uploaded(each), "Ruled": label}
+                    for each, label in rulings.items()
+                ]
+            ),
+            "rulings",
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            if state.visitor().owns:
+                chosen = st.selectbox("Ruling on", list(rulings), width=260)
+                st.button(
+                    "Take it back",
+                    key=f"back:{chosen}",
+                    on_click=once_a_look(_rule),
+                    args=[chosen, None],
+                )
+            if corrected := state.review_truth():
+                widgets.download(
+                    "The corrected truth", lambda: truth_json(corrected), state.TRUTH_FILE
+                )
+    page_drawn()
+
+
+def _uploaded(item: str) -> str | None:
+    panel = state.uploaded_criterion()
+    return None if panel.truth is None else panel.label(panel.truth.codes[panel.row(item)])
+
+
+def _rule(item: str, label: str | None) -> None:
+    project, criterion = projects.save(""), state.uploaded_criterion().criterion or ""
+    if was := _uploaded(item):
+        project.correct(criterion, item, was, label)
+    else:
+        project.record(criterion, Answer(item, OWNER, SETTLE, label))
+    st.toast(
+        literal(f"{item} is ruled {label}." if label else f"The ruling on {item} is taken back.")
+    )
