@@ -1,6 +1,7 @@
 """Systems' scores from their items' values, with a question's rows resampled together."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class Standings:
         keys, self.cells, _ = compress(keys)
         # Cells × systems: whose offset a cell's values hold, and with which sign.
         self.signs = np.eye(size)[keys // size] - self.pairwise * np.eye(size)[keys % size]
-        self.rng = np.random.default_rng(seed)
+        self.seed, self.rng = seed, np.random.default_rng(seed)
         self.units = compress(units)[1]
         self.independent = count = int(self.units.max()) + 1
         if count > MOST_UNITS:
@@ -43,6 +44,19 @@ class Standings:
         # For each system, half an imagined item at each end of the scale.
         imagined = 0.5 * min(size / len(keys) / (1 + self.pairwise), 1)
         self._imagined = self.rng.standard_gamma(imagined, (2, draws, len(keys)))
+
+    def gaps(self, scores: Scores, first: Ints, second: Ints, shared: Ints) -> Floats:
+        """Draws × pairs. Half an imagined question goes each way, so three wins to none is no proof."""
+        ours, theirs = self._imagined_wins
+        return np.asarray(
+            scores.draws[:, first]
+            - scores.draws[:, second]
+            + np.outer(ours - theirs, (shared > 0) / (shared + 1))
+        )
+
+    @cached_property
+    def _imagined_wins(self) -> Floats:
+        return np.random.default_rng(self.seed + 1).standard_gamma(0.5, (2, self.draws))
 
     def total(self, values: Floats | Bools) -> Floats:
         return np.bincount(self.cells, values, len(self.signs)).astype(float)

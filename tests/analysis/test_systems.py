@@ -79,3 +79,24 @@ def test_the_gate_reads_the_differences_lower_end():
     for wrong in ({"candidate": "s1"}, {"candidate": "s1", "against": "nobody"}):
         with pytest.raises(InputError, match="system"):
             passes(**wrong)
+
+
+def two_systems(first, second):
+    rows = [
+        (f"q{n}", system, "pass" if n < passes else "fail")
+        for system, passes in (("a", first), ("b", second))
+        for n in range(20)
+    ]
+    return build_report(
+        load_panel(pd.DataFrame(rows, columns=["item", "system", "judge"]), label_key="judge")
+    )
+
+
+def test_three_wins_to_none_is_no_clear_lead_and_eight_are():
+    # The sign test gives p = 0.25 and p = 0.008.
+    assert two_systems(19, 16).systems.differences[0].difference.low < 0
+    assert two_systems(19, 11).systems.differences[0].difference.low > 0
+
+
+def test_equal_scores_share_the_lead():
+    assert "a and b share the lead" in report_html(two_systems(15, 15))

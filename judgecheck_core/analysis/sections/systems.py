@@ -170,10 +170,11 @@ def _differences(held: Contest, order: list[int]) -> tuple[Difference, ...]:
     asked = np.zeros((len(names), len(held.lineup.question_ids)), dtype=np.float32)
     for system in order:
         asked[system, questions[held.items_of(system)]] = 1
+    shared = (asked @ asked.T)[first, second].astype(int)
     intervals = _intervals(
         scores.points[first] - scores.points[second],
-        scores.draws[:, first] - scores.draws[:, second],
-        (asked @ asked.T)[first, second].astype(int).tolist(),
+        held.standings.gaps(scores, first, second, shared),
+        shared.tolist(),
         held.scale[1] - held.scale[0],
     )
     return tuple(

@@ -13,6 +13,7 @@ from judgecheck_core.analysis.sections.systems import (
     systems,
 )
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.results import available, needed
 from judgecheck_core.present import system_charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
@@ -24,21 +25,36 @@ def _score(ranked: Systems, value: float | None) -> str:
     return number(value) if ranked.measure == MEAN_SCORE else percent(value)
 
 
+def _leaders(ranked: Systems) -> list[str]:
+    """The first system, and any that have exactly its score."""
+    first, *others = (each.name for each in ranked.ranking)
+    return [
+        first,
+        *(name for name in others if abs(difference(ranked, first, name).point or 0) < ROUNDING),
+    ]
+
+
 def systems_sentence(ranked: Systems) -> str:
-    leader, *others = ranked.ranking
-    level = [each.name for each in others if difference(ranked, leader.name, each.name).holds(0)]
-    beaten = [each.name for each in others if each.name not in level]
+    leader, leaders = ranked.ranking[0], _leaders(ranked)
+    others = [each.name for each in ranked.ranking if each.name not in leaders]
+    beaten = [n for n in others if not any(difference(ranked, top, n).holds(0) for top in leaders)]
+    level = [name for name in others if name not in beaten]
     score = _score(ranked, leader.judged if ranked.uncorrected else leader.corrected.point)
-    said = f"{leader.name} leads, with a {ranked.measure} of {score}."
+    lead, it, beats = (
+        ("share the lead", "They", "beat") if leaders[1:] else ("leads", "It", "beats")
+    )
+    said = f"{listed(leaders)} {lead}, with a {ranked.measure} of {score}."
     said = f"In the judges' opinion, {said}" if ranked.uncorrected else said
     said += (
-        f" It clearly beats {listed(beaten) if level else 'every other system'}." if beaten else ""
+        f" {it} clearly {beats} {listed(beaten) if level else 'every other system'}."
+        if beaten
+        else ""
     )
-    return said + (f" It cannot yet be told apart from {listed(level)}." if level else "")
+    return said + (f" {it} cannot yet be told apart from {listed(level)}." if level else "")
 
 
 def systems_points(ranked: Systems) -> list[str]:
-    leader, points = ranked.ranking[0], []
+    leaders, points = set(_leaders(ranked)), []
     favourite = max(ranked.ranking, key=lambda each: -1e300 if each.judged is None else each.judged)
     if ranked.uncorrected:
         points.append(
@@ -46,13 +62,13 @@ def systems_points(ranked: Systems) -> list[str]:
             + ranked.uncorrected
             + "."
         )
-    elif favourite is not leader:
+    elif favourite.name not in leaders:
         points.append(
             f"The judges alone would pick {favourite.name}. They give it "
             f"{_score(ranked, favourite.judged)}, "
             f"and its corrected {ranked.measure} is {_score(ranked, favourite.corrected.point)}."
         )
-    dissent = [judge for judge, firsts in ranked.winners.items() if leader.name not in firsts]
+    dissent = [judge for judge, firsts in ranked.winners.items() if leaders.isdisjoint(firsts)]
     if len(ranked.winners) > 1:
         points.append(
             f"Taken alone, {len(dissent)} of {len(ranked.winners)} judges would pick "
