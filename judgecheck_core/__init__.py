@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from judgecheck_core.model.results import Coefficient, Interval, Unavailable
     from judgecheck_core.readers.load import load_panel
     from judgecheck_core.report import Report, build_report, report_html, report_json
+    from judgecheck_core.runs import compare_runs
     from judgecheck_core.version import __version__
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "__version__",
     "build_report",
     "cohens_kappa",
+    "compare_runs",
     "fit_dawid_skene",
     "fleiss_kappa",
     "krippendorff_alpha",
@@ -45,7 +47,7 @@ __all__ = [
     "report_json",
     "simulate_panel",
 ]
-_HOMES = ("version", "model.errors", "model.results", "report", "api")
+_HOMES = ("version", "model.errors", "model.results", "report", "api", "runs")
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,17 @@ from judgecheck_core.model.options import SettingName
 # Besides the settings, a message may point to these.
 FlagName = (
     SettingName
-    | Literal["truth", "items", "config", "merge_correlated", "scores", "pairwise", "show"]
+    | Literal[
+        "truth",
+        "items",
+        "config",
+        "merge_correlated",
+        "scores",
+        "pairwise",
+        "show",
+        "run_key",
+        "rename",
+    ]
 )
 
 

@@ -67,6 +67,22 @@ def load_panel(
     The options are the command's flags, as in `scale="ordinal"`. The panel keeps them for
     `build_report`.
     """
+    sources, settings, tables, paths = collect(source, truth, items, options)
+    panel = read_panel(sources, settings, tables)
+    doubts = [
+        each
+        for source in sources
+        for file in unzipped(source)
+        if PurePosixPath(file.name).name == CONFIG_NAME
+        for each in settings_doubts(file, _path_of(file.name, paths), settings, panel.receipt.plan)
+    ]
+    return _with_doubts(panel, doubts, settings) if doubts else panel
+
+
+def collect(
+    source: Data, truth: Data | Series | None, items: Data | None, options: Mapping[str, Any]
+) -> tuple[list[Source], Settings, list[InMemory], list[Path]]:
+    """The files, the settings, the tables in memory, and the paths that were given."""
     several = isinstance(source, list | tuple) and not is_grid(source)
     parts = list(source) if several else [source]  # type: ignore[arg-type]
     given: list[tuple[Any, str | None]] = [(part, None) for part in parts]
@@ -86,15 +102,7 @@ def load_panel(
         name: v for table, _ in tables for name, v in table.stated.get("options", {}).items()
     }
     settings, sources = Settings().changed(carried | {**options}), read_paths(paths, roles)
-    panel = read_panel(sources, settings, tables)
-    doubts = [
-        each
-        for source in sources
-        for file in unzipped(source)
-        if PurePosixPath(file.name).name == CONFIG_NAME
-        for each in settings_doubts(file, _path_of(file.name, paths), settings, panel.receipt.plan)
-    ]
-    return _with_doubts(panel, doubts, settings) if doubts else panel
+    return sources, settings, tables, paths
 
 
 def _path_of(file: str, paths: Sequence[Path]) -> str:
@@ -118,11 +126,17 @@ def read_parts(
 def read_panel(
     sources: Sequence[Source], settings: Settings, tables: Sequence[InMemory] = ()
 ) -> Panel:
+    return panel_of_parts(*read_parts(sources, settings, tables), settings)
+
+
+def panel_of_parts(
+    name: str, parts: Sequence[Part], settings: Settings, one_run: bool = False
+) -> Panel:
     """Plans the reading, carries the plan out, and audits the result."""
-    name, parts = read_parts(sources, settings, tables)
     guesses, departures = plan_parts(parts, settings)
     settings = replace(settings, plan=departures)
     gathered = _gather(parts, guesses, settings)
+    gathered.one_run = one_run
     panel = _assembled(name, gathered)
     _require_named(parts, panel, gathered)
     plans, receipt = tuple(each.plan for each in guesses), gathered.log.receipt()

@@ -46,7 +46,7 @@ class Standings:
         self._imagined = self.rng.standard_gamma(imagined, (2, draws, len(keys)))
 
     def gaps(self, scores: Scores, first: Ints, second: Ints, shared: Ints) -> Floats:
-        """Draws × pairs. Half an imagined question goes each way, so three wins to none is no proof."""
+        """Draws × pairs. Half an imagined question goes each way, so 3 wins to 0 prove nothing."""
         ours, theirs = self._imagined_wins
         return np.asarray(
             scores.draws[:, first]

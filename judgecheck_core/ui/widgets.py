@@ -31,6 +31,8 @@ CONTROLS: dict[str, str] = {
     "scores": "Scores",
     "pairwise": "The better of two",
     "show": "Also let the judges see",
+    "run_key": "The column that names the run",
+    "rename": "Match judges' names",
     "merge_correlated": "Count near copies once",
 }
 
@@ -209,7 +211,8 @@ def show(frame: pd.DataFrame, name: str | None = None, rows: int = 12, **named: 
     for column in frame.columns:
         how: dict[str, Any] = {"help": TERMS.get(column)}
         if column in frame.attrs.get("shares", ()):
-            shown[column] = shown[column].astype(float) * 100
+            # Rounded here, since the browser rounds a half the other way than the reports do.
+            shown[column] = [float(f"{each:.1%}"[:-1]) for each in shown[column].astype(float)]
             config[column] = st.column_config.NumberColumn(format="%.1f%%", **how)
         elif pd.api.types.is_float_dtype(frame[column]):
             config[column] = st.column_config.NumberColumn(format="%.3f", **how)

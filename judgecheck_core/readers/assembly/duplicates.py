@@ -90,5 +90,6 @@ def _conflict(
         + flag("item_key", "a,b")
         + " or "
         + flag("criterion_key")
-        + "."
+        + ". If they are from different runs, compare those: with the compare command, or on the "
+        "Changes page."
     )

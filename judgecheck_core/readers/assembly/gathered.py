@@ -32,6 +32,8 @@ class Gathered:
     doubts: list[Doubt] = field(default_factory=list)
     probes: dict[str, dict[str, Probe]] = field(default_factory=dict)
     pairwise: bool = False
+    # One run among several, whose truth file may be about the others too.
+    one_run: bool = False
 
     def add_ratings(self, file: str, rows: pd.DataFrame) -> None:
         self.log.rows_read += len(rows)

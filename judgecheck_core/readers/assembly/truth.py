@@ -34,6 +34,10 @@ def join_truth(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -
     places_of_ids = np.arange(len(ids)) if ids.equals(items) else items.get_indexer(ids)
     place = places_of_ids[rows["item"].to_numpy()]
     matched = place >= 0
+    if gathered.one_run:
+        rows, place, matched = rows[matched], place[matched], matched[matched]
+        if rows.empty:
+            return None
     if not matched.any():
         raise InputError(
             f"No id in the truth ({gathered.files[rows['source'].iloc[0]]}) matches a rated item. "

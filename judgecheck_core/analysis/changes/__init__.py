@@ -1,0 +1,1 @@
+"""Several runs of a panel: what changed, and why."""

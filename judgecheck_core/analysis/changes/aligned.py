@@ -1,0 +1,282 @@
+"""Runs in common terms: the same codes for their labels, judges and items."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.arrays import Floats, Ints
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.systems import lineup_of
+
+PASS_RATE, MEAN_SCORE = "pass rate", "mean score"
+_MOST_LABELS_FOLLOWED, _FEWEST_TO_SEE_STALE_TRUTH = 8, 20
+_OUTPUT = re.compile(
+    r"(.*[\W_])?(output|answer|response|completion|text|summary|code|diff|finding|description)([\W_]([ab12]|first|second))?",
+    re.IGNORECASE,
+)
+_NO_OUTPUT = re.compile(r"expected|reference|gold|correct|question|input|prompt", re.IGNORECASE)
+_INPUT = re.compile(r"question|input|prompt|context|title", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Aligned:
+    """One run. Its arrays have a row for each item, and `said` a column for each judge."""
+
+    name: str
+    analysis: Analysis
+    panel: Panel
+    judges: tuple[str, ...]
+    # Codes that all runs share: of the item's id, of its cluster, and of its id with its text.
+    items: Ints
+    units: Ints
+    texts: Ints | None
+    # Places in the comparison's `meanings`, MISSING for none.
+    said: Ints
+    truth: Ints
+    weights: Floats | None
+
+    def of(self, judge: str) -> Ints:
+        return self.said[:, self.judges.index(judge)]
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    runs: list[Aligned]
+    meanings: tuple[str, ...]
+    # {figure: each meaning's value toward it, from 0 to 1, and then NaN for MISSING}. The first
+    # leads.
+    figures: dict[str, Floats]
+    # What 0 and 1 stand for.
+    scale: tuple[float, float]
+    notes: list[str]
+
+    def shown(self, value: float) -> float:
+        return self.scale[0] + value * (self.scale[1] - self.scale[0])
+
+
+def align(analyses: Mapping[str, Analysis], names: Mapping[str, str]) -> Series:
+    """`names` gives each rater's common name."""
+    panels = {name: _verdicts(name, each) for name, each in analyses.items()}
+    spelt, figures, scale, notes = _meanings(panels)
+    meanings = tuple(dict.fromkeys(each for own in spelt.values() for each in own))
+    ids = _shared_codes([panel.items for panel in panels.values()])
+    units = _shared_codes([_units(each) for each in analyses.values()])
+    fields = _text_fields(list(panels.values()))
+    texts = _shared_codes([_texts(panel, fields) for panel in panels.values()]) if fields else None
+    runs: list[Aligned] = []
+    for place, (name, panel) in enumerate(panels.items()):
+        view = analyses[name].view
+        codes = np.array([*map(meanings.index, spelt[name]), -1], dtype=np.int32)
+        truth = codes[panel.truth.codes] if panel.truth else np.full(len(panel.items), -1)
+        if not view.representative:
+            notes.append(
+                f"{name}: the items with truth are not a fair sample, so that truth is not used."
+            )
+            truth = np.full(len(truth), -1)
+        judges = tuple(names[rater] for rater in panel.rater_names)
+        own = ids[place], units[place], texts[place] if texts else None
+        run = Aligned(
+            name, analyses[name], panel, judges, *own, codes[panel.grid], truth, view.weights
+        )
+        runs.append(_with_fitting_truth(run, runs, notes))
+    values = {
+        name: np.array([*(of.get(each, np.nan) for each in meanings), np.nan])
+        for name, of in figures.items()
+    }
+    return Series(runs, meanings, values, scale, notes)
+
+
+def _verdicts(name: str, analysis: Analysis) -> Panel:
+    view = analysis.view
+    panel = view.decided(view.everyone.with_raters(view.judges or view.people))
+    if panel.unmarked or view.mismatched:
+        raise InputError(
+            f"Run {name}: its scores need a pass mark ("
+            + flag("threshold")
+            + ", or for each rater "
+            + flag("pass_mark")
+            + ")."
+        )
+    return view.as_votes(panel) or panel
+
+
+def _used(panel: Panel) -> Counter[str]:
+    counts = np.bincount(panel.grid[panel.grid >= 0], minlength=len(panel.labels))
+    return +Counter(dict(zip(panel.labels, counts.tolist(), strict=True)))
+
+
+_Meanings = tuple[dict[str, list[str]], dict[str, dict[str, float]], tuple[float, float], list[str]]
+
+
+def _meanings(panels: Mapping[str, Panel]) -> _Meanings:
+    """Each run's labels in common words; the figures to follow; their scale; and any notes."""
+    spelt = {name: [label.casefold() for label in panel.labels] for name, panel in panels.items()}
+    scores = _scores(panels)
+    if scores and (len(scores) > 2 or not any(panel.positive for panel in panels.values())):
+        low, high = min(scores.values()), max(scores.values())
+        values = {label: (score - low) / ((high - low) or 1) for label, score in scores.items()}
+        return (
+            spelt,
+            {MEAN_SCORE: values},
+            (low, high if high > low else low + 1),
+            _of_scales(panels, scores),
+        )
+    common: dict[str, str] = {}
+    marked = [panel for panel in panels.values() if panel.positive]
+    for panel in marked:
+        common[str(panel.positive).casefold()] = str(marked[0].positive).casefold()
+    fails = [
+        label.casefold()
+        for panel in marked
+        if len(panel.labels) == 2
+        for label in panel.labels
+        if label != panel.positive
+    ]
+    common |= dict.fromkeys(fails, next(iter(fails), ""))
+    spelt = {name: [common.get(label, label) for label in own] for name, own in spelt.items()}
+    used = {name: Counter[str]() for name in panels}
+    for name, panel in panels.items():
+        for label, n in _used(panel).items():
+            used[name][spelt[name][panel.labels.index(label)]] += n
+    _require_one_vocabulary(used)
+    every = [label for label, _ in sum(used.values(), Counter[str]()).most_common()]
+    positive = common[str(marked[0].positive).casefold()] if marked else None
+    labels = {each for own in spelt.values() for each in own}
+    followed = list(dict.fromkeys([*filter(None, [positive]), *every]))
+    figures = {
+        PASS_RATE if label == positive else f"share of {label}": {
+            each: float(each == label) for each in labels
+        }
+        for label in followed[: 1 if len(followed) <= 2 else _MOST_LABELS_FOLLOWED]
+    }
+    notes = [f"The label “{old}” is read as “{new}”." for old, new in common.items() if old != new]
+    return spelt, figures, (0, 1), notes
+
+
+def _scores(panels: Mapping[str, Panel]) -> dict[str, float]:
+    """Empty unless every run has scores. Numbers are scores even where no scale was given."""
+    scores: dict[str, float] = {}
+    for panel in panels.values():
+        values = panel.values
+        if values is None:
+            values = pd.to_numeric(pd.Series(panel.labels), errors="coerce").to_numpy(float)
+            if np.isnan(values).any():
+                return {}
+        scores |= {
+            label.casefold(): float(v)
+            for label, v in zip(panel.labels, values, strict=True)
+            if np.isfinite(v)
+        }
+    ordered = all(panel.values is not None for panel in panels.values())
+    return scores if ordered or len(scores) > 2 else {}
+
+
+def _of_scales(panels: Mapping[str, Panel], scores: Mapping[str, float]) -> list[str]:
+    tops = {
+        name: max((abs(scores.get(label.casefold(), 0)) for label in _used(panel)), default=0)
+        for name, panel in panels.items()
+    }
+    low, high = min(tops, key=tops.__getitem__), max(tops, key=tops.__getitem__)
+    notes = ["The labels are numbers, so their mean is followed."] * any(
+        p.values is None for p in panels.values()
+    )
+    if tops[high] >= 2 * tops[low] > 0:
+        notes.append(
+            f"Scores reach {tops[high]:g} in {high}, and only {tops[low]:g} in {low}. "
+            "Check that they are on one scale."
+        )
+    return notes
+
+
+def _require_one_vocabulary(used: Mapping[str, Counter[str]]) -> None:
+    """A common label that goes as another arrives is a new spelling, and no change of verdict."""
+    (first, known), *later = used.items()
+    known = known.copy()
+    for name, own in later:
+        gone, new = (
+            [
+                label
+                for label, n in ours.most_common()
+                if label not in theirs and n >= 0.1 * ours.total()
+            ]
+            for ours, theirs in ((known, own), (own, known))
+        )
+        if gone and new:
+            raise InputError(
+                f"Run {name} says {new[0]!r} and never {gone[0]!r}, while {first} does the "
+                "opposite. "
+                "If they mean the same, join them with " + flag("map", "FROM=TO") + "."
+            )
+        known += own
+
+
+def _shared_codes(keys: list["pd.Index[str]"]) -> list[Ints]:
+    codes = pd.factorize(keys[0].append(keys[1:]))[0]
+    return np.split(codes, np.cumsum([len(each) for each in keys])[:-1])
+
+
+def _units(analysis: Analysis) -> "pd.Index[str]":
+    panel = analysis.panel
+    if cluster := analysis.settings.cluster:
+        codes, values = panel.field_codes(cluster, "cluster")
+        return pd.Index(
+            np.where(codes >= 0, np.array([*values, ""], dtype=object)[codes], panel.items),
+            dtype=str,
+        )
+    if lineup := lineup_of(panel):
+        return pd.Index(lineup.question_ids, dtype=str)[lineup.questions]
+    return panel.items
+
+
+def _text_fields(panels: list[Panel]) -> list[str]:
+    """Those that every run has. The same question does not show that its answer is the same."""
+    shared = set.intersection(
+        *({str(name).casefold() for name in panel.fields} for panel in panels)
+    )
+    outputs = [name for name in shared if _OUTPUT.fullmatch(name) and not _NO_OUTPUT.search(name)]
+    return sorted([*outputs, *filter(_INPUT.fullmatch, shared)]) if outputs else []
+
+
+def _texts(panel: Panel, fields: list[str]) -> "pd.Index[str]":
+    text = pd.Series(panel.items, dtype=str)
+    for name in fields:
+        column = panel.fields[next(each for each in panel.fields if str(each).casefold() == name)]
+        words = column.reset_index(drop=True).str.replace(r"\s+", " ", regex=True).str.strip()
+        # An item without its text matches no other.
+        text = text + "\x1f" + words.fillna(f"{id(panel)}" * bool(_OUTPUT.fullmatch(name)))
+    return pd.Index(text)
+
+
+def places_in(keys: Ints, among: Ints) -> Ints:
+    """Where each key stands among the others, or MISSING."""
+    return np.asarray(pd.Index(among).get_indexer(pd.Index(keys)))
+
+
+def _with_fitting_truth(run: Aligned, earlier: list[Aligned], notes: list[str]) -> Aligned:
+    """Truth belongs to a text: a run without any borrows it, and a new output loses it."""
+    source = next((each for each in earlier if (each.truth >= 0).any()), None)
+    if source is None or run.texts is None or source.texts is None:
+        return run
+    same_text, same_id = places_in(run.texts, source.texts), places_in(run.items, source.items)
+    known = np.append(source.truth, -1)
+    if not (run.truth >= 0).any():
+        lent = (same_text >= 0).all() and source.weights is None
+        return replace(run, truth=known[same_text], weights=None) if lent else run
+    rewritten = (same_text < 0) & (known[same_id] >= 0) & (run.truth >= 0)
+    if (
+        rewritten.sum() >= _FEWEST_TO_SEE_STALE_TRUTH
+        and (known[same_id] == run.truth)[rewritten].all()
+    ):
+        notes.append(
+            f"{run.name}: {rewritten.sum():,} items have a new text and the truth of "
+            f"{source.name}, so that truth is not used."
+        )
+        return replace(run, truth=np.where(rewritten, -1, run.truth))
+    return run

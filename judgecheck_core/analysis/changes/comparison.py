@@ -1,0 +1,352 @@
+"""Each run's figures, and its changes since the quiet runs before it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from judgecheck_core.analysis.changes.aligned import MEAN_SCORE, Aligned, Series, align, places_in
+from judgecheck_core.analysis.changes.blame import (
+    ACCURACY,
+    COVERAGE,
+    DISSENT,
+    JUDGE,
+    UNCLEAR,
+    Finding,
+    Inquiry,
+    Sign,
+)
+from judgecheck_core.analysis.sections.intervals import alpha_interval
+from judgecheck_core.analysis.sections.items import Listing
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.arrays import Bools, Floats, Ints, defined_mean, figure
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import flag
+from judgecheck_core.model.results import SCHEMA_VERSION, Interval
+from judgecheck_core.stats.sums import mean, share
+
+_MOST_QUIET_RUNS = 20
+_WOULD_SETTLE = (
+    "To settle the cause, judge some earlier outputs again and include their text, or label more "
+    "items of both runs."
+)
+_EVIDENCE = {
+    Sign.BLANKS: "Look for failed calls.",
+    Sign.SAME_TEXT: "That is on items whose text is the same.",
+    Sign.AGAINST_TRUTH: "The truth does not explain that.",
+    Sign.AGAINST_OTHERS: "The other judges do not explain that.",
+    Sign.TOGETHER: "The judges moved together.",
+    Sign.WITH_TRUTH: "The truth shows it.",
+    Sign.NEW_TEXT_ONLY: "The judge held still on the items whose text is the same.",
+    Sign.ALONE: _WOULD_SETTLE,
+    Sign.APART: f"The judges moved apart. {_WOULD_SETTLE}",
+    Sign.CONTRADICTED: f"The judges moved together, and the truth did not. {_WOULD_SETTLE}",
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    """Something that moved by more than chance."""
+
+    cause: str
+    """judge, outputs or unclear."""
+    rater: str | None
+    """The judge that it concerns, and None for the panel."""
+    figure: str
+    """Such as pass rate, mean score, coverage or accuracy."""
+    before: float | None
+    """That figure in the earlier runs that showed no change."""
+    after: float | None
+    """And in this run."""
+    message: str
+    """What moved and how that is known, in words."""
+    since: str | None = None
+    """Where the run before had this change too, the run in which it began."""
+    criterion: str | None = None
+    """Where there are several."""
+
+
+@dataclass(frozen=True)
+class RunRater:
+    """One judge in one run."""
+
+    score: Interval
+    """Its own figure for the comparison's `measure`."""
+    coverage: Interval
+    """The share of the items that have its verdict."""
+    accuracy: Interval | None = None
+    """The share of its verdicts that match the truth."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """With several criteria, its figures are in the comparison's `criteria`."""
+
+    name: str
+    """Its panel's name, or its value of the run column."""
+    items: int
+    """How many it has."""
+    changes: tuple[Change, ...]
+    """Empty for a quiet run, and for the first."""
+    score: Interval | None = None
+    """The comparison's `measure`, by the mean of the judges. It is not corrected."""
+    true_score: Interval | None = None
+    """The same by the truth, where there is any."""
+    agreement: Interval | None = None
+    """Krippendorff's alpha."""
+    raters: dict[str, RunRater] | None = None
+    """Each judge's figures."""
+    shared_items: int | None = None
+    """The items that the run before has too."""
+    changed_items: int | None = None
+    """Those of them on which a judge's verdict differs."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two or more runs, oldest first. Make one with `compare_runs`."""
+
+    changed: bool
+    """Whether the last run has a change."""
+    runs: tuple[Run, ...]
+    """Oldest first."""
+    notes: tuple[str, ...]
+    """How the runs were matched up, and any doubts about their files."""
+    measure: str | None = None
+    """pass rate, mean score, or the share of a label."""
+    criteria: dict[str, "Comparison"] | None = None
+    """A comparison for each criterion, where there are several."""
+    schema_version: int = SCHEMA_VERSION
+    """The version of this layout."""
+    series: Series | None = field(default=None, repr=False, compare=False)
+    """The runs' items, for the dashboard."""
+
+
+def compare(runs: Mapping[str, Analysis], rename: Mapping[str, str]) -> Comparison:
+    if len(runs) < 2:
+        raise InputError(
+            f"A comparison needs two or more runs, and there is only {', '.join(runs) or 'none'}."
+        )
+    names = _common_names(runs, rename)
+    notes = [
+        f"{name}: a doubt about {doubt.file}: " + doubt.message
+        for name, run in runs.items()
+        for doubt in run.panel.receipt.doubts
+    ]
+    notes += [
+        f"{name}: {note.count:,} rows of {note.file} were left out. " + note.message
+        for name, run in runs.items()
+        for note in run.panel.receipt.notes
+        if note.kind in ("malformed", "unknown-label")
+    ]
+    if not any(run.criteria for run in runs.values()):
+        whole = _of_one_criterion(runs, names, 1)
+        return replace(whole, notes=(*notes, *whole.notes))
+    parts = {name: run.criteria or {run.panel.criterion or "": run} for name, run in runs.items()}
+    criteria = list(dict.fromkeys(each for own in parts.values() for each in own))
+    compared = {}
+    for criterion in criteria:
+        having = {name: own[criterion] for name, own in parts.items() if criterion in own}
+        if absent := [name for name in runs if name not in having]:
+            notes.append(
+                f"The criterion {criterion or 'without a name'} is not in {', '.join(absent)}."
+            )
+        if len(having) > 1:
+            compared[criterion] = _of_one_criterion(having, names, len(criteria))
+            notes += [f"{criterion}: " + note for note in compared[criterion].notes]
+    if not any(list(runs)[-1] == each.runs[-1].name for each in compared.values()):
+        raise InputError("The last run has no criterion in common with the others.")
+    every = tuple(
+        Run(
+            name,
+            len(run.panel.items),
+            tuple(
+                replace(change, criterion=criterion)
+                for criterion, part in compared.items()
+                for own in part.runs
+                if own.name == name
+                for change in own.changes
+            ),
+        )
+        for name, run in runs.items()
+    )
+    return Comparison(bool(every[-1].changes), every, tuple(notes), criteria=compared)
+
+
+def _common_names(runs: Mapping[str, Analysis], rename: Mapping[str, str]) -> dict[str, str]:
+    """Names that differ only in case are one judge."""
+    every = [name for run in runs.values() for name in run.panel.rater_names]
+    spellings = {name.casefold(): name for name in reversed(every)}
+    if unknown := [name for name in rename if name.casefold() not in spellings]:
+        raise InputError(
+            flag("rename") + f": no run has a rater {unknown[0]!r}. The raters: "
+            f"{', '.join(sorted(set(every))[:30])}."
+        )
+    renamed = {old.casefold(): spellings.get(new.casefold(), new) for old, new in rename.items()}
+    for _ in renamed:
+        renamed = {old: renamed.get(new.casefold(), new) for old, new in renamed.items()}
+    names = {name: renamed.get(name.casefold(), spellings[name.casefold()]) for name in every}
+    for title, run in runs.items():
+        own = [names[name] for name in run.panel.rater_names]
+        if twice := [name for name in own if own.count(name) > 1]:
+            raise InputError(
+                flag("rename") + f" would give run {title} two raters named {twice[0]!r}."
+            )
+    return names
+
+
+def _of_one_criterion(
+    analyses: Mapping[str, Analysis], names: Mapping[str, str], criteria: int
+) -> Comparison:
+    series = align(analyses, names)
+    quiet, runs, notes = series.runs[:1], [_figures(series, series.runs[0])], list(series.notes)
+    for before, now in zip(series.runs, series.runs[1:], strict=False):
+        moves = _moves(series, quiet[-_MOST_QUIET_RUNS:], now, runs[-1], criteria)
+        if not moves:
+            shared = now.panel.crowd or set(now.judges).intersection(*(run.judges for run in quiet))
+            quiet = [*quiet, now] if shared else [now]
+        if not now.panel.crowd:
+            new = [name for name in now.judges if name not in before.judges]
+            moves += _gone(before, now, new)
+            notes += [
+                f"{now.name}: {name} is new, so it is held against nothing yet." for name in new
+            ]
+        same, differs = changed_verdicts(before, now)
+        counts = {
+            "shared_items": int((same >= 0).sum()),
+            "changed_items": int(differs.any(axis=1).sum()),
+        }
+        runs.append(replace(_figures(series, now), changes=tuple(moves), **counts))  # type: ignore[arg-type]
+    if series.runs[0].texts is None and any(run.shared_items for run in runs):
+        notes.append(
+            "The runs share ids, but no text of the outputs, so it is not known whether "
+            "those are the "
+            "same. A column such as output or response would tell."
+        )
+    return Comparison(
+        bool(runs[-1].changes), tuple(runs), tuple(notes), next(iter(series.figures)), series=series
+    )
+
+
+def _gone(before: Aligned, now: Aligned, new: list[str]) -> Iterator[Change]:
+    hint = (
+        f" If it is now {' or '.join(new[:3])}, say so with " + flag("rename", "OLD=NEW") + "."
+        if new
+        else ""
+    )
+    for name in before.judges:
+        if name not in now.judges:
+            cause = UNCLEAR if new else JUDGE
+            had = float((before.of(name) >= 0).mean())
+            yield Change(
+                cause,
+                name,
+                COVERAGE,
+                had,
+                0.0,
+                f"{name} is in {before.name}, and not in this run." + hint,
+            )
+
+
+def _moves(
+    series: Series, quiet: list[Aligned], now: Aligned, last: Run, criteria: int
+) -> list[Change]:
+    """With several labels, one move shows in several shares, and the clearest stands for all."""
+    suspects = [each.rater for each in last.changes if each.rater and each.cause == JUDGE]
+    found = [
+        (name, each)
+        for name, values in series.figures.items()
+        for each in Inquiry(quiet, now, values, criteria * len(series.figures)).findings(suspects)
+    ]
+    clearest: dict[str | None, Change] = {}
+    for name, each in sorted(
+        found, key=lambda pair: (pair[1].cause == UNCLEAR, -abs(pair[1].moved.z))
+    ):
+        clearest.setdefault(each.judge, _change(series, name, each))
+    began = {
+        (each.cause, each.rater, each.figure): each.since or last.name for each in last.changes
+    }
+    return [
+        replace(each, since=began.get((each.cause, each.rater, each.figure)))
+        for each in clearest.values()
+    ]
+
+
+def _change(series: Series, followed: str, found: Finding) -> Change:
+    name = f"true {followed}" if found.figure == "truth" else found.figure or followed
+    before, after = found.moved.before, found.moved.after
+    scored = followed == MEAN_SCORE and found.figure not in (COVERAGE, ACCURACY)
+    if scored:
+        zero = series.scale[0] * (found.figure == DISSENT)
+        before, after = series.shown(before) - zero, series.shown(after) - zero
+    form = "z.2f" if scored else "z.0%"
+    whose = f"The {name} of {found.judge}" if found.judge else f"The {name}"
+    said = f"{whose} went from {before:{form}} to {after:{form}}."
+    evidence = "" if found.sign is Sign.BLANKS and after > before else f" {_EVIDENCE[found.sign]}"
+    return Change(found.cause, found.judge, name, figure(before), figure(after), said + evidence)
+
+
+def _figures(series: Series, run: Aligned) -> Run:
+    values, resampler = next(iter(series.figures.values())), run.analysis.view.resampler
+    known = run.truth >= 0
+
+    def score(of_items: Floats, weights: Floats | None = None) -> Interval:
+        shown = series.scale[0] + of_items * (series.scale[1] - series.scale[0])
+        return resampler.interval(mean(shown, series.scale), weights).without_draws()
+
+    def part(hits: Bools, among: Bools, weights: Floats | None = None) -> Interval:
+        return resampler.interval(share(hits, among), weights).without_draws()
+
+    raters = {
+        name: RunRater(
+            score(values[said]),
+            part(said >= 0, np.ones(len(said), dtype=bool)),
+            part(said == run.truth, known & (said >= 0), run.weights) if known.any() else None,
+        )
+        for name, said in zip(run.judges, run.said.T, strict=True)
+    }
+    return Run(
+        run.name,
+        len(run.items),
+        (),
+        score(defined_mean(values[run.said])),
+        score(values[run.truth], run.weights) if known.any() else None,
+        alpha_interval(run.analysis).without_draws(),
+        raters,
+    )
+
+
+def changed_verdicts(before: Aligned, after: Aligned) -> tuple[Ints, Bools]:
+    """For each later item: its row in the earlier run, and for each judge whether it differs."""
+    places = places_in(after.items, before.items)
+    earlier = np.full(after.said.shape, -1)
+    for column, name in enumerate(after.judges):
+        if name in before.judges:
+            earlier[:, column] = np.append(before.of(name), -1)[places]
+    return places, (earlier >= 0) & (after.said >= 0) & (earlier != after.said)
+
+
+def changed_listing(series: Series, before: Aligned, after: Aligned) -> Listing:
+    """The items on which most judges changed come first."""
+    places, differs = changed_verdicts(before, after)
+    moved = differs.sum(axis=1)
+
+    def verdicts(row: int) -> str:
+        return "; ".join(
+            f"{name}: {series.meanings[before.of(name)[places[row]]]} → "
+            f"{series.meanings[after.of(name)[row]]}"
+            for name, changed in zip(after.judges, differs[row], strict=True)
+            if changed
+        )
+
+    def columns(rows: Ints) -> dict[str, object]:
+        found: dict[str, object] = {"Verdicts": [verdicts(row) for row in rows.tolist()]}
+        if before.texts is not None and after.texts is not None:
+            found["Same text"] = np.where(
+                before.texts[places[rows]] == after.texts[rows], "yes", "no"
+            )
+        return found
+
+    return Listing(
+        after.panel, np.argsort(-moved, kind="stable")[: np.count_nonzero(moved)], columns
+    )

@@ -1,0 +1,165 @@
+"""Files with a run or date column, as a panel for each run."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from judgecheck_core.model import limits
+from judgecheck_core.model.errors import InputError, message_of
+from judgecheck_core.model.messages import flag
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.readers.exports.rows import ITEM
+from judgecheck_core.readers.load import panel_of_parts
+from judgecheck_core.readers.names import plain
+from judgecheck_core.readers.parts import Part
+
+_RUN_NAMES = (
+    "run",
+    "runid",
+    "runname",
+    "week",
+    "rundate",
+    "date",
+    "day",
+    "month",
+    "timestamp",
+    "createdat",
+)
+_DATE = re.compile(
+    r"\d{4}-\d\d|.*\d{1,4}[-/.]\d\d?[-/.]\d{1,4}.*|.*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*\d\d.*",
+    re.IGNORECASE,
+)
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}\b")
+_FEWEST_ROWS_OF_A_RUN = 10
+
+
+def run_columns(parts: Sequence[Part]) -> list[str]:
+    """The columns whose names say that they name a run, the likeliest first."""
+    found = {
+        plain(name): name
+        for part in _in_use(parts)
+        for name in part.table.columns
+        if plain(name) in _RUN_NAMES and part.table.frame[name].nunique() > (len(parts) == 1)
+    }
+    return [found[name] for name in _RUN_NAMES if name in found]
+
+
+def _in_use(parts: Sequence[Part]) -> list[Part]:
+    return [part for part in parts if not part.table.aside]
+
+
+def split_runs(parts: Sequence[Part], settings: Settings, run_key: str | None) -> dict[str, Panel]:
+    """Oldest first. A file without the column, such as one of truth, belongs to every run."""
+    key = run_key or next(iter(run_columns(parts)), "")
+    columns = {
+        part: name
+        for part in _in_use(parts)
+        for name in part.table.columns
+        if key and plain(name) == plain(key)
+    }
+    if not columns:
+        named = f"No column is named {key!r}." if key else "No column names the run or its date."
+        raise InputError(
+            named + " Name one with " + flag("run_key") + ", or give two or more panels."
+        )
+    for part, name in columns.items():
+        if len(blank := part.table.frame.index[part.table.frame[name] == ""]):
+            raise InputError(
+                f"{part.file}: {len(blank):,} rows have no {name}, from line {blank[0]}. "
+                "Fill it in, or remove them."
+            )
+    runs, order = _runs(pd.concat([part.table.frame[name] for part, name in columns.items()]), key)
+    limits.refuse_over(limits.RUNS, len(order), f"runs in {key}")
+    of_rows = {part: part.table.frame[name].map(runs) for part, name in columns.items()}
+    panels = {}
+    for run in order:
+        own = [
+            _rows(part, columns[part], of_rows[part] == run) if part in columns else part
+            for part in parts
+            if part not in columns or (of_rows[part] == run).any()
+        ]
+        panels[run] = read_run(run, own, _without(settings, key))
+    return panels
+
+
+def read_run(name: str, parts: Sequence[Part], settings: Settings) -> Panel:
+    try:
+        return panel_of_parts(name, parts, settings, one_run=True)
+    except InputError as error:
+        raise InputError(f"Run {name}: " + message_of(error)) from error
+
+
+def _without(settings: Settings, column: str) -> Settings:
+    return replace(
+        settings, role={n: role for n, role in settings.role.items() if plain(n) != plain(column)}
+    )
+
+
+def _rows(part: Part, column: str, wanted: "pd.Series[bool]") -> Part:
+    export, kept = part.export, wanted.to_numpy()
+    if export:
+        fields = export.fields[kept].drop(columns=column)
+        ratings, truth = (
+            each[each["item"].isin(fields[ITEM])] if len(each) else each
+            for each in (export.ratings, export.truth)
+        )
+        export = replace(export, fields=fields, ratings=ratings, truth=truth)
+    return replace(
+        part,
+        table=replace(part.table, frame=part.table.frame[kept].drop(columns=column)),
+        export=export,
+    )
+
+
+def _runs(cells: "pd.Series[str]", column: str) -> tuple[dict[str, str], list[str]]:
+    """Each spelling's run, and the runs in order: by date, by number, or else as they come."""
+    spellings = [str(each) for each in cells.unique()]
+    if (times := _times(spellings, column)) is not None:
+        # A time for each row is no run, but its day is.
+        by_day = (
+            len(cells) < _FEWEST_ROWS_OF_A_RUN * times.nunique() or times.nunique() > limits.RUNS
+        )
+        by_day |= times.normalize().nunique() == times.nunique()
+        names = times.strftime("%Y-%m-%d" if by_day else "%Y-%m-%d %H:%M:%S")
+        return dict(zip(spellings, names, strict=True)), sorted(set(names))
+    first: dict[str, str] = {}
+    runs = {each: first.setdefault(" ".join(each.casefold().split()), each) for each in spellings}
+    order = list(first.values())
+    if len({re.sub(r"[\d.\s]+", "", each.casefold()) for each in order}) == 1:
+        order.sort(key=lambda each: [int(digits) for digits in re.findall(r"\d+", each)])
+    return runs, order
+
+
+def _times(spellings: list[str], column: str) -> pd.DatetimeIndex | None:
+    if not all(map(_DATE.fullmatch, spellings)):
+        return None
+    pairs = [(int(m[1]), int(m[2])) for each in spellings if (m := _YEAR_LAST.match(each))]
+    day_first, month_first = (any(pair[side] > 12 for pair in pairs) for side in (0, 1))
+    readings = [
+        pd.DatetimeIndex(
+            [
+                pd.to_datetime(
+                    each,
+                    dayfirst=first and bool(_YEAR_LAST.match(each)),
+                    format="mixed",
+                    errors="coerce",
+                    utc=True,
+                )
+                for each in spellings
+            ]
+        )
+        if pairs
+        else pd.DatetimeIndex(pd.to_datetime(spellings, format="mixed", errors="coerce", utc=True))
+        for first in ([day_first] if day_first != month_first or not pairs else [True, False])
+    ]
+    if readings[0].hasnans:
+        return None
+    if not readings[0].equals(readings[-1]):
+        raise InputError(
+            f"In {column}, dates such as {spellings[0]!r} could have the day or the month "
+            "first. Write them as 2026-03-31."
+        )
+    return readings[0]

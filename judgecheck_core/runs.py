@@ -1,0 +1,115 @@
+"""The public way to compare runs."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+import pandas as pd
+
+from judgecheck_core.analysis.changes.comparison import Comparison, compare
+from judgecheck_core.analysis.registry import analysis_of
+from judgecheck_core.analysis.state import Analysis, analyse
+from judgecheck_core.model import limits
+from judgecheck_core.model.errors import InputError, message_of
+from judgecheck_core.model.messages import flag
+from judgecheck_core.model.options import Options
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.readers.load import Data, Location, collect, read_parts
+from judgecheck_core.readers.runs import read_run, split_runs
+from judgecheck_core.report import Report, build_report
+
+OneRun = Panel | Report | Data
+
+
+def compare_runs(
+    runs: Sequence[OneRun] | Mapping[str, OneRun] | Location | pd.DataFrame,
+    *,
+    run_key: str | None = None,
+    rename: Mapping[str, str] | None = None,
+    truth: Data | None = None,
+    items: Location | pd.DataFrame | None = None,
+    **options: Unpack[Options],
+) -> Comparison:
+    """What changed from run to run, and whether a judge or the outputs are the cause.
+
+    `runs` is a list, oldest first, or `{name: run}`. A run is a panel, a report, or what
+    `load_panel` reads. One file or DataFrame is split by its run or date column, or by `run_key`.
+    `rename` is `{old name: new name}` for judges. `truth`, `items` and the options serve all runs.
+    """
+    listed = isinstance(runs, list | tuple)
+    if not isinstance(runs, Mapping) and (run_key or not listed or len(runs) == 1):  # type: ignore[arg-type]
+        if any(isinstance(each, Panel | Report) for each in (runs if listed else [runs])):  # type: ignore[union-attr]
+            raise InputError(
+                "Give two or more panels, or the file or DataFrame that has a run column."
+            )
+        sources, settings, tables, _ = collect(runs, truth, items, options)
+        panels = split_runs(read_parts(sources, settings, tables)[1], settings, run_key)
+    else:
+        limits.refuse_over(limits.RUNS, len(runs), "runs")  # type: ignore[arg-type]
+        named: Mapping[Any, Any] = runs if isinstance(runs, Mapping) else dict(zip(_names(runs), runs, strict=True))  # type: ignore[arg-type]
+        panels = {
+            str(name): _panel(str(name), run, truth, items, options) for name, run in named.items()
+        }
+    parts = [part for panel in panels.values() for part in (panel.criteria.values() or [panel])]
+    if truth is not None and not any(part.truth for part in parts):
+        raise InputError(flag("truth") + ": no id in it matches an item of any run.")
+    return compare(analyses_of(panels), rename or {})
+
+
+def _names(runs: Sequence[OneRun]) -> list[str]:
+    """Told apart by their folders or, failing that, by their places."""
+    paths = [Path(run).resolve() if isinstance(run, str | os.PathLike) else None for run in runs]
+    names = [
+        (path.name if path.is_dir() else path.stem)
+        if path
+        else getattr(getattr(run, "panel", run), "name", "")
+        for run, path in zip(runs, paths, strict=True)
+    ]
+    names = [
+        name if isinstance(name, str) and name not in ("", "panel") else f"run {n}"
+        for n, name in enumerate(names, 1)
+    ]
+    if len(set(names)) < len(names) and all(paths):
+        names = [
+            f"{path.parent.name}/{name}" for path, name in zip(paths, names, strict=True) if path
+        ]
+    return told_apart(names)
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    uses = Counter(names)
+    return [name if uses[name] == 1 else f"{name} ({n})" for n, name in enumerate(names, 1)]
+
+
+def _panel(name: str, run: OneRun, truth: Any, items: Any, options: Mapping[str, Any]) -> Panel:
+    if not isinstance(run, Panel | Report):
+        sources, settings, tables, _ = collect(run, truth, items, options)
+        return read_run(name, read_parts(sources, settings, tables)[1], settings)
+    if truth is not None or items is not None:
+        raise InputError("A panel has its truth and items already: give those to load_panel.")
+    panel = replace(run.panel, settings=run.settings) if isinstance(run, Report) else run
+    return replace(panel, settings=analysis_of(build_report(panel, **options)).settings)
+
+
+def analyses_of(panels: Mapping[str, Panel]) -> dict[str, Analysis]:
+    """A rater who is to be left out need not be in every run."""
+    analyses = {}
+    for name, panel in panels.items():
+        lists: dict[str, Any] = {
+            setting: tuple(
+                glob
+                for glob in getattr(panel.settings, setting)
+                if panel.matching((glob,))
+                or not any(each.matching((glob,)) for each in panels.values())
+            )
+            or (getattr(panel.settings, setting) if setting == "raters" else ())
+            for setting in ("raters", "leave_out", "humans")
+        }
+        try:
+            analyses[name] = analyse(panel, replace(panel.settings, **lists))
+        except InputError as error:
+            raise InputError(f"Run {name}: " + message_of(error)) from error
+    return analyses
