@@ -11,7 +11,9 @@ from judgecheck_core.model.panel import Panel
 
 SYSTEM, QUESTION = "system", "question_id"
 PAIR_FIELDS = ("system_first", "system_second")
+SHORT_NAME = re.compile(r"[\w./:-]{1,40}( [\w./:-]{1,20}){0,2}")
 _PROMPT = re.compile(r"you('re| are) |(\S+\s+){7}|.*\n", re.IGNORECASE)
+WHOLE_NUMBER = r"^(-?(?:0|[1-9][0-9]*))[.,]0+$"
 _SAMPLE = 1000
 
 
@@ -42,6 +44,17 @@ def holds_prompts(column: "pd.Series[str]") -> bool:
     return 2 * sum(bool(_PROMPT.match(each)) for each in values) > len(values)
 
 
+def _as_in_ids(name: str) -> str:
+    return re.sub(WHOLE_NUMBER, r"\1", name)
+
+
+def one_spelling(names: "pd.Series[str]") -> "pd.Series[str]":
+    """As in ids, 1 and 1.0 are one. A version that is always written 1.0 stays so."""
+    spellings = sorted(names.dropna().unique(), key=len, reverse=True)
+    shortest = {_as_in_ids(each): each for each in spellings}
+    return names.map({each: shortest[_as_in_ids(each)] for each in spellings}).astype(str)
+
+
 def _spellings(panel: Panel, name: str) -> list[str]:
     """Each file may spell a column in its own way."""
     bare = [re.sub(r"[\W_]+", "", str(each).casefold()) for each in (name, *panel.fields)]
@@ -57,9 +70,10 @@ def _field(panel: Panel, name: str) -> "pd.Series[str]":
 
 def _systems(panel: Panel, name: str) -> "pd.Series[str]":
     """Where only the truth has the column, the other items' ids may end in the same names."""
-    given = _field(panel, name).str.strip().replace("", None)
+    given = one_spelling(_field(panel, name).str.strip().replace("", None))
     for system in sorted(given.dropna().unique(), key=len, reverse=True) if given.hasnans else ():
-        given = given.mask(given.isna() & panel.items.str.endswith(f"/{system}"), system)
+        endings = (f"/{system}", f"/{_as_in_ids(system)}")
+        given = given.mask(given.isna() & panel.items.str.endswith(endings), system)
     return given
 
 
@@ -86,5 +100,6 @@ def _question_ids(panel: Panel, fields: tuple[str, ...]) -> "pd.Series[str]":
 
 
 def _without(item: str, system: str) -> str:
-    shorter = item.removesuffix(f"/{system}")
-    return shorter if shorter != item else item.removeprefix(f"{system}/")
+    if item.endswith(ending := f"/{system}") or item.endswith(ending := f"/{_as_in_ids(system)}"):
+        return item.removesuffix(ending)
+    return item.removeprefix(f"{system}/")

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from judgecheck_core.model.arrays import Floats, Ints
+from judgecheck_core.model.systems import WHOLE_NUMBER
 from judgecheck_core.readers.replies import out_of, verdicts_in
 
 NO_VERDICT = frozenset(
@@ -33,7 +34,6 @@ _FULL_STOP = re.compile(r"(?<=[^\W\d])\.$")
 _MAYBE_DRESSED = re.compile(r"""[:={<\n]| is |\[RESULT|^[*_`"'#[]""")
 _MEMBER = r"""'[^']*'|"[^"]*"|[\w.-]+"""
 _LIST = re.compile(rf"\[\s*(?:(?:{_MEMBER})\s*(?:,\s*(?:{_MEMBER})\s*)*)?\]")
-_WHOLE_NUMBER = r"^(-?(?:0|[1-9][0-9]*))[.,]0+$"
 # How a spreadsheet saves a long number: 1.25035E+18.
 ROUNDED_ID = r"\d([.,]\d+)?E\+\d\d"
 _GAPS = re.compile(r"[\s_\u200b\ufeff]+")
@@ -99,7 +99,7 @@ def item_ids(column: "pd.Series[str]") -> tuple[Ints, "pd.Index[str]"]:
     codes, spellings = pd.factorize(column)
     ids = pd.Index(spellings, dtype=str)
     ids = ids if ids.str.isascii().all() else ids.str.normalize("NFC")
-    ids = ids.str.replace(_WHOLE_NUMBER, r"\1", regex=True)
+    ids = ids.str.replace(WHOLE_NUMBER, r"\1", regex=True)
     order = ids.argsort()
     ids, first, places = ids[order], np.ones(len(ids), dtype=bool), np.empty(len(ids), np.int32)
     first[1:] = ids[1:] != ids[:-1]
@@ -111,7 +111,7 @@ def composite_ids(parts: list["pd.Series[str]"]) -> "pd.Series[str]":
     """One id from several columns, and none where all of them are empty."""
     if len(parts) == 1:
         return parts[0]
-    first, *others = (part.str.replace(_WHOLE_NUMBER, r"\1", regex=True) for part in parts)
+    first, *others = (part.str.replace(WHOLE_NUMBER, r"\1", regex=True) for part in parts)
     for other in others:
         first = first + "/" + other
     return first.where(first != "/" * len(others), "")

@@ -54,3 +54,13 @@ def test_a_question_opens_on_its_file_and_is_answered_by_roles(shared):
     healthy(app.main.selectbox[0].set_value("trajectories.jsonl").run())
     healthy(control(app, "role:trajectories.jsonl:label.faulty").set_value("truth").run())
     assert "5 raters" in shown(app) and "Truth was read for 400 items" in shown(app)
+
+
+def test_the_system_column_is_offered_while_the_ratings_conflict():
+    content = b"id,model,variant,a,b\n1,m,x,p,p\n1,n,y,f,p\n2,m,x,f,f\n2,n,y,p,f\n"
+    app = visit(start(), "Load")
+    app.file_uploader[0].set_value([("p.csv", content, "text/csv")]).run()
+    assert {"model", "variant"} <= set(control(app, "setting:system").options)
+    for name in ("model", "variant"):
+        healthy(control(app, "setting:system").set_value(name).run())
+        assert "4 items × 2 raters" in shown(app)

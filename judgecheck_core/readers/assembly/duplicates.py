@@ -90,5 +90,7 @@ def _conflict(
         + flag("item_key", "a,b")
         + " or "
         + flag("criterion_key")
-        + "."
+        + ", or with "
+        + flag("system")
+        + " if it names the system under test."
     )

@@ -4,7 +4,7 @@ import pandas as pd
 
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.model.systems import QUESTION, SYSTEM
+from judgecheck_core.model.systems import QUESTION, SYSTEM, holds_prompts, one_spelling
 from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.exports import EXPORTS
 from judgecheck_core.readers.log import some
@@ -18,11 +18,12 @@ _LONG_TEXT = 50
 
 def item_fields(gathered: Gathered) -> pd.DataFrame:
     """Indexed by item id, with NaN where a field is not known."""
-    stated = _columns([_for_each_system(each, gathered) for each in gathered.item_fields])
-    spare = _columns(gathered.spare_fields)
+    keys = {plain(gathered.settings.system or SYSTEM), plain(QUESTION)}
+    stated = _columns([_for_each_system(each, gathered) for each in gathered.item_fields], keys)
+    spare = _columns(gathered.spare_fields, keys)
     # Truth on a few items repeats their systems, and must not erase those of the rest.
     for name in stated.keys() & spare.keys():
-        if plain(name) in map(plain, (gathered.settings.system or SYSTEM, QUESTION)):
+        if plain(name) in keys:
             (files, own), rest = stated[name], spare[name][1]
             rest = rest[~rest.index.isin(own.index) & ~rest.index.duplicated(keep=False)]
             stated[name] = files, pd.concat([own, rest])
@@ -33,6 +34,7 @@ def item_fields(gathered: Gathered) -> pd.DataFrame:
                 continue  # It describes the raters, and is read with them.
             if name not in stated:
                 _check_same_items(name, files, values, gathered)
+                _check_same_system(name, files, values, gathered)
                 message = f"{name!r} differs among an item's ratings, and is not used."
                 gathered.log.note("column", files[0], message)
                 continue
@@ -85,7 +87,24 @@ def _check_same_items(
     gathered.log.note("items-differ", files[0], message)
 
 
-def _columns(frames: list[pd.DataFrame]) -> dict[str, tuple[list[str], "pd.Series[str]"]]:
+def _check_same_system(
+    name: str, files: list[str], values: "pd.Series[str]", gathered: Gathered
+) -> None:
+    """Where each rater saw one system, nothing conflicts, and different answers pass for one."""
+    if plain(name) == SYSTEM and not gathered.settings.system and not holds_prompts(values):
+        item = values.index[values.index.duplicated()][0]
+        message = (
+            f"Item {item!r} has ratings with more than one {name!r}: {some(values[item], 2)}. "
+            "They are read as ratings of one answer. If these are systems under test, give "
+            + flag("system")
+            + f" {name}."
+        )
+        gathered.log.note("items-differ", files[0], message)
+
+
+def _columns(
+    frames: list[pd.DataFrame], keys: set[str]
+) -> dict[str, tuple[list[str], "pd.Series[str]"]]:
     """Each field's files, and its distinct values for each item."""
     parts: dict[str, list[pd.Series[str]]] = {}
     for frame in frames:
@@ -97,6 +116,7 @@ def _columns(frames: list[pd.DataFrame]) -> dict[str, tuple[list[str], "pd.Serie
     columns = {}
     for name, each in parts.items():
         values = pd.concat(each).rename_axis(None)
+        values = one_spelling(values) if plain(name) in keys else values
         repeated = pd.MultiIndex.from_arrays([values.index, values]).duplicated()
         columns[name] = (sorted(str(part.index.name) for part in each), values[~repeated])
     return columns

@@ -69,6 +69,8 @@ class Export:
     anonymous: str | None
     # Whether the tool's answer had further pages.
     paged: bool
+    # How the system under test was run, which tells two runs of one model apart.
+    setup: dict[str, str]
 
 
 def recognised(content: Table | Document) -> str | None:
@@ -101,7 +103,15 @@ def convert(content: Table | Document, tool: str, wanted: tuple[str, ...]) -> Ex
     )
     cautions = tuple(dict.fromkeys(rows.cautions))
     return Export(
-        tool, ratings, truth, fields, rows.skipped, cautions, rows.anonymous, _is_one_page(content)
+        tool,
+        ratings,
+        truth,
+        fields,
+        rows.skipped,
+        cautions,
+        rows.anonymous,
+        _is_one_page(content),
+        rows.setup,
     )
 
 

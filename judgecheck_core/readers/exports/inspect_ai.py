@@ -3,8 +3,10 @@
 from collections import Counter
 from typing import Any
 
+import pandas as pd
+
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.model.systems import QUESTION, SYSTEM
+from judgecheck_core.model.systems import QUESTION, SYSTEM, holds_prompts
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
 from judgecheck_core.readers.formats.tables import text
 
@@ -27,6 +29,9 @@ def read(records: Numbered, rows: Rows) -> None:
     if not samples:
         raise InputError("This Inspect log has no samples. Run it without --no-log-samples.")
     scorers = _scorers(log["eval"], _models_called(samples))
+    rows.setup = _setup(log["eval"])
+    stated = [text((sample.get("metadata") or {}).get(SYSTEM)) for sample in samples]
+    renamed = {SYSTEM: "metadata.system"} if holds_prompts(pd.Series(stated)) else {}
     several = any(sample["epoch"] > 1 for sample in samples)
     # By scorer, the judges and criteria that it has given grades for.
     graded: dict[str, dict[tuple[str, str], None]] = {}
@@ -36,7 +41,8 @@ def read(records: Numbered, rows: Rows) -> None:
         output = (sample.get("output") or {}).get("completion")
         shown = {"input": sample.get("input"), "output": output, "target": sample.get("target")}
         tested = {SYSTEM: log["eval"].get("model"), QUESTION: sample["id"]}
-        described = {**tested, **(sample.get("metadata") or {}), **shown, "sample": sample["id"]}
+        metadata = {renamed.get(k, k): v for k, v in (sample.get("metadata") or {}).items()}
+        described = {**tested, **metadata, **shown, "sample": sample["id"]}
         rows.describe(line, item, described)
         scores = sample.get("scores") or {}
         if _failed_in_scoring(sample):
@@ -59,6 +65,13 @@ def read(records: Numbered, rows: Rows) -> None:
         criterion, judges = scorers[key]
         for judge, name in graded.get(key) or [(judge, criterion) for judge in judges]:
             rows.rate(line, item, judge, name, None, error=True)
+
+
+def _setup(run: Record) -> dict[str, str]:
+    setup = {name: run.get(name) for name in ("model", "task", "solver")}
+    for group in ("task_args", "solver_args", "model_generate_config"):
+        setup |= run.get(group) or {}
+    return {name: text(value) for name, value in setup.items()}
 
 
 def _failed_in_scoring(sample: Record) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.model.systems import QUESTION, SYSTEM
+from judgecheck_core.model.systems import QUESTION, SHORT_NAME, SYSTEM
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
 from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.readers.names import plain
@@ -22,7 +22,6 @@ _FAILURE = re.compile(
     r"|Model grader produced a malformed response|Factuality checker output did not match"
     r"|Invalid category value:"
 )
-_SHORT_LABEL = re.compile(r"[\w./:-]{1,40}( [\w./:-]{1,20}){0,2}")
 
 
 def recognises(record: Record) -> bool:
@@ -49,16 +48,19 @@ def read(records: Numbered, rows: Rows) -> None:
     if "testIdx" not in records[0][1]:
         records = list(enumerate(records[0][1]["results"]["results"], 1))
     systems, questions = _systems(records), dict[str, Any]()
+    # With one provider and prompt, as when stored answers are graded, a variable names the system.
+    renamed = {SYSTEM: "vars.system"} if len(systems) > 1 else {}
     for line, result in records:
         item = f"{result['testIdx']}/{result['promptIdx']}"
         output = (result.get("response") or {}).get("output")
-        fields = {"output": output, SYSTEM: systems[result["promptIdx"]]}
+        variables = {renamed.get(k, k): v for k, v in (result.get("vars") or {}).items()}
+        fields = {SYSTEM: systems[result["promptIdx"]], **variables, "output": output}
         # Each repeat of a test has an index of its own, and asks the same question.
         asked = questions.setdefault(
             text(result.get("vars") or result["testIdx"]), result["testIdx"]
         )
         paired = {QUESTION: asked} if len(systems) > 1 else {}
-        rows.describe(line, item, {**paired, **result.get("vars", {}), **fields})
+        rows.describe(line, item, {**paired, **fields})
         default = result.get("testCase", {}).get("options", {}).get("provider")
         components = (result.get("gradingResult") or {}).get("componentResults") or []
         if not components:
@@ -74,7 +76,7 @@ def _systems(records: Numbered) -> dict[int, str]:
     labels = {n: text((result.get("prompt") or {}).get("label")) for n, result in results.items()}
     # A prompt's label is its whole text, unless it was given one.
     for told in (
-        {n: label if _SHORT_LABEL.fullmatch(label) else "" for n, label in labels.items()},
+        {n: label if SHORT_NAME.fullmatch(label) else "" for n, label in labels.items()},
         {n: f"#{n + 1}" for n in results},
     ):
         uses = Counter(names.values())

@@ -29,6 +29,7 @@ class Rows:
         self.fields: Numbered = []
         self.skipped: dict[str, list[int]] = {}
         self.cautions: list[str] = []
+        self.setup: dict[str, str] = {}
 
     def rate(
         self, line: int, item: Any, rater: Any, criterion: Any, label: Any, **details: Any

@@ -9,7 +9,12 @@ from judgecheck_core.model.declarations import Stage
 from judgecheck_core.model.errors import JudgecheckError
 from judgecheck_core.model.plan import ROLES, ColumnPlan, Role
 from judgecheck_core.model.settings import DECLARED
-from judgecheck_core.readers.layouts.editing import Preview, previews, with_layout, with_role
+from judgecheck_core.readers.layouts.editing import (
+    Preview,
+    previews,
+    with_layout,
+    with_role,
+)
 from judgecheck_core.readers.layouts.planner import LAYOUTS
 from judgecheck_core.readers.load import read_parts
 from judgecheck_core.ui import state, widgets
@@ -56,14 +61,26 @@ def _in_words(layout: str) -> str:
     return _LAYOUTS.get(layout, f"An export of {layout}")
 
 
-def editor() -> None:
+def _previews() -> list[Preview]:
     now = state.opened()
     try:
         key = [now.digest, now.settings.of_stage(Stage.READING)]
-        shown = state.remembered(
+        return state.remembered(
             "preview", key, lambda: previews(read_parts(now.sources, now.settings)[1], now.settings)
         )
     except JudgecheckError:
+        return []
+
+
+def describing_columns() -> list[str]:
+    """The columns that may name a system. They are known even while the ratings conflict."""
+    plans = [each.plan for each in _previews()]
+    return [name for each in plans for role in ("field", "model") for name in each.having(role)]
+
+
+def editor() -> None:
+    now = state.opened()
+    if not (shown := _previews()):
         return
     by_file = {each.plan.file: each for each in shown}
     left, middle, right = st.columns(_WIDTHS, vertical_alignment="bottom")

@@ -144,3 +144,78 @@ def test_joined_ids_take_their_systems_from_the_truth(write):
     ratings = "item,a,b\n" + WIDE.replace(",maple", "/maple").replace(",rowan", "/rowan")
     truth = "question_id,system,label\nq1,maple,pass\nq2,rowan,fail\n"
     assert pairs(load_panel(write("r.csv", ratings), truth=write("t.csv", truth))) == IDS
+
+
+def inspect_log(write, name, run, answer, scorer="match", metadata=None):
+    samples = [
+        {"id": n, "epoch": 1, "input": n, "output": {"completion": answer}, "metadata": metadata}
+        | {"scores": {scorer: {"value": "C"}}}
+        for n in ("q1", "q2")
+    ]
+    return write(f"{name}.json", json.dumps({"eval": {"model": "m"} | run, "samples": samples}))
+
+
+@pytest.mark.parametrize(
+    ("runs", "names"),
+    [
+        ([{"task_args": {"style": s, "k": 1}} for s in "ab"], ("m style=a", "m style=b")),
+        ([{"task": "brief"}, {"task": "warm"}], ("m task=brief", "m task=warm")),
+        ([{}, {"model_generate_config": {"temperature": 0.5}}], ("m", "m temperature=0.5")),
+        ([{"task_args": {"p": f"Say {{x}} {s}"}} for s in "ab"], ("m p=#1", "m p=#2")),
+    ],
+)
+def test_inspect_s_setups_of_one_model_are_systems(write, runs, names):
+    panel = load_panel([inspect_log(write, n, run, f"answer {n}") for n, run in enumerate(runs)])
+    assert pairs(panel) == [f"{question}/{name}" for question in ("q1", "q2") for name in names]
+
+
+def test_inspect_s_answers_graded_again_are_one_system(write):
+    logs = [inspect_log(write, n, {"task_args": {"by": n}}, "same", n) for n in ("a", "b")]
+    assert list(load_panel(logs).items) == ["q1", "q2"]
+
+
+def test_a_system_prompt_in_inspect_s_metadata_hides_no_model(write):
+    kind = {"system": "You are kind."}
+    logs = [inspect_log(write, n, {"model": n}, n, metadata=kind) for n in ("maple", "rowan")]
+    panel = load_panel(logs)
+    assert pairs(panel) == IDS
+    assert set(panel.fields["metadata.system"]) == {"You are kind."}
+
+
+@pytest.mark.parametrize(
+    ("providers", "field", "names"),
+    [("e", "system", ("maple", "rowan")), ("ab", "vars.system", ("a", "b"))],
+)
+def test_promptfoo_s_variable_named_system_is_kept(write, providers, field, names):
+    graded = {"componentResults": [{"pass": True, "assertion": {"type": "llm-rubric"}}]}
+    results = [
+        {"testIdx": test, "promptIdx": place, "provider": {"id": provider}}
+        | {"vars": {"system": system}, "gradingResult": graded}
+        for test, system in enumerate(("maple", "rowan"))
+        for place, provider in enumerate(providers)
+    ]
+    panel = load_panel(write("r.json", json.dumps({"results": {"results": results, "stats": {}}})))
+    assert (set(panel.fields[field]), lineup_of(panel).names) == ({"maple", "rowan"}, names)
+
+
+@pytest.mark.parametrize(
+    ("spellings", "name"),
+    [(("1", "1.0", "1"), "1"), (("1", "1", "1.0"), "1"), (("1.0", "1.0", "1.0"), "1.0")],
+)
+def test_numbers_name_systems_however_they_are_written(write, spellings, name):
+    a, b, truth = ("id,system,label\n" + ROWS.replace("maple", each) for each in spellings)
+    files = {"a.csv": a, "b.csv": b, "truth.csv": truth.partition("q2")[0]}
+    panel = load_panel([write(*each) for each in files.items()])
+    assert pairs(panel) == [each.replace("maple", name) for each in IDS]
+
+
+def test_raters_who_each_saw_one_system_get_a_warning(write, cli):
+    rows = "q1,a,x,pass\nq1,b,y,fail\nq2,a,x,fail\nq2,b,y,fail\n"
+    path = write("r.csv", "id,rater,system,label\n" + rows)
+    assert "give --system system" in " ".join(cli("report", path).out.split())
+    assert pairs(load_panel(path, system="system")) == ["q1/x", "q1/y", "q2/x", "q2/y"]
+
+
+def test_inspect_s_models_stay_apart_under_one_system_in_the_metadata(write):
+    logs = [inspect_log(write, n, {"model": n}, n, metadata={"system": "rag"}) for n in "ab"]
+    assert lineup_of(load_panel(logs)).names == ("rag model=a", "rag model=b")
