@@ -77,7 +77,7 @@ def _systems(records: Numbered) -> dict[int, str]:
     # A prompt's label is its whole text, unless it was given one.
     for told in (
         {n: label if SHORT_NAME.fullmatch(label) else "" for n, label in labels.items()},
-        {n: f"#{n + 1}" for n in results},
+        {n: f"#{sum(names[m] == names[n] for m in results if m <= n)}" for n in results},
     ):
         uses = Counter(names.values())
         names = {n: f"{x} {told[n]}".strip() if uses[x] > 1 else x for n, x in names.items()}

@@ -219,3 +219,13 @@ def test_raters_who_each_saw_one_system_get_a_warning(write, cli):
 def test_inspect_s_models_stay_apart_under_one_system_in_the_metadata(write):
     logs = [inspect_log(write, n, {"model": n}, n, metadata={"system": "rag"}) for n in "ab"]
     assert lineup_of(load_panel(logs)).names == ("rag model=a", "rag model=b")
+
+
+def test_promptfoo_s_unlabelled_prompt_has_one_number_for_all_providers(write):
+    graded = {"componentResults": [{"pass": True, "assertion": {"type": "llm-rubric"}}]}
+    results = [
+        {"testIdx": 0, "promptIdx": place, "provider": {"id": provider}, "gradingResult": graded}
+        for place, provider in enumerate("aabb")
+    ]
+    panel = load_panel(write("r.json", json.dumps({"results": {"results": results, "stats": {}}})))
+    assert pairs(panel) == ["0/a #1", "0/a #2", "0/b #1", "0/b #2"]
