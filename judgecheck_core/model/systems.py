@@ -14,6 +14,7 @@ PAIR_FIELDS = ("system_first", "system_second")
 SHORT_NAME = re.compile(r"[\w./:-]{1,40}( [\w./:-]{1,20}){0,2}")
 _PROMPT = re.compile(r"you('re| are) |(\S+\s+){7}|.*\n", re.IGNORECASE)
 WHOLE_NUMBER = r"^(-?(?:0|[1-9][0-9]*))[.,]0+$"
+_NO_NAME = r"(?:|nan|#?n/a|<na>|#(?:div/0|value|ref)!)"
 _SAMPLE = 1000
 
 
@@ -70,7 +71,8 @@ def _field(panel: Panel, name: str) -> "pd.Series[str]":
 
 def _systems(panel: Panel, name: str) -> "pd.Series[str]":
     """Where only the truth has the column, the other items' ids may end in the same names."""
-    given = one_spelling(_field(panel, name).str.strip().replace("", None))
+    given = _field(panel, name).str.strip()
+    given = one_spelling(given.mask(given.str.fullmatch(_NO_NAME, case=False)))
     for system in sorted(given.dropna().unique(), key=len, reverse=True) if given.hasnans else ():
         endings = (f"/{system}", f"/{_as_in_ids(system)}")
         given = given.mask(given.isna() & panel.items.str.endswith(endings), system)

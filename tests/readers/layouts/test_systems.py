@@ -229,3 +229,9 @@ def test_promptfoo_s_unlabelled_prompt_has_one_number_for_all_providers(write):
     ]
     panel = load_panel(write("r.json", json.dumps({"results": {"results": results, "stats": {}}})))
     assert pairs(panel) == ["0/a #1", "0/a #2", "0/b #1", "0/b #2"]
+
+
+@pytest.mark.parametrize("cell", ["", "NaN", "n/a", "#REF!"])
+def test_a_missing_value_is_no_system(write, cell):
+    panel = load_panel(write("r.csv", f"id,system,a,b\n{WIDE}q3,{cell},pass,pass\n"))
+    assert lineup_of(panel).names == ("maple", "rowan")
