@@ -39,20 +39,18 @@ def compare_runs(
     `load_panel` reads. One file or DataFrame is split by its run or date column, or by `run_key`.
     `rename` is `{old name: new name}` for judges. `truth`, `items` and the options serve all runs.
     """
-    listed = isinstance(runs, list | tuple)
-    if not isinstance(runs, Mapping) and (run_key or not listed or len(runs) == 1):  # type: ignore[arg-type]
-        if any(isinstance(each, Panel | Report) for each in (runs if listed else [runs])):  # type: ignore[union-attr]
-            raise InputError(
-                "Give two or more panels, or the file or DataFrame that has a run column."
-            )
-        sources, settings, tables, _ = collect(runs, truth, items, options)
-        panels = split_runs(read_parts(sources, settings, tables)[1], settings, run_key)
-    else:
-        limits.refuse_over(limits.RUNS, len(runs), "runs")  # type: ignore[arg-type]
-        named: Mapping[Any, Any] = runs if isinstance(runs, Mapping) else dict(zip(_names(runs), runs, strict=True))  # type: ignore[arg-type]
+    given: list[Any] = list(runs) if isinstance(runs, list | tuple) else [runs]
+    if isinstance(runs, Mapping) or (len(given) != 1 and not run_key):
+        named = runs if isinstance(runs, Mapping) else dict(zip(_names(given), given, strict=True))
+        limits.refuse_over(limits.RUNS, len(named), "runs")
         panels = {
             str(name): _panel(str(name), run, truth, items, options) for name, run in named.items()
         }
+    elif any(isinstance(each, Panel | Report) for each in given):
+        raise InputError("Give two or more panels, or the file or DataFrame that has a run column.")
+    else:
+        sources, settings, tables, _ = collect(given, truth, items, options)
+        panels = split_runs(read_parts(sources, settings, tables)[1], settings, run_key)
     parts = [part for panel in panels.values() for part in (panel.criteria.values() or [panel])]
     if truth is not None and not any(part.truth for part in parts):
         raise InputError(flag("truth") + ": no id in it matches an item of any run.")

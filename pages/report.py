@@ -1,19 +1,16 @@
 import shlex
-from dataclasses import replace
 
 import streamlit as st
 
-from judgecheck_core.analysis.sections.comparison import compare
-from judgecheck_core.present.formats import count, csv_bytes
+from judgecheck_core.present.formats import csv_bytes
 from judgecheck_core.present.render.config_file import config_toml
 from judgecheck_core.present.render.html import html_report
 from judgecheck_core.present.render.json_report import json_report
 from judgecheck_core.present.render.text import markdown_report
 from judgecheck_core.present.topics.agreement import item_table
-from judgecheck_core.present.topics.comparison import comparison_rows
 from judgecheck_core.readers.formats.sources import CONFIG_NAME, Source
 from judgecheck_core.review.truth import truth_json
-from judgecheck_core.ui import catalogue, doubts, gating, state, widgets
+from judgecheck_core.ui import doubts, gating, state, widgets
 from judgecheck_core.workspace.bundle import bundle
 
 st.title("Report", anchor=False)
@@ -75,40 +72,4 @@ words += [f"--{role}={name}" for role, name in given.items()]
 words += ["--config", CONFIG_NAME] if state.own_choices(opened).chosen() else []
 st.code(shlex.join([*words, "--json"]), language="bash", wrap_lines=True)
 
-st.subheader(
-    "Compare with another run",
-    anchor=False,
-    help="For a panel before and after a change of prompt or model. Both are read with the same "
-    "settings, and paired item by item.",
-)
-left, right = st.columns(2)
-offers = {
-    key: title for key, title in catalogue.offers(state.visitor()).items() if key != opened.key
-}
-key = left.selectbox(
-    "The later run",
-    list(offers),
-    None,
-    format_func=offers.__getitem__,
-    placeholder="Choose a panel",
-)
-files = right.file_uploader("Or upload it", accept_multiple_files=True)
-later = catalogue.open_offer(key, state.visitor()) if key else None
-if files:
-    later = catalogue.from_sources(
-        "later", "later", [Source(file.name, file.getvalue()) for file in files]
-    )
-if later:
-    compared = compare(analysis, state.analysis(replace(later, settings=state.own_choices(opened))))
-    clear = sum(shift.clear for shift in compared.shifts)
-    apart = (
-        f" {compared.items_left_out:,} items are in one run only."
-        if compared.items_left_out
-        else ""
-    )
-    widgets.lead(
-        f"On {count(compared.items, 'shared item')}, {clear} of {len(compared.shifts)} figures "
-        f"changed by more than noise.{apart}"
-    )
-    widgets.show(comparison_rows(compared), "comparison")
-    st.caption("Among many figures, about 1 in 20 clears zero by chance.")
+widgets.link("Changes", "To compare this panel with other runs, go to Changes")

@@ -225,6 +225,53 @@ def systems() -> Files:
     }
 
 
+def prompt_versions() -> Files:
+    """Each version mends some of the last one's errors. All are weak on one topic."""
+    rng = np.random.default_rng(3)
+    errs = {"v1-plain": 0.3, "v2-rubric": 0.2, "v3-examples": 0.11, "v4-reasoning": 0.125}
+    labels, ratings, items = ("fail", "pass"), [], []
+    for n in range(300):
+        right, shared = rng.random() < 0.55, rng.random()
+        ticket = texts.ticket(n, 4 if right else int(rng.integers(2)))
+        hard = 2.6 if ticket["topic"] == texts.ticket(0, 0)["topic"] else 0.7
+        # One label in fifty is a slip, for the judges to contradict.
+        gold = labels[right != (rng.random() < 0.02)]
+        items.append({"item": f"t-{n + 1:03}", **ticket, "gold": gold})
+        for name, rate in errs.items():
+            luck = shared if rng.random() < 0.45 else rng.random()
+            vote = int(right != (luck < rate * hard))
+            reason = texts.SUPPORT_REASONS[vote][int(rng.integers(3))]
+            ratings.append(
+                {
+                    "item": items[-1]["item"],
+                    "rater": name,
+                    "label": labels[vote],
+                    "reasoning": reason,
+                }
+            )
+    truth = [{"item": each["item"], "label": each.pop("gold")} for each in items]
+    return {"ratings.csv": _csv(ratings), "items.csv": _csv(items), "truth.csv": _csv(truth)}
+
+
+def weekly_runs() -> Files:
+    """One judge turns lenient in week 6, and the answers get worse in week 8."""
+    rng = np.random.default_rng(1)
+    rates = {"alder": (0.92, 0.9), "birch": (0.9, 0.88), "cedar": (0.88, 0.92), "elm": (0.9, 0.9)}
+    rows = []
+    for week in range(1, 9):
+        passing = 0.3 if week == 8 else 0.57
+        rates |= {"birch": (0.98, 0.4)} if week == 6 else {}
+        confusions = np.array([binary_confusion(*each) for each in rates.values()])
+        grid, truth = simulate_votes(confusions, np.array([1 - passing, passing]), 200, rng=rng)
+        rows += [
+            {"item": f"w{week}-{n + 1:03}", "run": f"week {week}"}
+            | {name: ("fail", "pass")[vote] for name, vote in zip(rates, votes, strict=True)}
+            | {"gold": ("fail", "pass")[true] if n % 5 == 0 else ""}
+            for n, (votes, true) in enumerate(zip(grid, truth, strict=True))
+        ]
+    return {"ratings.csv": _csv(rows)}
+
+
 SAMPLES = {
     "code-review": code_review,
     "healthy": healthy,
@@ -232,6 +279,8 @@ SAMPLES = {
     "rubric-scores": rubric_scores,
     "pairwise": pairwise,
     "systems": systems,
+    "prompt-versions": prompt_versions,
+    "weekly-runs": weekly_runs,
 }
 
 

@@ -113,10 +113,10 @@ def _of_panel(analysis: Analysis) -> Gate:
     failures: list[str] = []
     notes: list[str] = []
 
-    def check(name: str, interval: Interval, threshold: float) -> None:
+    def check(name: str, interval: Interval, threshold: float, item: str = "item") -> None:
         failures.extend(_shortfall(name, interval, threshold, settings.gate_on))
         if interval.holds(threshold):
-            notes.append(_unresolved(name, interval, threshold))
+            notes.append(_unresolved(name, interval, threshold, item))
 
     if settings.fail_under is not None and view.panel.unmarked:
         failures.append("Agreement needs one scale for all raters, or a pass mark for each")
@@ -146,7 +146,7 @@ def _of_panel(analysis: Analysis) -> Gate:
         interval = None if least is None or view.mismatched else measure(analysis)
         reached.append(interval.point if interval else None)
         if least is not None and interval and interval.point is not None:
-            check(name, interval, least)
+            check(name, interval, least, "labelled item")
         elif least is not None:
             lacking = NEEDS_THRESHOLD if view.mismatched else section(analysis)
             fair = "truth on a fair sample of the items"
@@ -210,9 +210,9 @@ def _shortfall(name: str, interval: Interval, threshold: float, gate_on: str) ->
     return [f"{name}{bound} {value:.{digits}f} < {threshold:.{digits}f}"]
 
 
-def _unresolved(name: str, interval: Interval, threshold: float) -> str:
+def _unresolved(name: str, interval: Interval, threshold: float, item: str) -> str:
     more = items_to_settle(interval, threshold)
-    remedy = would_settle(interval, more) if more else "It sits on the threshold."
+    remedy = would_settle(interval, more, item) if more else "It sits on the threshold."
     return (
         f"{name}: {threshold:g} lies inside the interval, {interval.low:.3f} to "
         f"{interval.high:.3f}, so this panel cannot resolve it. {remedy}"

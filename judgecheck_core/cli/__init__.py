@@ -16,7 +16,7 @@ FAILURE = 2
 
 # {command: its module}
 _COMMANDS = {
-    **{"app": "app", "report": "report", "plan": "plan"},
+    **{"app": "app", "report": "report", "compare": "compare", "plan": "plan"},
     **dict.fromkeys(("fit", "agree", "simulate"), "estimate"),
     "combine": "combine",
     **dict.fromkeys(("run", "probe", "eval", "bench"), "judge"),

@@ -61,6 +61,9 @@ REPORTING: Flags = {
 }
 
 
+OUTPUTS = ("json", "markdown", "html", "check")
+
+
 def flags(table: Flags) -> Callable[[F], F]:
     def decorate(command: F) -> F:
         for name, how in reversed(table.items()):
@@ -86,5 +89,5 @@ def panel_of(paths: tuple[Path, ...], given: dict[str, Any]) -> Panel:
     options = chosen(given)
     return load_panel(
         list(paths),
-        **{k: v for k, v in options.items() if k not in ("json", "markdown", "html", "check")},
+        **{k: v for k, v in options.items() if k not in OUTPUTS},
     )

@@ -31,6 +31,16 @@ class Block:
 
 
 @dataclass(frozen=True)
+class Document:
+    """A written report: the answer, and then its evidence."""
+
+    name: str
+    question: str
+    opening: list[Block]
+    evidence: list[Block]
+
+
+@dataclass(frozen=True)
 class Topic:
     """`blocks` gets whether intervals are wanted. A notebook gets tables and charts by name."""
 

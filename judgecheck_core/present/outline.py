@@ -5,7 +5,7 @@ from dataclasses import replace
 from judgecheck_core.analysis.gates import gate
 from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.present.blocks import Block, Topic
+from judgecheck_core.present.blocks import Block, Document, Topic
 from judgecheck_core.present.topics import (
     acceptance,
     advice,
@@ -57,7 +57,7 @@ def opening(analysis: Analysis) -> list[Block]:
     return blocks
 
 
-def outline(analysis: Analysis, intervals: bool) -> tuple[list[Block], list[Block]]:
+def outline(analysis: Analysis, intervals: bool) -> Document:
     """The opening; and the evidence, with its method and limits."""
     first = opening(analysis)
     evidence = [
@@ -67,7 +67,8 @@ def outline(analysis: Analysis, intervals: bool) -> tuple[list[Block], list[Bloc
         for block in topic.blocks(part, intervals)
     ]
     closing = [receipt_block(analysis.panel.receipt), method_block(analysis)]
-    return first, [*evidence, *closing, terms_block([*first, *evidence])]
+    evidence += [*closing, terms_block([*first, *evidence])]
+    return Document(analysis.panel.name, "Can this panel of judges be trusted?", first, evidence)
 
 
 def _parts(analysis: Analysis) -> dict[str, Analysis]:

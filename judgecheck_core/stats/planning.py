@@ -40,9 +40,9 @@ def items_to_settle(interval: Interval, threshold: float) -> int | None:
     return max(1, math.ceil((interval.clusters or interval.n) * ((reach / gap) ** 2 - 1)))
 
 
-def would_settle(interval: Interval, more: int) -> str:
+def would_settle(interval: Interval, more: int, item: str = "item") -> str:
     """The answer of `items_to_settle`, in words."""
-    unit = "cluster" if interval.clusters else "item"
+    unit = "cluster" if interval.clusters else item
     return f"About {more:,} more {unit}{'s' * (more != 1)} would settle it."
 
 

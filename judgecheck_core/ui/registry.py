@@ -24,6 +24,7 @@ PAGES = {
     "Raters": Page("Diagnose", "raters", "fact_check"),
     "People and bias": Page("Diagnose", "people", "balance"),
     "Systems": Page("Decide", "systems", "leaderboard"),
+    "Changes": Page("Decide", "changes", "timeline"),
     "Advice": Page("Decide", "advice", "lightbulb"),
     "Review": Page("Act", "review", "rate_review"),
     "Run": Page("Act", "run", "play_circle"),

@@ -174,23 +174,38 @@ def review_truth() -> list[dict[str, Any]]:
     return remembered("truth", key, lambda: truth_rows(project, uploaded_panel()))
 
 
-def whole_analysis(of: Opened | None = None, reviewed: bool = True) -> Analysis:
+def whole_analysis(reviewed: bool = True) -> Analysis:
     """The review's truth is read as a file, as the command would read it."""
-    now = of or opened()
-    rows = review_truth() if reviewed and of is None else []
+    now = opened()
+    rows = review_truth() if reviewed else []
     figures = now.settings.of_stage(Stage.READING, Stage.ANALYSIS)
 
-    def panel() -> Panel:
-        sources = [source for source in now.sources if source.role != "truth"]
-        truth = Source(TRUTH_FILE, truth_json(rows), "truth")
-        return read_panel([*sources, truth], Settings(**now.settings.of_stage(Stage.READING)))
-
     def build() -> Analysis:
-        read = panel() if rows else uploaded_panel(now)
+        reading = Settings(**now.settings.of_stage(Stage.READING))
+        read = read_panel(_with_truth(now, rows), reading) if rows else uploaded_panel(now)
         return analyse(read, _among(read, Settings(**figures)))
 
     revision = [now.key, now.project.revision()] if rows and now.project else None
     return remembered("analysis", [now.digest, figures, revision], build).concluding(now.settings)
+
+
+def _with_truth(of: Opened, rows: list[dict[str, Any]]) -> list[Source]:
+    sources = [source for source in of.sources if source.role != "truth"]
+    return [*sources, Source(TRUTH_FILE, truth_json(rows), "truth")]
+
+
+def reviewed_sources(of: Opened) -> Sequence[Source]:
+    """The files of any panel on offer, with its review's truth."""
+    reviewed = of.project and of.project.revision()[0]
+    rows = truth_rows(of.project, uploaded_panel(of)) if of.project and reviewed else []
+    return _with_truth(of, rows) if rows else of.sources
+
+
+def reviewed_panel(of: Opened) -> Panel:
+    """With its own settings. It is not kept."""
+    panel = read_panel(reviewed_sources(of), Settings(**of.settings.of_stage(Stage.READING)))
+    figures = of.settings.of_stage(Stage.ANALYSIS)
+    return replace(panel, settings=_among(panel, replace(panel.settings, **figures)))
 
 
 def criterion_of(panel: Panel) -> str:
@@ -204,9 +219,9 @@ def uploaded_criterion() -> Panel:
     return whole.criteria[criterion_of(whole)] if whole.criteria else whole
 
 
-def analysis(of: Opened | None = None, reviewed: bool = True) -> Analysis:
+def analysis(reviewed: bool = True) -> Analysis:
     """On the chosen criterion, where there are several."""
-    whole = whole_analysis(of, reviewed)
+    whole = whole_analysis(reviewed)
     return whole.criteria[criterion_of(whole.panel)] if whole.criteria else whole
 
 

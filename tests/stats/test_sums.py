@@ -5,6 +5,7 @@ from pytest import approx
 
 from judgecheck_core.stats.cohen import Crosstab
 from judgecheck_core.stats.sums import difference, mean, share, table_totals
+from tests.helpers.statistics import MANY, hits
 
 
 def test_large_and_small_tables_sum_alike():
@@ -36,3 +37,10 @@ def test_a_difference_of_statistics_of_different_widths():
     assert (change.estimate(), change.pseudo_terms.shape) == (approx(0.5 - 0.25), (6, 7))
     empty = mean(np.full(4, np.nan), (0, 1))
     assert np.isnan(difference(table.kappa(), empty).estimate())
+
+
+def test_paired_differences_use_the_pairing():
+    change = MANY.interval(difference(hits(220, 400), hits(200, 400)))
+    assert (change.point, change.low, change.high) == approx(
+        (0.05, 0.05 - 0.0214, 0.05 + 0.0214), abs=0.004
+    )

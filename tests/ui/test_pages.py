@@ -57,9 +57,3 @@ def test_the_load_page_repairs_a_panel_that_cannot_be_read():
     assert "2 items" in shown(visit(app, "Overview"))
     (project,) = options.workspace().projects()
     assert "2 items" in shown(start(panel=f"project:{project.id}"))
-
-
-def test_two_runs_are_compared():
-    app = visit(start(panel="sample:healthy"), "Report")
-    healthy(app.main.selectbox[-1].set_value("sample:no-truth").run())
-    assert "On 120 shared items" in shown(app)

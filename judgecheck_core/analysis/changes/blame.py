@@ -152,7 +152,11 @@ class Inquiry:
         return None
 
     def _rate_tests(self) -> int:
-        kinds = (len(self.judges) > 1, self.now.texts is not None, bool((self.now.truth >= 0).any()))
+        kinds = (
+            len(self.judges) > 1,
+            self.now.texts is not None,
+            bool((self.now.truth >= 0).any()),
+        )
         return len(self.judges) * max(1, sum(kinds))
 
     def _odd_one_out(self, judges: list[str], suspects: Collection[str]) -> Finding | None:
@@ -161,12 +165,17 @@ class Inquiry:
         for name in judges:
             if others := [each for each in judges if each != name and each in self.steady]:
                 ours, theirs = partial(self._rate, [name]), partial(self._rate, others)
-                own[name], gaps[name] = self._shift(ours), abs(self._beyond(ours, theirs, exact=False))
+                own[name], gaps[name] = (
+                    self._shift(ours),
+                    abs(self._beyond(ours, theirs, exact=False)),
+                )
         if not gaps:
             return None
         # The simplest account: one judge moved, and the others stayed.
         mover = max(own, key=lambda name: abs(own[name].z))
-        rest = self._shift(partial(self._rate, [n for n in judges if n != mover and n in self.steady]))
+        rest = self._shift(
+            partial(self._rate, [n for n in judges if n != mover and n in self.steady])
+        )
         stayed = np.sign(own[mover].z) * rest.z < Z and abs(rest.z) < _CONTRADICTS
         evidence = abs(own[mover].z), gaps[mover]
         if stayed and max(evidence) > bar and min(evidence) > _LEANS:

@@ -259,10 +259,11 @@ def _moves(
         for each in Inquiry(quiet, now, values, criteria * len(series.figures)).findings(suspects)
     ]
     clearest: dict[str | None, Change] = {}
+    blamed = any(each.judge for _, each in found)
     for name, each in sorted(
         found, key=lambda pair: (pair[1].cause == UNCLEAR, -abs(pair[1].moved.z))
     ):
-        clearest.setdefault(each.judge, _change(series, name, each))
+        clearest.setdefault(each.judge, _change(series, name, each, blamed))
     began = {
         (each.cause, each.rater, each.figure): each.since or last.name for each in last.changes
     }
@@ -272,7 +273,7 @@ def _moves(
     ]
 
 
-def _change(series: Series, followed: str, found: Finding) -> Change:
+def _change(series: Series, followed: str, found: Finding, any_blamed: bool) -> Change:
     name = f"true {followed}" if found.figure == "truth" else found.figure or followed
     before, after = found.moved.before, found.moved.after
     scored = followed == MEAN_SCORE and found.figure not in (COVERAGE, ACCURACY)
@@ -281,6 +282,8 @@ def _change(series: Series, followed: str, found: Finding) -> Change:
         before, after = series.shown(before) - zero, series.shown(after) - zero
     form = "z.2f" if scored else "z.0%"
     whose = f"The {name} of {found.judge}" if found.judge else f"The {name}"
+    if any_blamed and not (found.judge or found.figure):
+        whose += " by the remaining judges"
     said = f"{whose} went from {before:{form}} to {after:{form}}."
     evidence = "" if found.sign is Sign.BLANKS and after > before else f" {_EVIDENCE[found.sign]}"
     return Change(found.cause, found.judge, name, figure(before), figure(after), said + evidence)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from judgecheck_core.analysis.facets import Facet, facets
-from judgecheck_core.analysis.marks import ACCURACY, marks
+from judgecheck_core.analysis.marks import ACCURACY, Marks, marks
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.arrays import Ints, label_counts
 from judgecheck_core.model.results import Interval, Unavailable, needed
@@ -68,12 +68,45 @@ def weak_spots(analysis: Analysis) -> tuple[WeakSpot, ...] | Unavailable:
             )
             tried += [(rater, facet, each) for each in found]
     adjusted = benjamini_hochberg(np.array([each.p for *_, each in tried])).tolist()
-    spots = [
-        WeakSpot(rater, facet.field, facet.values[each.group], each.n, each.inside, each.outside, p)
-        for (rater, facet, each), p in zip(tried, adjusted, strict=True)
-        if p <= LEVEL and each.inside < each.outside
-    ]
+    spots: list[WeakSpot] = []
+    stronger: dict[str, list[tuple[Facet, int]]] = {}
+    for (rater, facet, each), p in sorted(
+        zip(tried, adjusted, strict=True), key=lambda pair: pair[0][2].p
+    ):
+        if p <= LEVEL and each.inside < each.outside:
+            known = stronger.setdefault(rater, [])
+            if not _echoes(marked, rater, facet, each.group, known):
+                known.append((facet, each.group))
+                spots.append(
+                    WeakSpot(
+                        rater,
+                        facet.field,
+                        facet.values[each.group],
+                        each.n,
+                        each.inside,
+                        each.outside,
+                        p,
+                    )
+                )
     return tuple(sorted(spots, key=lambda spot: (spot.p_adjusted, spot.accuracy - spot.elsewhere)))
+
+
+def _echoes(
+    marked: Marks, rater: str, facet: Facet, group: int, stronger: list[tuple[Facet, int]]
+) -> bool:
+    """Whether the weakness is gone outside a stronger one, as when one topic has the long texts."""
+    loss, others = (
+        marked.of(rater),
+        [each.codes != code for each, code in stronger if each is not facet],
+    )
+    if not others:
+        return False
+    used = np.flatnonzero(np.isfinite(loss) & (facet.codes >= 0) & np.all(others, axis=0))
+    weights = None if marked.weights is None else marked.weights[used]
+    left = contrasts(loss[used] == 0, facet.codes[used], weights, None)
+    return not any(
+        each.group == group and each.p <= LEVEL and each.inside < each.outside for each in left
+    )
 
 
 def accuracy_by(analysis: Analysis, rater: str, facet: Facet) -> dict[str, Interval]:

@@ -8,21 +8,24 @@ from markupsafe import Markup
 
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import UnavailableError
-from judgecheck_core.present.blocks import Block
+from judgecheck_core.present.blocks import Block, Document
 from judgecheck_core.present.formats import cells, shortened
 from judgecheck_core.present.outline import outline
 from judgecheck_core.version import __version__
 
 
 def html_report(analysis: Analysis) -> str:
+    return as_html(outline(analysis, intervals=True))
+
+
+def as_html(document: Document) -> str:
     source = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     template = Environment(autoescape=True, trim_blocks=True).from_string(source)
     return template.render(
-        name=analysis.panel.name,
+        name=document.name,
+        question=document.question,
         version=__version__,
-        blocks=[
-            (block, _svg(block)) for part in outline(analysis, intervals=True) for block in part
-        ],
+        blocks=[(block, _svg(block)) for block in (*document.opening, *document.evidence)],
         cells=cells,
         shortened=shortened,
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.present.blocks import Block
+from judgecheck_core.present.blocks import Block, Document
 from judgecheck_core.present.formats import cells, literal, printable, shortened
 from judgecheck_core.present.outline import outline
 
@@ -14,8 +14,12 @@ _WIDTH = 100
 
 
 def text_report(analysis: Analysis) -> str:
-    opening, evidence = outline(analysis, analysis.settings.intervals or analysis.settings.gated)
-    return f"judgecheck: {printable(analysis.panel.name)}\n\n{text_blocks([*opening, *evidence])}"
+    return as_text(outline(analysis, analysis.settings.intervals or analysis.settings.gated))
+
+
+def as_text(document: Document) -> str:
+    blocks = text_blocks([*document.opening, *document.evidence])
+    return f"judgecheck: {printable(document.name)}\n\n{blocks}"
 
 
 def text_blocks(blocks: Iterable[Block]) -> str:
@@ -53,14 +57,17 @@ def _aligned(frame: pd.DataFrame) -> list[str]:
 
 
 def markdown_report(analysis: Analysis) -> str:
+    return as_markdown(outline(analysis, intervals=True))
+
+
+def as_markdown(document: Document) -> str:
     """The verdict, the gate and the warnings are open; the evidence folds away."""
-    opening, evidence = outline(analysis, intervals=True)
     return "\n".join(
         [
-            *(f"## judgecheck: {literal(analysis.panel.name)}", ""),
-            *(line for block in opening for line in _markdown(block)),
+            *(f"## judgecheck: {literal(document.name)}", ""),
+            *(line for block in document.opening for line in _markdown(block)),
             *("<details>", "<summary>Evidence and method</summary>", ""),
-            *(line for block in evidence for line in _markdown(block)),
+            *(line for block in document.evidence for line in _markdown(block)),
             *("</details>", ""),
         ]
     )

@@ -83,6 +83,8 @@ def _conflict(
     )
     return InputError(
         f"{count:,} ratings conflict with another by the same rater: "
+        ""
+        ""
         f"{rater!r} gave item {item!r} both {places}. Choose with "
         + flag("duplicates")
         + " first, last or repeats. If these rows are about different things, name the "
@@ -90,6 +92,8 @@ def _conflict(
         + flag("item_key", "a,b")
         + " or "
         + flag("criterion_key")
-        + ". If they are from different runs, compare those: with the compare command, or on the "
-        "Changes page."
+        + ", or with "
+        + flag("system")
+        + " if it names the system under test. If they are from different runs, compare "
+        "those: with the compare command, or on the Changes page."
     )

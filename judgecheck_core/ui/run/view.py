@@ -5,16 +5,17 @@ import time
 import pandas as pd
 import streamlit as st
 
-from judgecheck_core.analysis.sections.comparison import compare
 from judgecheck_core.judging import background
 from judgecheck_core.judging.account import spending
 from judgecheck_core.judging.background import FAILED, VERDICTS, WAITING
 from judgecheck_core.judging.saved_run import Order, SavedRun, Status, Tally
+from judgecheck_core.present.blocks import Block
 from judgecheck_core.present.formats import count, literal, table
 from judgecheck_core.present.render.config_file import config_toml
-from judgecheck_core.present.topics.comparison import comparison_rows
+from judgecheck_core.present.topics.changes import change_block
 from judgecheck_core.readers.formats.sources import CONFIG_NAME, Source
-from judgecheck_core.ui import catalogue, options, state, widgets
+from judgecheck_core.runs import compare_runs, told_apart
+from judgecheck_core.ui import catalogue, options, run_choice, state, widgets
 from judgecheck_core.ui.clicks import once_a_look, page_drawn
 from judgecheck_core.ui.run import form, shared
 from judgecheck_core.workspace.bundle import bundle
@@ -142,11 +143,19 @@ def _folder(project: Project) -> bytes:
 
 def _comparison(before: Project, after: Project, name: str) -> None:
     st.subheader(literal(f"Against {name}"), anchor=False)
-    old, new = (state.analysis(catalogue.from_project(each)) for each in (before, after))
-    compared = compare(old, new)
-    clear = sum(shift.clear for shift in compared.shifts)
-    st.write(
-        f"On {count(compared.items, 'shared item')}, {clear} of {len(compared.shifts)} "
-        "figures changed by more than noise."
+    runs = dict(zip(told_apart([name, after.name()]), (before, after), strict=True))
+
+    def compared() -> Block:
+        panels = {
+            name: state.reviewed_panel(catalogue.from_project(each)) for name, each in runs.items()
+        }
+        return change_block(compare_runs(panels))
+
+    answer = state.remembered(
+        "versions", [[each.id, each.upload()] for each in runs.values()], compared
     )
-    widgets.show(comparison_rows(compared), "comparison")
+    widgets.lead(answer.lead)
+    widgets.points(answer.points)
+    if st.button("See both runs on Changes"):
+        run_choice.choose_runs([catalogue.key_of(each) for each in runs.values()])
+        st.switch_page(st.session_state["pages"]["Changes"])

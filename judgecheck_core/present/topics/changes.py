@@ -1,0 +1,230 @@
+"""Whether the judges changed, or the outputs."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import pandas as pd
+
+from judgecheck_core.analysis.changes.aligned import MEAN_SCORE
+from judgecheck_core.analysis.changes.blame import JUDGE, OUTPUTS
+from judgecheck_core.analysis.changes.comparison import (
+    Change,
+    Comparison,
+    Run,
+    RunRater,
+    changed_listing,
+)
+from judgecheck_core.model.results import Interval
+from judgecheck_core.present import change_charts
+from judgecheck_core.present.blocks import Block, Document
+from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.formats import count, listed, span, table
+
+METHOD = (
+    "A run is held against the earlier runs that showed no change, allowing for the "
+    "spread among them. "
+    "At most 1 quiet run in 20 raises an alarm. After a change that you meant, leave out "
+    "the runs before it."
+)
+_OF_EACH_JUDGE: dict[str, Callable[[RunRater], Interval | None]] = {
+    "Each judge": lambda rater: rater.score,
+    "Coverage": lambda rater: rater.coverage,
+    "Accuracy": lambda rater: rater.accuracy,
+}
+
+
+def _blamed(change: Change) -> str:
+    if change.cause == JUDGE:
+        return change.rater or "the judges"
+    return "the outputs" if change.cause == OUTPUTS else "unclear"
+
+
+def change_headline(compared: Comparison) -> str:
+    *earlier, last = compared.runs
+    if not last.changes:
+        before = earlier[0].name if len(earlier) == 1 else "the earlier runs"
+        return f"No change shows in {last.name}, held against {before}."
+    new = [each for each in last.changes if not each.since]
+    blamed = dict.fromkeys(
+        _blamed(each) for each in new or last.changes if each.cause in (JUDGE, OUTPUTS)
+    )
+    when = f"In {last.name}," if new else f"Since {last.changes[0].since},"
+    if not blamed:
+        return f"{when} something changed, and the cause is unclear."
+    named = listed(name if name.startswith("the ") else f"the judge {name}" for name in blamed)
+    return f"{when} {named} changed."
+
+
+def change_sentence(change: Change) -> str:
+    still = f" It has been so since {change.since}." if change.since else ""
+    return (f"{change.criterion}: " if change.criterion else "") + change.message + still
+
+
+def change_points(compared: Comparison) -> list[str]:
+    first, *middle, last = compared.runs
+    points = [
+        change_sentence(each) for each in sorted(last.changes, key=lambda each: bool(each.since))
+    ]
+    lasting = {each.since for each in last.changes}
+    if others := [
+        run.name
+        for run in middle
+        if run.name not in lasting and not all(each.since for each in run.changes)
+    ]:
+        points.append(f"There were also changes in {listed(others[::-1])}.")
+    if not last.changes and last.score and first.score:
+        share = compared.measure != MEAN_SCORE
+        points.append(
+            f"Its {compared.measure} is {span(last.score, share)}, where that of "
+            f"{first.name} is {span(first.score, share)}. A smaller change would not show."
+        )
+    return points
+
+
+def change_block(compared: Comparison) -> Block:
+    chart = partial(
+        run_chart, compared, "Each judge" if _a_judge_changed(compared) else "The panel"
+    )
+    return Block(
+        "Changes",
+        change_headline(compared),
+        tuple(change_points(compared)),
+        chart=chart,
+        tone="bad" if compared.changed else "good",
+    )
+
+
+def _a_judge_changed(compared: Comparison) -> bool:
+    return any(each.rater for run in compared.runs for each in run.changes)
+
+
+def chart_names(compared: Comparison) -> list[str]:
+    names = ["The panel", *_OF_EACH_JUDGE, "Agreement"]
+    names = [name for name in names if _lines(compared, name)]
+    return (
+        sorted(names, key=lambda name: name != "Each judge")
+        if _a_judge_changed(compared)
+        else names
+    )
+
+
+def _lines(compared: Comparison, name: str) -> dict[str, dict[str, Interval]]:
+    lines: dict[str, dict[str, Interval]] = {}
+    for run in compared.runs:
+        if name in _OF_EACH_JUDGE:
+            figures = {
+                judge: _OF_EACH_JUDGE[name](own) for judge, own in (run.raters or {}).items()
+            }
+        elif name == "Agreement":
+            figures = {"Agreement": run.agreement}
+        else:
+            figures = {"By the judges": run.score, "By the truth": run.true_score}
+        for line, each in figures.items():
+            if each and each.point is not None:
+                lines.setdefault(line, {})[run.name] = each
+    return lines
+
+
+def run_chart(compared: Comparison, name: str) -> Drawing | None:
+    if not (lines := _lines(compared, name)):
+        return None
+    marks = {
+        run.name: ", ".join(dict.fromkeys(blamed))
+        for run in compared.runs
+        if (blamed := [_blamed(each) for each in run.changes if not each.since])
+    }
+    followed = name in ("The panel", "Each judge")
+    title = str(compared.measure).capitalize() if followed else name
+    share = compared.measure != MEAN_SCORE if followed else name != "Agreement"
+    return change_charts.over_runs(lines, [run.name for run in compared.runs], marks, title, share)
+
+
+def run_table(compared: Comparison) -> pd.DataFrame:
+    measure, share = str(compared.measure).capitalize(), compared.measure != MEAN_SCORE
+
+    def row(run: Run) -> dict[str, object]:
+        blamed = ", ".join(
+            dict.fromkeys(_blamed(each) + " (still)" * bool(each.since) for each in run.changes)
+        )
+        return {
+            "Run": run.name,
+            "What changed": blamed or ("nothing" if run is not compared.runs[0] else "(the first)"),
+            "Items": run.items,
+            measure: run.score and run.score.point,
+            "95% interval": span(run.score, share),
+            "By the truth": run.true_score and run.true_score.point,
+            "Agreement": run.agreement and run.agreement.point,
+            "Changed verdicts": f"{run.changed_items:,} of {run.shared_items:,}"
+            if run.shared_items
+            else "",
+        }
+
+    return table([row(run) for run in compared.runs], [measure, "By the truth"] if share else [])
+
+
+def _evidence(compared: Comparison, of: str) -> Iterator[Block]:
+    points = [
+        f"{run.name}: " + each.message
+        for run in compared.runs
+        for each in run.changes
+        if not each.since
+    ]
+    yield Block(
+        f"{of}Runs",
+        "",
+        tuple(points),
+        {"": run_table(compared)},
+        partial(run_chart, compared, "The panel"),
+    )
+    for name in chart_names(compared):
+        if name != "The panel":
+            lines = _lines(compared, name)
+            rows = [
+                {"Run": run.name}
+                | {
+                    f"{line} ": own[run.name].point if run.name in own else None
+                    for line, own in lines.items()
+                }
+                for run in compared.runs
+            ]
+            shares = name != "Agreement" and (
+                name != "Each judge" or compared.measure != MEAN_SCORE
+            )
+            frames = (
+                {"": table(rows, [f"{line} " for line in lines] * shares)}
+                if name != "Agreement" and len(lines) <= 8
+                else {}
+            )
+            spread = {each.point for own in lines.values() for each in own.values()}
+            if name != "Coverage" or len(spread) > 1:
+                lead = "Krippendorff's alpha, as in the table of runs." * (name == "Agreement")
+                yield Block(f"{of}{name}", lead, (), frames, partial(run_chart, compared, name))
+    if (series := compared.series) and compared.runs[-1].changed_items:
+        listing = changed_listing(series, *series.runs[-2:])
+        lead = (
+            f"{count(listing.total, 'item')} got another verdict in {series.runs[-1].name} "
+            f"than in {series.runs[-2].name}."
+        )
+        yield Block(
+            f"{of}Changed verdicts",
+            lead,
+            tables={"": listing.rows.head(20).drop(columns="Text", errors="ignore")},
+        )
+
+
+def comparison_outline(compared: Comparison) -> Document:
+    opening = [
+        change_block(compared),
+        *([Block("Notes", points=compared.notes)] * bool(compared.notes)),
+    ]
+    parts = {f"{name}: ": part for name, part in (compared.criteria or {}).items()} or {
+        "": compared
+    }
+    evidence = [block for of, part in parts.items() for block in _evidence(part, of)]
+    name = f"{compared.runs[0].name} to {compared.runs[-1].name}"
+    return Document(
+        name,
+        "Did the judges change, or the outputs?",
+        opening,
+        [*evidence, Block("Method", METHOD)],
+    )

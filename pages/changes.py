@@ -1,0 +1,59 @@
+import streamlit as st
+
+from judgecheck_core.analysis.changes.comparison import changed_listing
+from judgecheck_core.present.formats import count, literal
+from judgecheck_core.present.render.html import as_html
+from judgecheck_core.present.render.json_report import to_json
+from judgecheck_core.present.topics import changes as topic
+from judgecheck_core.ui import item_list, widgets
+from judgecheck_core.ui.run_choice import chosen_comparison
+
+st.title("Changes", anchor=False)
+whole = compared = widgets.require(chosen_comparison(), "weekly-runs")
+answer = topic.change_block(whole)
+widgets.verdict_box(answer.tone or "unknown", answer.lead, answer.points)
+if whole.criteria:
+    changed = [each.criterion for each in whole.runs[-1].changes if each.criterion]
+    compared = whole.criteria[
+        st.selectbox("Criterion", list(dict.fromkeys([*changed, *whole.criteria])), width=360)
+    ]
+widgets.chart(topic.run_chart(compared, widgets.parts("part:changes", topic.chart_names(compared))))
+widgets.show(topic.run_table(compared), "runs")
+st.caption(topic.METHOD)
+if earlier := [
+    f"{run.name}: " + each.message
+    for run in compared.runs[:-1]
+    for each in run.changes
+    if not each.since
+]:
+    st.subheader("Earlier changes", anchor=False)
+    widgets.points(earlier[::-1])
+if whole.notes:
+    with st.expander(
+        count(len(whole.notes), "note") + " on how the runs were matched",
+        expanded=len(whole.notes) < 4,
+    ):
+        widgets.points(whole.notes)
+
+if compared.series and any(run.shared_items for run in compared.runs):
+    st.subheader("Items whose verdict changed", anchor=False)
+    runs = {run.name: run for run in compared.series.runs}
+    left, right = st.columns(2)
+    before = left.selectbox("From", list(runs)[:-1], len(runs) - 2)
+    later = list(runs)[list(runs).index(before) + 1 :]
+    after = right.selectbox("To", later, len(later) - 1)
+    listing = changed_listing(compared.series, runs[before], runs[after])
+    st.markdown(
+        literal(f"{count(listing.total, 'item')} got another verdict in {after} than in {before}.")
+    )
+    if (place := item_list.choose(listing, "changed-verdicts")) is not None:
+        for column, name in zip(st.columns(2), (before, after), strict=True):
+            with column:
+                st.markdown(f"**{literal(name)}**")
+                item_list.open_item(runs[name].panel, listing.rows["Item"].iloc[place])
+
+with st.container(horizontal=True):
+    widgets.download(
+        "HTML report", lambda: as_html(topic.comparison_outline(whole)), "changes.html"
+    )
+    widgets.download("JSON report", lambda: to_json(whole), "changes.json")

@@ -1,0 +1,194 @@
+"""Whether the judges changed, or the outputs."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+from benchmarks.changes import Design, study
+from judgecheck_core import InputError, Interval, build_report, compare_runs, load_panel
+from judgecheck_core.present.formats import signed, span
+from tests.helpers.paths import SAMPLES
+
+RNG = np.random.default_rng(0)
+TRUTH = RNG.random(300) < 0.6
+RUN = pd.DataFrame(
+    {"item": [f"q{n}" for n in range(300)]}
+    | {f"judge-{name}": np.where(TRUTH ^ (RNG.random(300) < 0.1), "pass", "fail") for name in "abc"}
+)
+GOLD, TEXT = np.where(TRUTH, "pass", "fail"), "The answer to " + RUN["item"]
+JUDGES = list(RUN.columns[1:])
+
+
+def causes(*runs, **options):
+    return [
+        (e.cause, e.rater, e.figure) for e in compare_runs(list(runs), **options).runs[-1].changes
+    ]
+
+
+def failing(frame, columns):
+    return frame.assign(
+        **{name: frame[name].where(frame.index % 2 == 0, "fail") for name in columns}
+    )
+
+
+def test_the_weekly_sample_blames_the_judge_in_week_6_and_the_outputs_in_week_8(cli, tmp_path):
+    files = ("--html", tmp_path / "c.html", "--markdown", tmp_path / "c.md")
+    ran = cli("compare", SAMPLES / "weekly-runs", "--json", "--fail-on-change", *files)
+    new = [
+        (run["name"], each["cause"], each["rater"])
+        for run in ran.json["runs"]
+        for each in run["changes"]
+        if "since" not in each
+    ]
+    assert (ran.code, new) == (1, [("week 6", "judge", "birch"), ("week 8", "outputs", None)])
+    rows = pd.read_csv(SAMPLES / "weekly-runs/ratings.csv")
+    rates = (rows["birch"] == "pass").groupby(rows["run"]).mean()
+    (change,) = ran.json["runs"][5]["changes"]
+    assert (change["before"], change["after"]) == approx((rates[:5].mean(), rates["week 6"]))
+    assert all("In week 8, the outputs changed." in file.read_text() for file in files[1::2])
+
+
+def test_the_gate_passes_a_quiet_run_and_is_off_unless_asked(cli, write):
+    first, same, worse = (
+        write(f"{name}/r.csv", each.to_csv(index=False))
+        for name, each in zip("abc", (RUN, RUN, failing(RUN, JUDGES)), strict=True)
+    )
+    assert [
+        cli("compare", first, last, *gate).code
+        for last, gate in ((same, ["--fail-on-change"]), (worse, []), (worse, ["--fail-on-change"]))
+    ] == [0, 0, 1]
+    assert "a/r to c/r" in cli("compare", first, worse).out
+    assert (cli("compare", first).code, cli("compare", first, same, "--rename", "x").code) == (2, 2)
+
+
+def test_in_simulation_alarms_are_rare_and_blame_is_right():
+    alarms, judge, outputs = study(Design(), 40)
+    assert (alarms <= 0.06, judge >= 0.9, outputs >= 0.9) == (True, True, True)
+
+
+@pytest.mark.parametrize("scale", ["nominal", "ordinal"])
+def test_every_score_falling_by_a_point_shows(scale):
+    level = RNG.integers(2, 5, 300)
+    scores = RUN.assign(**{name: level + RNG.integers(2, size=300) for name in JUDGES})
+    lower = scores.assign(**{name: scores[name] - 1 for name in JUDGES})
+    (change,) = compare_runs([scores, lower], scale=scale).runs[1].changes
+    assert (change.cause, change.figure, change.after - change.before) == (
+        "outputs",
+        "mean score",
+        approx(-1),
+    )
+    assert causes(scores.assign(output=TEXT), lower.assign(output=TEXT), scale=scale) == [
+        ("judge", name, "mean score") for name in JUDGES
+    ]
+
+
+def test_a_renamed_judge_is_named_and_can_be_matched():
+    renamed = RUN.rename(columns={"judge-a": "judge-z", "judge-b": "JUDGE-B"})
+    compared = compare_runs([RUN, renamed])
+    assert "If it is now judge-z" in compared.runs[1].changes[0].message
+    assert any("judge-z is new" in note for note in compared.notes)
+    assert causes(RUN, renamed, rename={"judge-a": "judge-z"}) == []
+    assert causes(RUN, RUN.drop(columns="judge-c")) == [("judge", "judge-c", "coverage")]
+    for wrong in ({"nobody": "judge-z"}, {"judge-a": "judge-c"}):
+        with pytest.raises(InputError, match="--rename"):
+            causes(RUN, renamed, rename=wrong)
+
+
+def test_a_judge_that_goes_blank_has_changed():
+    blank = RUN.assign(**{"judge-b": RUN["judge-b"].where(RUN.index >= 243, "")})
+    (change,) = compare_runs([RUN, blank]).runs[1].changes
+    assert (change.rater, change.figure, change.before, change.after) == (
+        "judge-b",
+        "coverage",
+        approx(1),
+        approx(57 / 300),
+    )
+
+
+def test_a_judge_that_turns_erratic_at_the_same_rate_has_changed():
+    erratic = RUN.assign(**{"judge-b": RNG.permutation(RUN["judge-b"])})
+    assert causes(RUN, erratic) == [("judge", "judge-b", "disagreement")]
+    assert causes(RUN.assign(gold=GOLD), erratic.assign(gold=GOLD)) == [
+        ("judge", "judge-b", "accuracy")
+    ]
+
+
+def test_another_spelling_is_no_change_and_an_unknown_one_is_refused():
+    before = RUN.assign(gold=GOLD, output=TEXT)
+    compared = compare_runs(
+        [before, RUN.assign(output=TEXT).replace({"pass": "yes", "fail": "no"})]
+    )
+    assert not compared.changed
+    assert compared.runs[1].raters["judge-a"].accuracy.point == approx(
+        (RUN["judge-a"] == GOLD).mean()
+    )
+    with pytest.raises(InputError, match="--map"):
+        causes(RUN, RUN.replace({"pass": "good", "fail": "bad"}))
+
+
+def test_one_judge_needs_the_same_text_or_truth_to_tell_the_cause():
+    def one(frame, **more):
+        return build_report(
+            load_panel(frame[["item", "judge-a"]].assign(**more), label_key="judge-a")
+        )
+
+    worse = failing(RUN.assign(gold=GOLD), ["judge-a", "gold"])
+    assert causes(one(RUN), one(worse))[0][0] == "unclear"
+    assert causes(one(RUN, question=TEXT), one(worse, question=TEXT))[0][0] == "unclear"
+    assert causes(one(RUN, output=TEXT), one(worse, output=TEXT))[0][0] == "judge"
+    assert causes(one(RUN, gold=GOLD), one(worse, gold=GOLD))[0][0] == "judge"
+    assert causes(one(RUN, gold=GOLD), one(worse, gold=worse["gold"]))[0][0] == "outputs"
+
+
+def test_truth_of_earlier_outputs_does_not_blame_the_judges_for_new_ones():
+    runs = RUN.assign(output=TEXT), failing(RUN, JUDGES).assign(output="New: " + TEXT)
+    assert causes(*runs, truth=dict(zip(RUN["item"], GOLD, strict=True))) == [
+        ("outputs", None, "pass rate")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("column", "later", "earlier", "first"),
+    [
+        ("run", "week 10", "Week 2", "Week 2"),
+        ("Date", "2026-02-01", "2026-01-25", "2026-01-25"),
+        ("date", "01/02/2026", "25/01/2026", "2026-01-25"),
+        ("date", "2/1/2026", "1/25/2026", "2026-01-25"),
+        ("day", "1 Feb 2026", "Jan 25, 2026", "2026-01-25"),
+    ],
+)
+def test_one_file_is_split_and_put_in_order(column, later, earlier, first):
+    rows = pd.concat(
+        [failing(RUN, ["judge-a"]).assign(**{column: later}), RUN.assign(**{column: earlier})]
+    )
+    before, after = compare_runs(rows).runs
+    assert (before.name, after.changes[0].rater, after.shared_items) == (first, "judge-a", 300)
+    assert after.changed_items == ((RUN["judge-a"] == "pass") & (RUN.index % 2 == 1)).sum()
+
+
+@pytest.mark.parametrize(
+    ("dates", "cause"),
+    [(("01/02/2026", "02/01/2026"), "month first"), (("2026-01-01", ""), "have no date")],
+)
+def test_unclear_dates_are_refused(dates, cause):
+    with pytest.raises(InputError, match=cause):
+        compare_runs(pd.concat([RUN.assign(date=each) for each in dates]))
+
+
+def test_each_criterion_is_compared_apart():
+    before, after = (
+        pd.concat([RUN.assign(criterion="facts"), each.assign(criterion="tone")])
+        for each in (RUN, failing(RUN, JUDGES))
+    )
+    assert [(e.criterion, e.cause) for e in compare_runs([before, after]).runs[1].changes] == [
+        ("tone", "outputs")
+    ]
+
+
+def test_an_interval_that_clears_zero_is_never_written_as_touching_it():
+    gap = Interval(-0.02, -0.04, -0.0004, 300)
+    assert (span(gap), signed(gap, share=True)) == (
+        "-0.0400 to -0.0004",
+        "-2.00 points (-4.00 to -0.04)",
+    )
