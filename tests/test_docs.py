@@ -42,7 +42,7 @@ def test_python_examples_give_the_values_in_their_comments(in_a_clone, name):
             assert eval(expression, names) == ast.literal_eval(value)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/judges.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/judges.md", "docs/improving.md"])
 def test_commands_run(in_a_clone, cli, name):
     for line in "".join(blocks(name, "bash")).splitlines():
         assert cli(*shlex.split(line)[1:]).code == 0
@@ -80,6 +80,7 @@ def test_limits_flags_and_names_are_all_documented():
         "LABELS",
         "CRITERIA",
         "SLICES",
+        "RUNS",
     )
     assert [int(each.replace(",", "")) for each in stated] == [
         getattr(limits, name) for name in names

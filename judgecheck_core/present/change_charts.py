@@ -69,4 +69,4 @@ def over_runs(
         changed.mark_text(color=ORANGE, dy=-8, fontSize=12, limit=130).encode(
             text="Cause:N", y=alt.value(0)
         ),
-    ).properties(height=280)
+    ).properties(height=380)

@@ -78,7 +78,7 @@ def test_every_score_falling_by_a_point_shows(scale):
         "mean score",
         approx(-1),
     )
-    assert causes(scores.assign(output=TEXT), lower.assign(output=TEXT), scale=scale) == [
+    assert sorted(causes(scores.assign(output=TEXT), lower.assign(output=TEXT), scale=scale)) == [
         ("judge", name, "mean score") for name in JUDGES
     ]
 
@@ -133,7 +133,12 @@ def test_one_judge_needs_the_same_text_or_truth_to_tell_the_cause():
             load_panel(frame[["item", "judge-a"]].assign(**more), label_key="judge-a")
         )
 
-    worse = failing(RUN.assign(gold=GOLD), ["judge-a", "gold"])
+    # The judge errs on the same items as before.
+    truth = TRUTH & (RUN.index % 2 == 0)
+    said = truth ^ (RUN["judge-a"] != GOLD)
+    worse = RUN.assign(
+        **{"judge-a": np.where(said, "pass", "fail")}, gold=np.where(truth, "pass", "fail")
+    )
     assert causes(one(RUN), one(worse))[0][0] == "unclear"
     assert causes(one(RUN, question=TEXT), one(worse, question=TEXT))[0][0] == "unclear"
     assert causes(one(RUN, output=TEXT), one(worse, output=TEXT))[0][0] == "judge"

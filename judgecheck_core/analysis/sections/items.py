@@ -59,7 +59,7 @@ class Listing:
         """Every row, with every field uncut."""
         frame = pd.DataFrame({"Item": self.panel.items[self.places], **self.columns(self.places)})
         fields = self.panel.fields.iloc[self.places].reset_index(drop=True)
-        return frame.join(fields, rsuffix=" (field)")
+        return pd.concat([frame, fields.rename(columns={n: f"{n} (field)" for n in frame})], axis=1)
 
 
 def fields_of(panel: Panel, row: int) -> dict[str, str]:

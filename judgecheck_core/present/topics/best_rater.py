@@ -16,7 +16,7 @@ from judgecheck_core.analysis.sections.weak_spots import (
     weak_spots,
 )
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.results import available, needed
+from judgecheck_core.model.results import Interval, available, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
@@ -93,6 +93,10 @@ def pair_sentence(analysis: Analysis, pair: HeadToHead) -> str:
     )
 
 
+def _p(p: float) -> str:
+    return p_value(p).removeprefix("p ").removeprefix("= ")
+
+
 def head_to_head_table(analysis: Analysis) -> pd.DataFrame:
     best = needed(best_rater(analysis))
     rows = [
@@ -102,7 +106,7 @@ def head_to_head_table(analysis: Analysis) -> pd.DataFrame:
             "Fixed": each.fixed,
             "Broken": each.broken,
             "Clearly worse": "not yet" if each.a in best.rivals else "yes",
-            "Adjusted p": each.p_adjusted,
+            "Adjusted p": _p(each.p_adjusted),
             "More labels to tell": f"{more:,}" if (more := best.rivals.get(each.a)) else "",
         }
         for each in needed(head_to_head(analysis))
@@ -113,7 +117,12 @@ def head_to_head_table(analysis: Analysis) -> pd.DataFrame:
 def head_to_head_chart(analysis: Analysis) -> Drawing:
     best = needed(best_rater(analysis))
     gaps = {each.a: each.difference for each in needed(head_to_head(analysis))}
-    return charts.forest(gaps, f"How far each trails {best.name}", share=best.measure == ACCURACY)
+    return charts.forest(
+        gaps,
+        f"How far each trails {best.name}",
+        best.measure == ACCURACY,
+        ("No gap", Interval(0, 0, 0, 0)),
+    )
 
 
 def spot_sentence(analysis: Analysis, spot: WeakSpot) -> str:
@@ -155,7 +164,7 @@ def weak_spot_table(analysis: Analysis) -> pd.DataFrame:
             "Items": each.n,
             "Right there": each.accuracy,
             "Right elsewhere": each.elsewhere,
-            "Adjusted p": each.p_adjusted,
+            "Adjusted p": _p(each.p_adjusted),
         }
         for each in needed(weak_spots(analysis))
     ]
