@@ -4,7 +4,7 @@ import streamlit as st
 
 from judgecheck_core.present.formats import csv_bytes
 from judgecheck_core.present.render.config_file import config_toml
-from judgecheck_core.present.render.html import html_report
+from judgecheck_core.present.render.html import brief_report, html_report
 from judgecheck_core.present.render.json_report import json_report
 from judgecheck_core.present.render.text import markdown_report
 from judgecheck_core.present.topics.agreement import item_table
@@ -21,16 +21,22 @@ opened, whole, analysis, truth = (
     state.review_truth(),
 )
 doubts.show(whole.panel.receipt.doubts)
-widgets.lead("HTML for a stakeholder, Markdown for a pull request, JSON for a program.")
+widgets.lead(
+    "Send the one-page brief to a manager, the full report to whoever checks the "
+    "evidence, Markdown to a pull request, and JSON to a program."
+)
 with st.container(horizontal=True):
-    widgets.download("HTML report", lambda: html_report(whole), "report.html", type="primary")
+    widgets.download(
+        "One-page brief", lambda: brief_report(whole, opened.name), "brief.html", type="primary"
+    )
+    widgets.download("HTML report", lambda: html_report(whole, opened.name), "report.html")
     widgets.download(
         "JSON report",
         lambda: json_report(whole),
         "report.json",
         help="The bytes that the command below prints.",
     )
-    widgets.download("Markdown", lambda: markdown_report(whole), "report.md")
+    widgets.download("Markdown", lambda: markdown_report(whole, opened.name), "report.md")
     widgets.download("Items as CSV", lambda: csv_bytes(item_table(analysis)), "items.csv")
 with st.container(horizontal=True):
     widgets.setting("intervals", widget=st.checkbox)
@@ -70,6 +76,7 @@ given = {source.role: source.name for source in opened.sources if source.role} |
 words = ["judgecheck", "report", *(f"./{path}" if path.startswith("-") else path for path in paths)]
 words += [f"--{role}={name}" for role, name in given.items()]
 words += ["--config", CONFIG_NAME] if state.own_choices(opened).chosen() else []
-st.code(shlex.join([*words, "--json"]), language="bash", wrap_lines=True)
+with st.expander("The command to copy into CI"):
+    st.code(shlex.join([*words, "--json"]), language="bash", wrap_lines=True)
 
 widgets.link("Changes", "To compare this panel with other runs, go to Changes")

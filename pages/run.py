@@ -11,8 +11,8 @@ st.title("Run judges", anchor=False)
 widgets.lead("Send items and a rubric to each judge, blind, and open the result as a panel.")
 if options.judges_file() is None:
     st.caption(
-        "These judges are fake, for trying the page. Name real ones in a file, and start with "
-        "`judgecheck app --judges judges.toml`."
+        "These judges are fake, for trying the page. To use real ones, start judgecheck with a "
+        "judges file, as the manual shows under Live judges."
     )
 runs = shared.runs()
 names = {shared.NEW: "A new run", **runs.names()}

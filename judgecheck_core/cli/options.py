@@ -58,10 +58,11 @@ REPORTING: Flags = {
     "json": {"is_flag": True, "default": None, "help": "Print the JSON report."},
     "markdown": _file("Also write Markdown, for a pull request or a CI summary."),
     "html": _file("Also write one self-contained HTML file."),
+    "brief": _file("Also write a summary on one page, as HTML."),
 }
 
 
-OUTPUTS = ("json", "markdown", "html", "check")
+OUTPUTS = ("json", "markdown", "html", "brief", "check")
 
 
 def flags(table: Flags) -> Callable[[F], F]:

@@ -9,7 +9,7 @@ import click
 from judgecheck_core.analysis.drift import Drift, drift, saved_options
 from judgecheck_core.analysis.gates import gate
 from judgecheck_core.analysis.state import Analysis, analyse
-from judgecheck_core.cli.options import PATHS, READING, REPORTING, chosen, flags
+from judgecheck_core.cli.options import OUTPUTS, PATHS, READING, REPORTING, chosen, flags
 from judgecheck_core.cli.output import emit, say, say_receipt
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
@@ -34,24 +34,29 @@ _OF_THE_DATA = {
 def report(paths: tuple[Path, ...], **given: Any) -> int:
     """Report on the panel in a folder, a zip or files, and apply the gates."""
     options = chosen(given)
-    as_json, markdown, html, check, truth, items = (
-        options.pop(name, None) for name in ("json", "markdown", "html", "check", "truth", "items")
+    as_json, markdown, html, brief, check, truth, items = (
+        options.pop(name, None) for name in (*OUTPUTS, "truth", "items")
     )
     saved = None
     if check:
         saved = read_json_object(check)
         options = _as_saved(saved_options(saved, check.name), options)
     analysis = analyse(load_panel(list(paths), truth=truth, items=items, **options))
-    content = _json(analysis) if as_json else _text(analysis)
+    name = _name_of(paths, analysis)
+    content = _json(analysis) if as_json else _text(analysis, name)
     files = {}
     if markdown:
         from judgecheck_core.present.render.text import markdown_report
 
-        files[markdown] = markdown_report(analysis)
+        files[markdown] = markdown_report(analysis, name)
     if html:
         from judgecheck_core.present.render.html import html_report
 
-        files[html] = html_report(analysis)
+        files[html] = html_report(analysis, name)
+    if brief:
+        from judgecheck_core.present.render.html import brief_report
+
+        files[brief] = brief_report(analysis, name)
     write_whole(files)
     emit(content)
 
@@ -66,6 +71,13 @@ def report(paths: tuple[Path, ...], **given: Any) -> int:
     return int(moved or (outcome is not None and not outcome.passed))
 
 
+def _name_of(paths: tuple[Path, ...], analysis: Analysis) -> str:
+    """Many files have no name of their own, and go by their folder's."""
+    folders = {path.resolve().parent for path in paths}
+    nameless = analysis.panel.name == "panel" and len(paths) > 1 and len(folders) == 1
+    return folders.pop().name if nameless else analysis.panel.name
+
+
 # Each medium is imported when it is wanted, since imports are most of a small report's time.
 def _json(analysis: Analysis) -> bytes:
     from judgecheck_core.present.render.json_report import json_report
@@ -73,10 +85,10 @@ def _json(analysis: Analysis) -> bytes:
     return json_report(analysis)
 
 
-def _text(analysis: Analysis) -> str:
+def _text(analysis: Analysis, name: str) -> str:
     from judgecheck_core.present.render.text import text_report
 
-    return text_report(analysis)
+    return text_report(analysis, name)
 
 
 def _as_saved(saved: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:

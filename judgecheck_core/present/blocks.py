@@ -18,6 +18,16 @@ MakeChart = Callable[[Analysis], Drawing | None]
 
 
 @dataclass(frozen=True)
+class Figure:
+    """As it is written. `interval` is empty where there is none."""
+
+    name: str
+    value: str
+    interval: str
+    meaning: str
+
+
+@dataclass(frozen=True)
 class Block:
     """An answer in a sentence, then its chart, then its tables by caption."""
 
@@ -28,6 +38,8 @@ class Block:
     # A function, so that a medium without pictures does none of the work.
     chart: Callable[[], Drawing | None] = lambda: None
     tone: Tone | None = None
+    # For the media that have room for a few large figures.
+    figures: Callable[[], list[Figure]] = list
 
 
 @dataclass(frozen=True)

@@ -22,9 +22,10 @@ from judgecheck_core.present.topics import (
     systems,
     uncertainty,
 )
+from judgecheck_core.present.topics.decision import decision_block
+from judgecheck_core.present.topics.gate import gate_block
 from judgecheck_core.present.topics.method import method_block, terms_block
 from judgecheck_core.present.topics.receipt import doubt_blocks, receipt_block
-from judgecheck_core.present.topics.verdict import gate_block, verdict_block
 
 TOPICS: tuple[Topic, ...] = (
     agreement.TOPIC,
@@ -47,9 +48,9 @@ TOPICS: tuple[Topic, ...] = (
 def opening(analysis: Analysis) -> list[Block]:
     """Any doubts, the verdict, the gate and the warnings."""
     blocks = doubt_blocks(analysis.panel.receipt)
-    blocks += [_of(name, verdict_block(part)) for name, part in _parts(analysis).items()]
+    blocks += [_of(name, decision_block(part)) for name, part in _parts(analysis).items()]
     if outcome := gate(analysis):
-        blocks.append(gate_block(outcome))
+        blocks.append(gate_block(outcome, analysis.settings))
     if cautions := warnings(analysis):
         blocks.append(Block("Warnings", points=tuple(each.message for each in cautions)))
     if analysis.criteria:
@@ -57,7 +58,7 @@ def opening(analysis: Analysis) -> list[Block]:
     return blocks
 
 
-def outline(analysis: Analysis, intervals: bool) -> Document:
+def outline(analysis: Analysis, intervals: bool, name: str | None = None) -> Document:
     """The opening; and the evidence, with its method and limits."""
     first = opening(analysis)
     evidence = [
@@ -68,7 +69,9 @@ def outline(analysis: Analysis, intervals: bool) -> Document:
     ]
     closing = [receipt_block(analysis.panel.receipt), method_block(analysis)]
     evidence += [*closing, terms_block([*first, *evidence])]
-    return Document(analysis.panel.name, "Can this panel of judges be trusted?", first, evidence)
+    return Document(
+        name or analysis.panel.name, "Can this panel of judges be trusted?", first, evidence
+    )
 
 
 def _parts(analysis: Analysis) -> dict[str, Analysis]:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from judgecheck_core.model import limits
+from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.errors import InputError, message_of
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
@@ -45,6 +47,20 @@ def run_columns(parts: Sequence[Part]) -> list[str]:
         if plain(name) in _RUN_NAMES and part.table.frame[name].nunique() > (len(parts) == 1)
     }
     return [found[name] for name in _RUN_NAMES if name in found]
+
+
+def runs_among(fields: pd.DataFrame) -> dict[str, Ints]:
+    """The rows of each run, where a field of the items says beyond doubt which that is."""
+    named = {plain(str(name)): str(name) for name in fields}
+    key = next((named[name] for name in _RUN_NAMES if name in named), None)
+    if key is None or (cells := fields[key]).hasnans:
+        return {}
+    try:
+        runs, order = _runs(cells, key)
+    except InputError:
+        return {}
+    codes = pd.Index(order).get_indexer(pd.Index(cells.map(runs)))
+    return {run: np.flatnonzero(codes == code) for code, run in enumerate(order[: limits.RUNS + 1])}
 
 
 def _in_use(parts: Sequence[Part]) -> list[Part]:

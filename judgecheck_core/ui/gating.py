@@ -10,6 +10,7 @@ from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.options import SettingName
 from judgecheck_core.model.results import available
 from judgecheck_core.model.settings import DECLARED
+from judgecheck_core.present.topics.gate import gate_block
 from judgecheck_core.ui import state, widgets
 
 _THRESHOLDS: tuple[SettingName, ...] = (
@@ -65,10 +66,8 @@ def _pair_up(names: list[str], candidate: str | None) -> None:
 
 def outcome(analysis: Analysis) -> None:
     if gated := gate(analysis):
-        end = "the lower bound" if gated.gate_on == "lower" else "the estimate"
-        lines = "".join(
-            f"\n- {widgets.said(line)}" for line in (*gated.failures, *gated.notes)[:12]
-        )
+        block = gate_block(gated, analysis.settings)
+        lines = "".join(f"\n- {widgets.said(line)}" for line in block.points[:12])
         (st.success if gated.passed else st.error)(
-            f"**The gate {'passes' if gated.passed else 'fails'}, on {end}.**{lines}"
+            f"**The gate {'passes' if gated.passed else 'fails'}.**{lines}"
         )

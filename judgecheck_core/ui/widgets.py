@@ -10,35 +10,19 @@ import pandas as pd
 import streamlit as st
 
 from judgecheck_core.model.errors import JudgecheckError, message_of
-from judgecheck_core.model.messages import with_controls
 from judgecheck_core.model.options import SettingName
 from judgecheck_core.model.results import Caution, Unavailable
 from judgecheck_core.model.settings import DECLARED, TYPES
 from judgecheck_core.model.validation import choices_of, without_none
 from judgecheck_core.present.charts import PICK, Drawing
+from judgecheck_core.present.controls import CONTROLS as CONTROLS
+from judgecheck_core.present.controls import in_words as in_words
 from judgecheck_core.present.formats import UNDEFINED, count, csv_bytes, literal, needs
 from judgecheck_core.present.glossary import TERMS
 from judgecheck_core.ui import catalogue, delivery, state
 from judgecheck_core.ui.registry import PAGES
 
 T = TypeVar("T")
-# What the command's messages call a flag, the dashboard has as a control.
-CONTROLS: dict[str, str] = {
-    **{name: each.control for name, each in DECLARED.items()},
-    "truth": "Truth",
-    "items": "Items",
-    "config": "Settings file",
-    "scores": "Scores",
-    "pairwise": "The better of two",
-    "show": "Also let the judges see",
-    "run_key": "The column that names the run",
-    "rename": "Match judges' names",
-    "merge_correlated": "Count near copies once",
-}
-
-
-def in_words(text: str) -> str:
-    return with_controls(text, CONTROLS)
 
 
 def said(text: str) -> str:
@@ -216,6 +200,8 @@ def show(frame: pd.DataFrame, name: str | None = None, rows: int = 12, **named: 
             config[column] = st.column_config.NumberColumn(format="%.1f%%", **how)
         elif pd.api.types.is_float_dtype(frame[column]):
             config[column] = st.column_config.NumberColumn(format="%.3f", **how)
+    if "Advice" in frame:
+        config["Advice"] = st.column_config.TextColumn(width=170)
     if "Flags" in frame and frame["Flags"].str.len().max() > 24:
         config["Flags"] = st.column_config.TextColumn(width=270)
     shown.attrs = {}

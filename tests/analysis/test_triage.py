@@ -2,6 +2,7 @@
 
 import pytest
 
+from judgecheck_core import build_report, load_panel
 from tests.helpers.panels import report_of
 
 
@@ -33,11 +34,12 @@ def test_low_accuracy(right, want):
     assert flags(report_of({"a": "PF" * 50}, truth=truth)) == want
 
 
-@pytest.mark.parametrize(("differing", "want"), [(3, ["REDUNDANT with b"]), (4, [])])
+@pytest.mark.parametrize(("differing", "want"), [(3, ["REDUNDANT with a"]), (4, [])])
 def test_redundant_from_0_85(differing, want):
     # On balanced labels, kappa is 1 - 2 × 6/80.
     assert (
-        flags(report_of({"a": "PF" * 40, "b": "FP" * differing + "PF" * (40 - differing)})) == want
+        flags(report_of({"a": "PF" * 40, "b": "FP" * differing + "PF" * (40 - differing)}), "b")
+        == want
     )
 
 
@@ -47,12 +49,13 @@ def test_a_pair_needs_eight_decided_items(decided, counted):
     report = report_of({"a": votes, "b": votes}, abstain_as="missing")
     assert report.agreement.pairwise_kappa[0].n == decided
     assert report.agreement.mean_pairwise_kappa["a"] == (1 if counted else None)
-    assert flags(report) == ["REDUNDANT with b"] * counted
+    assert flags(report, "b") == ["REDUNDANT with a"] * counted
 
 
 def test_the_more_accurate_of_a_redundant_pair_is_kept():
     report = report_of({"a": "F" + "FP" * 20, "b": "P" + "FP" * 20}, truth="P" + "FP" * 20)
     assert report.triage["a"].flags[0].endswith("keep b")
+    assert (report.triage["b"].flags, report.triage["b"].recommendation) == ((), "KEEP")
 
 
 def test_recommendations():
@@ -76,3 +79,57 @@ def test_recommendations():
 def test_leaning_on_split_items(votes, want):
     other = "".join("X" if vote == "T" else "T" for vote in votes)
     assert report_of({"a": votes, "b": other}).triage["a"].split_leaning.startswith(want)
+
+
+def test_near_copies_form_a_group_with_one_keeper():
+    truth = "PF" * 50
+    raters = {name: "FP" * n + truth[2 * n :] for name, n in (("a", 2), ("b", 1), ("c", 0))}
+    found = report_of(raters, truth=truth).triage
+    assert [(each.keeper, each.recommendation) for each in found.values()] == [
+        ("c", "REVIEW"),
+        ("c", "REVIEW"),
+        ("c", "KEEP"),
+    ]
+
+
+def test_the_most_accurate_is_not_dropped_while_a_worse_one_stays():
+    truth = "TX" * 100
+    found = report_of(
+        {"best": truth[:114] + "N" * 86, "worse": truth[:112] + "O" * 88}, truth=truth
+    ).triage
+    assert [(len(each.flags), each.recommendation) for each in found.values()] == [
+        (2, "REVIEW"),
+        (1, "REVIEW"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("votes", "truth", "scale", "want"),
+    [
+        ("54321" * 20, "12345" * 20, "ordinal", "DROP"),
+        ("FP" * 50, "PF" * 50, "nominal", "DROP"),
+        ("PPFF" * 200, "PF" * 400, "nominal", "DROP"),
+        # Its kappa is 0 too, but twenty items cannot show that.
+        ("PPFF" * 5, "PF" * 10, "nominal", "REVIEW"),
+    ],
+)
+def test_a_rater_that_is_surely_no_better_than_chance_is_dropped(votes, truth, scale, want):
+    assert (
+        report_of({"a": votes, "b": truth}, truth=truth, scale=scale)
+        .triage["a"]
+        .recommendation.startswith(want)
+    )
+
+
+def test_the_best_of_real_panels_is_kept_and_the_table_leads_with_action(shared):
+    prompts = build_report(load_panel(shared / "panels/prompt-versions"))
+    assert prompts.triage["Metrics_Reference"].recommendation == "KEEP"
+    trec = build_report(
+        load_panel(shared / "panels/trec-relevance", scale="ordinal", map={"5": "3", "10": "3"})
+    )
+    best = max(trec.validity, key=lambda name: trec.validity[name].accuracy)
+    assert trec.triage[best].recommendation != "DROP / DOWN-WEIGHT"
+    table = trec.table("raters")
+    assert list(dict.fromkeys(table["Advice"])) == ["DROP / DOWN-WEIGHT", "REVIEW", "KEEP"]
+    assert table.set_index("Rater")["Kappa, truth"][best] == trec.validity[best].quadratic_kappa
+    assert "Exact match" in table

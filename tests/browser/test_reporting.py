@@ -1,5 +1,9 @@
 """From an upload to a downloaded report."""
 
+import re
+from pathlib import Path
+
+import pytest
 from playwright.sync_api import expect
 
 from scripts.browser import dashboard, go_to
@@ -26,7 +30,11 @@ def test_a_real_panel_from_upload_to_report(visit, cli, shared, tmp_path):
         ).to_be_visible()
         page.get_by_text("Abstentions as missing", exact=True).click()
         go_to(page, "Overview")
-        expect(page.get_by_test_id("stMetricValue").first).to_have_text("0.05")
+        expect(
+            page.get_by_test_id("stMetric")
+            .filter(has_text="Agreement")
+            .get_by_test_id("stMetricValue")
+        ).to_have_text("0.05")
         go_to(page, "Report")
         assert (
             download(page, "JSON report").decode()
@@ -50,3 +58,32 @@ def test_markup_stays_text_on_every_page_and_in_the_html_report(visit, write, tm
     offline = visit(report.as_uri(), offline=True)
     assert MARKUP[1] in offline.locator("body").inner_text()
     expect(offline.locator("svg").first).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    "case", ["panels/llmbar", "cases/pages/long-names.csv", "panels/summary-systems"]
+)
+def test_the_brief_prints_on_one_page_and_both_reports_fit_a_phone(
+    visit, cli, shared, tmp_path, case
+):
+    brief, full = tmp_path / "brief.html", tmp_path / "full.html"
+    options = ["--scale", "ordinal"] if "summary" in case else ["--html", full]
+    cli(
+        "report",
+        shared / case,
+        "--brief",
+        brief,
+        "--fail-under",
+        "0.9",
+        "--min-effective",
+        "9",
+        "--min-accuracy",
+        "0.99",
+        *options,
+    )
+    for file in filter(Path.exists, (full, brief)):
+        page = visit(file.as_uri())
+        page.set_viewport_size({"width": 375, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert (page.locator(".figures div").count(), page.locator("svg").count()) == (3, 1)
+    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True))) == 1

@@ -10,7 +10,7 @@ from tests.helpers.paths import ROOT
 OWNER_TOKEN = "an-owner-token-for-these-tests"
 
 
-TITLES = {"Overview": "Can this panel be trusted?", "Load": "Load a panel", "Run": "Run judges"}
+TITLES = {"Load": "Load a panel", "Run": "Run judges"}
 
 
 def start(**query):

@@ -11,7 +11,8 @@ from tests.helpers.released import RELEASED, by_path
 from tests.helpers.surface import key_paths, schema_keys
 
 PANELS = ["people", "pairwise", "criteria"]
-# Ends of intervals that were corrected on purpose, as the upgrade notes say.
+# Ends of intervals, and a keeper's advice, that were corrected on purpose, as the upgrade notes
+# say.
 CORRECTED = {
     "people": [
         f"{part}intervals.effectiveRaters.{end}"
@@ -20,6 +21,7 @@ CORRECTED = {
     ],
     "pairwise": ["position.alder.firstSlotShare.high"],
     "criteria": [
+        "criteria.facts.triage.alder.recommendation",
         "criteria.facts.intervals.effectiveRaters.high",
         "criteria.tone.intervals.effectiveRaters.low",
         "criteria.tone.intervals.effectiveRaters.high",

@@ -40,9 +40,15 @@ def test_every_page_on_degenerate_panels(name):
 
 def test_pages_follow_the_sidebar():
     app = start()
-    alphas = [app.metric[0].value]
-    alphas.append(healthy(app.sidebar.toggle[0].set_value(True).run()).metric[0].value)
-    alphas.append(healthy(app.sidebar.multiselect[0].set_value(["hazel"]).run()).metric[0].value)
+
+    def alpha():
+        return next(each.value for each in healthy(app.run()).metric if each.label == "Agreement")
+
+    alphas = [alpha()]
+    app.sidebar.toggle[0].set_value(True)
+    alphas.append(alpha())
+    app.sidebar.multiselect[0].set_value(["hazel"])
+    alphas.append(alpha())
     assert len(set(alphas)) == 3
     assert "hazel" not in visit(app, "Raters").dataframe[0].value["Rater"].tolist()
 

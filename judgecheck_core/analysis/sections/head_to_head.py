@@ -78,7 +78,7 @@ def _deviate(gap: Interval) -> float:
 
 
 @once
-def _leader(analysis: Analysis) -> str | Unavailable:
+def leader(analysis: Analysis) -> str | Unavailable:
     marked = marks(analysis)
     if isinstance(marked, Unavailable):
         return marked
@@ -92,7 +92,7 @@ def _leader(analysis: Analysis) -> str | Unavailable:
 @once
 def head_to_head(analysis: Analysis) -> tuple[HeadToHead, ...] | Unavailable:
     """Each rater against the most accurate one, the nearest first."""
-    best = _leader(analysis)
+    best = leader(analysis)
     if isinstance(best, Unavailable):
         return best
     marked = needed(marks(analysis))

@@ -1,12 +1,15 @@
 """Flags and a recommendation for each rater."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
 import numpy as np
 
+from judgecheck_core.analysis.leading import leading_validity
+from judgecheck_core.analysis.marks import marks
 from judgecheck_core.analysis.sections.agreement import agreement
+from judgecheck_core.analysis.sections.head_to_head import leader
 from judgecheck_core.analysis.sections.pairs import (
     FEWEST_IN_COMMON,
     PairKappa,
@@ -17,9 +20,10 @@ from judgecheck_core.analysis.sections.pairs import (
 from judgecheck_core.analysis.sections.validity import Validity, validity
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View
-from judgecheck_core.model.arrays import ROUNDING, Ints
+from judgecheck_core.model.arrays import MISSING, ROUNDING, Ints
 from judgecheck_core.model.panel import CODE_REVIEW_LABELS, Panel
-from judgecheck_core.model.results import Unavailable, available
+from judgecheck_core.model.results import Interval, Unavailable, available, needed
+from judgecheck_core.stats.cohen import Crosstab
 from judgecheck_core.stats.consensus import SPLIT
 
 SKEWED_ABOVE = 0.8
@@ -28,11 +32,12 @@ ABSTAINS_ABOVE = 0.4
 ACCURATE_FROM = 0.6
 ORDERED_ACCURATE_FROM = 0.4
 REDUNDANT_FROM = 0.85
+USELESS_BELOW = 0.1
 LEANS_FROM = 0.7
 
 
 class Recommendation(StrEnum):
-    """By the number of flags: none, one, or more."""
+    """By the number of flags: none, one, or more. NO BETTER THAN CHANCE is a DROP on its own."""
 
     __repr__ = str.__repr__
 
@@ -45,6 +50,7 @@ class Trait(StrEnum):
     SKEWED = "SKEWED"
     ABSTAINS = "ABSTAINS"
     LOW_ACCURACY = "LOW ACCURACY"
+    CHANCE = "NO BETTER THAN CHANCE"
     REDUNDANT = "REDUNDANT"
     # How a rater votes on SPLIT items.
     LENIENT = "LENIENT"
@@ -96,6 +102,8 @@ class Triage:
     """How often it gave each label on those."""
     reason: str | None = None
     """Why a figure here is None."""
+    keeper: str | None = None
+    """In a group of redundant raters, the one to keep, which may be this one."""
 
     def has(self, trait: Trait) -> bool:
         """Whether one of the flags is of this kind."""
@@ -117,6 +125,9 @@ def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
     split = view.consensus[0] == SPLIT
     # Accuracy on hand-picked hard items says little about a rater.
     trusted = measured if view.representative else {}
+    leading = available(leading_validity(analysis)) if trusted else None
+    ranked = sorted(panel.rater_names, key=lambda name: _preference(name, view, leading or {}))
+    keepers = _keepers(ranked, partners, min(FEWEST_IN_COMMON, len(panel.items)))
     found = {}
     for name, codes in zip(panel.rater_names, panel.grid.T, strict=True):
         given, on_split = _distribution(codes, panel), _distribution(codes[split], panel)
@@ -125,13 +136,17 @@ def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
         kappas = {other: p.kappa for other, p in partners[name] if p.kappa is not None}
         nearest = max(kappas, key=kappas.__getitem__, default=None)
         flags = _quality_flags(given, abstention or 0, trusted.get(name))
-        fewest = min(FEWEST_IN_COMMON, len(panel.items))
-        if twins := [o for o, p in partners[name] if p.n >= fewest and _redundant(p)]:
-            twin = max(twins, key=kappas.__getitem__)
-            keep = min((name, twin), key=lambda each: _preference(each, view, trusted))
+        useless = _chance_flags(analysis, name, trusted[name]) if name in trusted else []
+        flags += useless
+        if (keeper := keepers.get(name, name)) != name:
+            exact = " on exact matches" * (panel.values is not None)
             flags.append(
-                Flag.of(Trait.REDUNDANT, f"with {twin} (kappa {kappas[twin]:.2f}): keep {keep}")
+                Flag.of(
+                    Trait.REDUNDANT,
+                    f"with {keeper} (kappa {kappas[keeper]:.2f}{exact}): keep {keeper}",
+                )
             )
+        advice = Recommendation.DROP if useless else list(Recommendation)[min(len(flags), 2)]
         accuracy = measured[name].accuracy if name in measured else None
         lacking = [what for what, has in (("truth", accuracy), ("partner", nearest)) if has is None]
         reason = f"no {' and no '.join(lacking)} to compare with" if lacking else None
@@ -146,12 +161,81 @@ def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
             max_redundancy=kappas[nearest] if nearest else None,
             max_redundancy_with=nearest,
             flags=tuple(flags),
-            recommendation=list(Recommendation)[min(len(flags), 2)] if labeled else None,
+            recommendation=advice if labeled else None,
             split_leaning=_leaning(on_split, panel),
             split_votes=on_split,
             reason=reason if labeled else "the rater gave no labels",
+            keeper=keepers.get(name),
         )
-    return found
+    return _sparing_the_best(found, ranked[0] if leading else None, analysis)
+
+
+def _keepers(
+    ranked: list[str], partners: dict[str, list[tuple[str, PairKappa]]], fewest: int
+) -> dict[str, str]:
+    """From the best down, each rater without a keeper keeps its near copies that have none."""
+    keepers: dict[str, str] = {}
+    for name in ranked:
+        twins = [
+            other
+            for other, pair in partners[name]
+            if pair.n >= fewest and _redundant(pair) and other not in keepers
+        ]
+        if twins and name not in keepers:
+            keepers |= dict.fromkeys([name, *twins], name)
+    return keepers
+
+
+def _sparing_the_best(
+    found: dict[str, Triage], best: str | None, analysis: Analysis
+) -> dict[str, Triage]:
+    """The most accurate is not dropped while a worse one stays, unless it is right by chance."""
+    dropped = [name for name, each in found.items() if each.recommendation is Recommendation.DROP]
+    staying = any(
+        each.recommendation in (Recommendation.KEEP, Recommendation.REVIEW)
+        for each in found.values()
+    )
+    if best is None or not dropped or not staying:
+        return found
+    nearest = available(leader(analysis))
+    return found | {
+        name: replace(found[name], recommendation=Recommendation.REVIEW)
+        for name in dropped
+        if name in (best, nearest) and not found[name].has(Trait.CHANCE)
+    }
+
+
+@once
+def kappa_with_truth(analysis: Analysis, rater: str) -> Interval:
+    """On an ordered scale, a near miss counts for less."""
+    marked = needed(marks(analysis))
+    panel = marked.panel
+    assert panel.truth is not None
+    given = panel.grid[marked.rows, panel.rater_names.index(rater)]
+    table = Crosstab(
+        panel.truth.codes[marked.rows],
+        np.where(np.isfinite(marked.of(rater)), given, MISSING),
+        len(panel.labels),
+    )
+    kappa = table.kappa() if panel.values is None else table.quadratic_kappa(panel.values)
+    return marked.resampler.interval(kappa, marked.weights).without_draws()
+
+
+def _chance_flags(analysis: Analysis, rater: str, valid: Validity) -> list[Flag]:
+    point = valid.kappa if valid.quadratic_kappa is None else valid.quadratic_kappa
+    # Where the truth has one label, no rater can beat chance.
+    varied = sum(any(row.values()) for row in valid.confusion.values()) > 1
+    if point is None or point >= USELESS_BELOW or not varied or analysis.view.mismatched:
+        return []
+    high = kappa_with_truth(analysis, rater).high
+    if high is None or high >= USELESS_BELOW:
+        return []
+    how = (
+        "it goes against the truth, so its scale may be backwards"
+        if high < 0
+        else "its labels say nothing of the truth"
+    )
+    return [Flag.of(Trait.CHANCE, f"(kappa {point:z.2f}): {how}")]
 
 
 def _distribution(codes: Ints, panel: Panel) -> dict[str, int]:

@@ -9,13 +9,18 @@ from markupsafe import Markup
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import UnavailableError
 from judgecheck_core.present.blocks import Block, Document
+from judgecheck_core.present.brief import brief
 from judgecheck_core.present.formats import cells, shortened
 from judgecheck_core.present.outline import outline
 from judgecheck_core.version import __version__
 
 
-def html_report(analysis: Analysis) -> str:
-    return as_html(outline(analysis, intervals=True))
+def html_report(analysis: Analysis, name: str | None = None) -> str:
+    return as_html(outline(analysis, True, name))
+
+
+def brief_report(analysis: Analysis, name: str | None = None) -> str:
+    return as_html(brief(analysis, name))
 
 
 def as_html(document: Document) -> str:
@@ -25,7 +30,8 @@ def as_html(document: Document) -> str:
         name=document.name,
         question=document.question,
         version=__version__,
-        blocks=[(block, _svg(block)) for block in (*document.opening, *document.evidence)],
+        opening=[(block, _svg(block)) for block in document.opening],
+        evidence=[(block, _svg(block)) for block in document.evidence],
         cells=cells,
         shortened=shortened,
     )

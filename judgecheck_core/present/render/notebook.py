@@ -13,7 +13,7 @@ from judgecheck_core.present.formats import cells
 from judgecheck_core.present.outline import TOPICS, opening
 from judgecheck_core.present.render.text import text_blocks
 from judgecheck_core.present.topics.agreement import alpha_chart, criteria_table
-from judgecheck_core.present.topics.verdict import headline_table
+from judgecheck_core.present.topics.headline import headline_table
 
 _TABLES: dict[str, MakeTable] = {n: make for topic in TOPICS for n, make in topic.tables.items()}
 _CHARTS: dict[str, MakeChart] = {n: make for topic in TOPICS for n, make in topic.charts.items()}

@@ -13,8 +13,8 @@ from judgecheck_core.present.outline import outline
 _WIDTH = 100
 
 
-def text_report(analysis: Analysis) -> str:
-    return as_text(outline(analysis, analysis.settings.intervals or analysis.settings.gated))
+def text_report(analysis: Analysis, name: str | None = None) -> str:
+    return as_text(outline(analysis, analysis.settings.intervals or analysis.settings.gated, name))
 
 
 def as_text(document: Document) -> str:
@@ -56,8 +56,8 @@ def _aligned(frame: pd.DataFrame) -> list[str]:
     ]
 
 
-def markdown_report(analysis: Analysis) -> str:
-    return as_markdown(outline(analysis, intervals=True))
+def markdown_report(analysis: Analysis, name: str | None = None) -> str:
+    return as_markdown(outline(analysis, True, name))
 
 
 def as_markdown(document: Document) -> str:

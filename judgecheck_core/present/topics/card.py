@@ -10,13 +10,15 @@ from judgecheck_core.analysis.sections.assisted import assisted_rates
 from judgecheck_core.analysis.sections.bias import length, position, probes, self_preference
 from judgecheck_core.analysis.sections.calibration import calibration
 from judgecheck_core.analysis.sections.humans import humans
+from judgecheck_core.analysis.sections.pairs import mean_or_none
 from judgecheck_core.analysis.sections.retest import retest
-from judgecheck_core.analysis.sections.triage import triage
+from judgecheck_core.analysis.sections.triage import kappa_with_truth, triage
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, Unavailable, available
 from judgecheck_core.present.formats import number, percent, span, table
 from judgecheck_core.present.topics.people import replaces
+from judgecheck_core.present.topics.raters import accuracy_name, kappa_with_others
 
 Line = tuple[str, str, str]
 
@@ -66,14 +68,11 @@ def _kappa(name: str, interval: Interval) -> Line:
 
 def _with_others(analysis: Analysis, rater: str) -> Iterator[Line]:
     yield "Coverage", percent(analysis.view.coverage[rater]), ""
+    if kappas := kappa_with_others(analysis).get(rater):
+        nearest = max(kappas, key=kappas.__getitem__)
+        yield "Mean kappa with the others", number(mean_or_none(kappas.values())), ""
+        yield f"Kappa with {nearest}, its nearest", number(kappas[nearest]), ""
     if triaged := (available(triage(analysis)) or {}).get(rater):
-        yield "Mean kappa with the others", number(triaged.mean_redundancy), ""
-        if triaged.max_redundancy_with:
-            yield (
-                f"Kappa with {triaged.max_redundancy_with}, its nearest",
-                number(triaged.max_redundancy),
-                "",
-            )
         if triaged.abstention:
             yield "Abstains", percent(triaged.abstention), ""
         if any(triaged.split_votes.values()) and analysis.panel.positive is not None:
@@ -88,11 +87,12 @@ def _with_others(analysis: Analysis, rater: str) -> Iterator[Line]:
 
 def _against_truth(analysis: Analysis, rater: str) -> Iterator[Line]:
     if bounds := leading_intervals(analysis).get(rater):
-        basis = (
-            "Accuracy, from {:,} labels" if assisted_rates(analysis) else "Accuracy on {:,} items"
+        basis = ", from {:,} labels" if assisted_rates(analysis) else " on {:,} items"
+        yield _share(accuracy_name(analysis) + basis.format(bounds.accuracy.n), bounds.accuracy)
+        scaled = accuracy_name(analysis) != "Accuracy" and not analysis.view.mismatched
+        yield _kappa(
+            "Kappa with the truth", kappa_with_truth(analysis, rater) if scaled else bounds.kappa
         )
-        yield _share(basis.format(bounds.accuracy.n), bounds.accuracy)
-        yield _kappa("Kappa with the truth", bounds.kappa)
         for name, interval in (("Recall", bounds.recall), ("Precision", bounds.precision)):
             if interval.point is not None:
                 yield _share(name, interval)

@@ -6,8 +6,10 @@ from functools import partial
 import pandas as pd
 
 from judgecheck_core.analysis.leading import leading_intervals, leading_validity
+from judgecheck_core.analysis.sections.agreement import agreement
+from judgecheck_core.analysis.sections.pairs import FEWEST_IN_COMMON, by_rater, mean_or_none
 from judgecheck_core.analysis.sections.scores import misfits
-from judgecheck_core.analysis.sections.triage import Flag, Recommendation, Trait, triage
+from judgecheck_core.analysis.sections.triage import Flag, Recommendation, Trait, Triage, triage
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Unavailable, available, needed
@@ -16,26 +18,74 @@ from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import UNDEFINED, listed, needs, percent, span, table
 
+_URGENCY = (Recommendation.DROP, Recommendation.REVIEW, None, Recommendation.KEEP)
 
-def raters_sentence(analysis: Analysis) -> str:
+
+def worst_first(analysis: Analysis) -> dict[str, Triage]:
+    """By what needs action. Among equals, a fault comes before mere redundancy."""
+    valid = available(leading_validity(analysis)) or {}
+
+    def urgency(each: Triage) -> tuple[float, ...]:
+        faults = sum(flag.trait is not Trait.REDUNDANT for flag in each.flags)
+        accuracy = valid[each.rater].accuracy if each.rater in valid else None
+        return _URGENCY.index(each.recommendation), -faults, accuracy or 0
+
+    return {each.rater: each for each in sorted(needed(triage(analysis)).values(), key=urgency)}
+
+
+def accuracy_name(analysis: Analysis) -> str:
+    votes = analysis.view.votes
+    return "Exact match" if votes and votes.values is not None else "Accuracy"
+
+
+def kappa_with_others(analysis: Analysis) -> dict[str, dict[str, float]]:
+    """As in the heatmap: {rater: {other: their kappa}}."""
+    fewest = FEWEST_IN_COMMON if analysis.view.drops_abstentions else 1
+    partners = by_rater(agreement(analysis).pairwise_kappa, fewest)
+    return {
+        name: {other: pair.on_scale for other, pair in own if pair.on_scale is not None}
+        for name, own in partners.items()
+    }
+
+
+def raters_sentence(analysis: Analysis, most: int | None = None) -> str:
     triaged = triage(analysis)
     if isinstance(triaged, Unavailable):
         return needs(triaged)
-    drop, review = (
-        [n for n, t in triaged.items() if t.recommendation == r]
-        for r in (Recommendation.DROP, Recommendation.REVIEW)
-    )
+    ranked = worst_first(analysis)
+    drop = [name for name, each in ranked.items() if each.recommendation is Recommendation.DROP]
+    review = [
+        name
+        for name, each in ranked.items()
+        if each.recommendation is Recommendation.REVIEW
+        and any(flag.trait is not Trait.REDUNDANT for flag in each.flags)
+    ]
     said = [f"Drop or down-weight {listed(drop)}."] if drop else []
     said += [f"Take a closer look at {listed(review)}."] if review else []
+    said += _of_groups(ranked, drop)
     said += _trailing(analysis, drop)
     if analysis.view.mismatched:
         return "Set pass marks first: until then, scores are held against labels as they stand."
     if unfit := misfits(analysis):
         said.insert(0, f"The pass mark does not fit {listed(unfit)}: fix that before any advice.")
     unchecked = isinstance(validity(analysis), Unavailable) or not analysis.view.representative
-    clean = f"No rater is skewed, evasive{'' if unchecked else ', often wrong'} or redundant."
+    clean = "No rater needs action."
     caveat = ["Without a fair sample of truth, accuracy is not checked."] if unchecked else []
-    return " ".join([*(said or [clean]), *caveat])
+    return " ".join([*(said[:most] or [clean]), *caveat])
+
+
+def _of_groups(ranked: dict[str, Triage], dropped: list[str]) -> list[str]:
+    copies: dict[str, list[str]] = {}
+    for name, each in ranked.items():
+        if each.keeper not in (None, name) and name not in dropped:
+            copies.setdefault(str(each.keeper), []).append(name)
+    if len(copies) > 2:
+        return [f"{sum(map(len, copies.values()))} raters nearly repeat another, and can go."]
+    return [
+        f"Keep {keeper} in the place of {listed(own)}, which nearly "
+        f"repeat{'s' * (len(own) == 1)} it."
+        for keeper, own in copies.items()
+    ]
 
 
 def _trailing(analysis: Analysis, dropped: list[str]) -> list[str]:
@@ -49,51 +99,54 @@ def _trailing(analysis: Analysis, dropped: list[str]) -> list[str]:
     )
     if len(ranked) < 2 or ranked[0] in dropped:
         return []
+    exact = " by exact match" * (accuracy_name(analysis) != "Accuracy")
     worst, best = bounds[ranked[0]], bounds[ranked[-1]]
     if (worst.high or 1) >= (best.low or 0):
         return []
     return [
         f"{ranked[0]} is clearly less accurate than {ranked[-1]}: {percent(worst.point)} against "
-        f"{percent(best.point)}."
+        f"{percent(best.point)}{exact}."
     ]
 
 
 def triage_table(analysis: Analysis) -> pd.DataFrame:
-    valid = available(leading_validity(analysis)) or {}
+    valid, others = available(leading_validity(analysis)) or {}, kappa_with_others(analysis)
+    accuracy = accuracy_name(analysis)
     rows = [
         {
             "Rater": name,
             "Advice": each.recommendation or "no labels",
-            "Flags": "; ".join(_brief(flag) for flag in each.flags),
-            "Accuracy": valid[name].accuracy if name in valid else None,
-            "Kappa, truth": valid[name].kappa if name in valid else None,
-            "Kappa, others": each.mean_redundancy,
+            "Flags": "; ".join(_brief(each, flag) for flag in each.flags),
+            accuracy: own and own.accuracy,
+            "Kappa, truth": own
+            and (own.kappa if own.quadratic_kappa is None else own.quadratic_kappa),
+            "Kappa, others": mean_or_none(others.get(name, {}).values()),
             "Coverage": each.coverage,
             "Leaning": "" if leaning is Trait.BALANCED else str(leaning),
         }
-        for name, each in needed(triage(analysis)).items()
-        for leaning in [each.split_leaning.trait]
+        for name, each in worst_first(analysis).items()
+        for own, leaning in [(valid.get(name), each.split_leaning.trait)]
     ]
-    return table(rows, ["Accuracy", "Coverage"])
+    return table(rows, [accuracy, "Coverage"])
 
 
-def _brief(flag: Flag) -> str:
-    """The table has the figures, but not the twin's name."""
-    return flag if flag.trait is Trait.REDUNDANT else flag.trait
+def _brief(triaged: Triage, flag: Flag) -> str:
+    """The table has the figures, but not the keeper's name."""
+    return f"{flag.trait} with {triaged.keeper}" if flag.trait is Trait.REDUNDANT else flag.trait
 
 
 def validity_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
     measured = needed(leading_validity(analysis))
     differs = any(each.called_on_decided != each.called for each in measured.values())
-    rows = []
+    rows, accuracy = [], accuracy_name(analysis)
     for name, each in measured.items():
         bounds = leading_intervals(analysis)[name] if intervals else None
         rows.append(
             {
                 "Rater": name,
                 "Items": each.n,
-                "Accuracy": each.accuracy,
-                "Accuracy, 95%": span(bounds.accuracy, True) if bounds else UNDEFINED,
+                accuracy: each.accuracy,
+                f"{accuracy}, 95%": span(bounds.accuracy, True) if bounds else UNDEFINED,
                 "Coverage": each.coverage,
                 "Recall": each.recall,
                 "Recall, 95%": span(bounds.recall, True) if bounds else UNDEFINED,
@@ -105,7 +158,7 @@ def validity_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
                 "Quadratic kappa": each.quadratic_kappa,
             }
         )
-    return table(rows, ["Accuracy", "Coverage", "Recall", "Precision", "On decided", "Specificity"])
+    return table(rows, [accuracy, "Coverage", "Recall", "Precision", "On decided", "Specificity"])
 
 
 def accuracy_chart(analysis: Analysis) -> Drawing | None:

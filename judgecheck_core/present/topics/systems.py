@@ -35,6 +35,10 @@ def _leaders(ranked: Systems) -> list[str]:
 
 
 def systems_sentence(ranked: Systems) -> str:
+    return " ".join(systems_lead(ranked))
+
+
+def systems_lead(ranked: Systems) -> list[str]:
     leader, leaders = ranked.ranking[0], _leaders(ranked)
     others = [each.name for each in ranked.ranking if each.name not in leaders]
     beaten = [n for n in others if not any(difference(ranked, top, n).holds(0) for top in leaders)]
@@ -44,13 +48,12 @@ def systems_sentence(ranked: Systems) -> str:
         ("share the lead", "They", "beat") if leaders[1:] else ("leads", "It", "beats")
     )
     said = f"{listed(leaders)} {lead}, with a {ranked.measure} of {score}."
-    said = f"In the judges' opinion, {said}" if ranked.uncorrected else said
-    said += (
-        f" {it} clearly {beats} {listed(beaten) if level else 'every other system'}."
-        if beaten
-        else ""
-    )
-    return said + (f" {it} cannot yet be told apart from {listed(level)}." if level else "")
+    sentences = [f"In the judges' opinion, {said}" if ranked.uncorrected else said]
+    if beaten:
+        sentences.append(
+            f"{it} clearly {beats} {listed(beaten) if level else 'every other system'}."
+        )
+    return sentences + [f"{it} cannot yet be told apart from {listed(level)}."] * bool(level)
 
 
 def systems_points(ranked: Systems) -> list[str]:
@@ -138,13 +141,16 @@ def winner_table(analysis: Analysis) -> pd.DataFrame:
     return table([{"Judge": judge, "Would pick": listed(own)} for judge, own in winners.items()])
 
 
-def ranking_chart(analysis: Analysis) -> Drawing:
+def ranking_chart(analysis: Analysis, most: int | None = None) -> Drawing:
     ranked = needed(systems(analysis))
-    judged = {each.name: each.judged for each in ranked.ranking}
-    true = {each.name: each.corrected for each in ranked.ranking}
-    return system_charts.standings(
-        judged, true, ranked.measure.capitalize(), ranked.measure != MEAN_SCORE
+    shown, title = ranked.ranking[:most], ranked.measure.capitalize()
+    if len(shown) < len(ranked.ranking):
+        title += f": the best {len(shown)} of {len(ranked.ranking)} systems"
+    judged, true = (
+        {each.name: each.judged for each in shown},
+        {each.name: each.corrected for each in shown},
     )
+    return system_charts.standings(judged, true, title, ranked.measure != MEAN_SCORE)
 
 
 def flattery_chart(analysis: Analysis) -> Drawing | None:

@@ -11,7 +11,7 @@ from judgecheck_core.readers.formats.documents import parse_json
 from judgecheck_core.readers.formats.sources import Source, read_file
 
 CONFIG_VERSION = 1
-PATH_SETTINGS = ("truth", "items", "markdown", "html", "check")
+PATH_SETTINGS = ("truth", "items", "markdown", "html", "brief", "check")
 
 
 def parse_toml(source: Source) -> dict[str, Any]:

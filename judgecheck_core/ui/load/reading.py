@@ -47,7 +47,7 @@ def controls(panel: Panel | None) -> None:
             "Settings file",
             lambda: config_toml(settings),
             CONFIG_NAME,
-            help="For `judgecheck report --config`.",
+            help="With it, the command line reads these files in the same way.",
         )
         # A sample or a path goes back to its own settings file.
         given = {} if now.project else now.given.chosen()

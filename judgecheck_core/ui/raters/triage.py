@@ -5,7 +5,7 @@ import streamlit as st
 from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.sections.estimates import estimates
 from judgecheck_core.analysis.sections.scores import scores
-from judgecheck_core.analysis.sections.triage import Recommendation, Trait, triage
+from judgecheck_core.analysis.sections.triage import Trait, triage
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.codes import Code
@@ -21,6 +21,7 @@ from judgecheck_core.present.topics.raters import (
     raters_sentence,
     triage_table,
     validity_table,
+    worst_first,
 )
 from judgecheck_core.present.topics.scores import (
     mark_misleads,
@@ -67,9 +68,9 @@ def triage_part(analysis: Analysis) -> None:
         widgets.chart(label_chart(analysis))
     widgets.show(triage_table(analysis), "triage")
     st.caption(
-        "No flag is KEEP, one is REVIEW, more is DROP / DOWN-WEIGHT. Disagreeing with the "
-        "others is "
-        "no flag: the odd one out may be the best judge."
+        "No flag is KEEP, one is REVIEW, and more is DROP / DOWN-WEIGHT, as is being no "
+        "better than "
+        "chance. Disagreeing with the others is no flag: the odd one out may be the best judge."
     )
     if valid:
         st.subheader("Against the truth", anchor=False)
@@ -96,10 +97,7 @@ def triage_part(analysis: Analysis) -> None:
 def _card(analysis: Analysis) -> None:
     triaged, valid = needed(triage(analysis)), available(validity(analysis))
     st.subheader("Reliability card", anchor=False)
-    worst_first = sorted(
-        triaged, key=lambda name: -[None, *Recommendation].index(triaged[name].recommendation)
-    )
-    if rater := st.selectbox("Rater", worst_first, width=360):
+    if rater := st.selectbox("Rater", list(worst_first(analysis)), width=360):
         details = card(analysis, rater)
         left, right = st.columns([3, 2])
         with left:

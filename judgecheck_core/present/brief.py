@@ -1,0 +1,85 @@
+"""One page for a manager: the decision, a chart, three figures, the caveats and the next step."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from judgecheck_core.analysis.gates import gate
+from judgecheck_core.analysis.sections.cautions import warnings
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.codes import Code
+from judgecheck_core.present.blocks import Block, Document, Figure
+from judgecheck_core.present.controls import in_words
+from judgecheck_core.present.topics.decision import decision
+from judgecheck_core.present.topics.gate import gate_block
+from judgecheck_core.present.topics.headline import key_figures
+from judgecheck_core.present.topics.next_steps import next_steps
+from judgecheck_core.present.topics.verdict import scope
+
+# So much fits on a sheet of A4.
+_LONGEST_LINE, _MOST_LINES, _FIGURES = 200, 3, 3
+_WORST_FIRST = ("bad", "unknown", "mixed", "good")
+
+
+def brief(whole: Analysis, name: str | None = None) -> Document:
+    """Of several criteria, the one with the worst verdict leads."""
+    parts = whole.criteria or {"": whole}
+    decisions = {criterion: decision(part) for criterion, part in parts.items()}
+    first, *others = sorted(
+        parts, key=lambda criterion: _WORST_FIRST.index(decisions[criterion].tone or "unknown")
+    )
+    analysis, answer = parts[first], decisions[first]
+    points = _some(
+        [f"{each}: {decisions[each].lead}" for each in others], "criterion", "criteria"
+    ) or _some(answer.points[:_MOST_LINES])
+    opening = [
+        replace(
+            answer,
+            title=f"Decision, on {first}" if first else "Decision",
+            lead=_line(answer.lead),
+            points=points,
+            figures=partial(_three_figures, analysis),
+        )
+    ]
+    if outcome := gate(whole):
+        gated = gate_block(outcome, whole.settings)
+        opening.append(
+            replace(gated, points=(gated.points[0], *_some(outcome.failures, "shortfall", most=2)))
+        )
+    doubts = [f"A doubt about {each.file}: " + each.message for each in whole.panel.receipt.doubts]
+    cautions = [each.message for each in warnings(whole) if each.code is not Code.ONE_RATER]
+    basis = (
+        f"Based on {scope(analysis)}. It holds for items like these, and agreement alone does "
+        "not show that judges are right."
+    )
+    opening += [
+        Block(
+            "Caveats",
+            points=(
+                *_some([*doubts, *cautions], "warning", most=2),
+                _line(basis, 2 * _LONGEST_LINE),
+            ),
+        ),
+        Block("Next step", _line(next_steps(analysis)[0].text)),
+    ]
+    return Document(name or whole.panel.name, "A summary of the judges' results", opening, [])
+
+
+def _three_figures(analysis: Analysis) -> list[Figure]:
+    return sorted(key_figures(analysis), key=lambda each: not each.interval)[:_FIGURES]
+
+
+def _line(text: str, longest: int = _LONGEST_LINE) -> str:
+    words = in_words(text)
+    return words if len(words) <= longest else words[:longest].rsplit(" ", 1)[0] + " …"
+
+
+def _some(
+    lines: Sequence[str], noun: str = "", plural: str = "", most: int = _MOST_LINES
+) -> tuple[str, ...]:
+    more = len(lines) - most
+    nouns = noun if more == 1 else plural or f"{noun}s"
+    return (
+        *map(_line, lines[:most]),
+        *[f"The full report has {more:,} more {nouns}."] * (more > 0),
+    )

@@ -1,0 +1,36 @@
+"""What the gates ask for, and whether they are met."""
+
+from judgecheck_core.analysis.gates import Gate
+from judgecheck_core.model.settings import Settings
+from judgecheck_core.present.blocks import Block
+from judgecheck_core.present.formats import listed
+
+
+def asked_for(settings: Settings) -> str:
+    least = [
+        form.format(value)
+        for form, value in (
+            ("an accuracy of {:g}%", settings.min_accuracy and 100 * settings.min_accuracy),
+            ("a pass rate of {:g}%", settings.min_pass_rate and 100 * settings.min_pass_rate),
+            ("an agreement of {:g}", settings.fail_under),
+            ("{:g} effective judges", settings.min_effective),
+            ("a coverage of {:g}%", settings.min_coverage and 100 * settings.min_coverage),
+        )
+        if value is not None
+    ]
+    end = "the lower end of each interval" if settings.gate_on == "lower" else "the estimate"
+    said = [f"It asks for at least {listed(least)}, by {end}."] if least else []
+    if settings.candidate:
+        wanted = f"at most {settings.margin:g} behind" if settings.margin else "ahead of"
+        said.append(f"It asks that {settings.candidate} be surely {wanted} {settings.against}.")
+    return " ".join(said)
+
+
+def gate_block(outcome: Gate, settings: Settings) -> Block:
+    points = (asked_for(settings), *outcome.failures, *outcome.notes)
+    return Block(
+        "Gate",
+        "PASSED" if outcome.passed else "FAILED",
+        points,
+        tone="good" if outcome.passed else "bad",
+    )

@@ -1,0 +1,234 @@
+"""The few figures that a decision rests on."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from judgecheck_core.analysis.changes.aligned import MEAN_SCORE
+from judgecheck_core.analysis.changes.within import runs_within
+from judgecheck_core.analysis.choice import choice
+from judgecheck_core.analysis.leading import (
+    leading_intervals,
+    leading_majority_accuracy,
+    leading_pass_rate,
+)
+from judgecheck_core.analysis.sections.consensus import class_counts
+from judgecheck_core.analysis.sections.independence import independence
+from judgecheck_core.analysis.sections.intervals import headline_intervals
+from judgecheck_core.analysis.sections.scores import scores
+from judgecheck_core.analysis.sections.systems import difference, systems
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.results import Interval, available
+from judgecheck_core.present.blocks import Figure
+from judgecheck_core.present.formats import UNDEFINED, number, percent, signed, span
+from judgecheck_core.present.topics.lone_judge import lone_judge
+from judgecheck_core.present.topics.raters import accuracy_name
+from judgecheck_core.present.topics.scores import mark_misleads, scores_lead
+from judgecheck_core.stats.consensus import CLASSES, UNSCORED
+from judgecheck_core.stats.sums import share as share_of
+
+MOST_FIGURES = 4
+
+
+def _figure(name: str, interval: Interval | None, share: bool, meaning: str) -> Iterator[Figure]:
+    if interval and interval.point is not None:
+        value = percent(interval.point) if share else number(interval.point)
+        yield Figure(name, value, "" if interval.low is None else span(interval, share), meaning)
+
+
+def key_figures(analysis: Analysis) -> list[Figure]:
+    """Those of the decision first. Agreement has one place among them."""
+    alpha = headline_intervals(analysis).krippendorff_alpha
+    name = "Agreement on the top items" if analysis.panel.unmarked else "Agreement"
+    agreed = [
+        *_figure(
+            name,
+            alpha,
+            False,
+            "How far the raters agree beyond chance: 0 is chance, and 1 is perfect. It is "
+            "Krippendorff's alpha.",
+        )
+    ]
+    leading = [
+        *_of_runs(analysis),
+        *_of_systems(analysis),
+        *_of_scores(analysis),
+        *_against_truth(analysis),
+    ]
+    figures = [*leading[: MOST_FIGURES - len(agreed)], *agreed, *_of_the_panel(analysis)]
+    return figures[:MOST_FIGURES] or [
+        Figure(name, UNDEFINED, "", "It needs items with two or more ratings.")
+    ]
+
+
+def _of_runs(analysis: Analysis) -> Iterator[Figure]:
+    if (compared := runs_within(analysis)) and compared.changed:
+        for run in (compared.runs[-1], compared.runs[0]):
+            name, share = (
+                f"{str(compared.measure).capitalize()}, {run.name}",
+                compared.measure != MEAN_SCORE,
+            )
+            yield from _figure(
+                name,
+                run.score,
+                share,
+                "By the mean of all the judges, and not corrected for their errors.",
+            )
+
+
+def _of_systems(analysis: Analysis) -> Iterator[Figure]:
+    if ranked := available(systems(analysis)):
+        first, second, *_ = ranked.ranking
+        share, whose = (
+            ranked.measure != MEAN_SCORE,
+            "by the judges alone" if ranked.uncorrected else "corrected for the judges' errors",
+        )
+        yield from _figure(
+            f"{ranked.measure.capitalize()} of {first.name}",
+            first.corrected,
+            share,
+            f"It is {whose}.",
+        )
+        gap, _, ends = (
+            signed(difference(ranked, first.name, second.name), share).rstrip(")").partition(" (")
+        )
+        yield Figure(
+            f"Lead over {second.name}", gap, ends, f"How far {first.name} is ahead, {whose}."
+        )
+
+
+def _of_scores(analysis: Analysis) -> Iterator[Figure]:
+    measured = (
+        available(scores(analysis)) if scores_lead(analysis) or mark_misleads(analysis) else None
+    )
+    if measured:
+        name, best = max(
+            measured.items(),
+            key=lambda each: getattr(each[1].auc or each[1].spearman, "point", None) or -1,
+        )
+        yield from _figure(
+            f"Passes that {name} ranks above fails",
+            best.auc,
+            True,
+            "Half is chance. It is the AUC.",
+        )
+        yield from _figure(
+            f"Order of {name} against the truth",
+            best.spearman,
+            False,
+            "0 is chance, and 1 is the same order. It is Spearman's correlation.",
+        )
+        yield from _figure(
+            "Right at its best pass mark",
+            best.accuracy,
+            True,
+            "On items that took no part in choosing the mark.",
+        )
+
+
+def _against_truth(analysis: Analysis) -> Iterator[Figure]:
+    if analysis.view.mismatched or mark_misleads(analysis):
+        return
+    chosen, lone, accuracy = choice(analysis), lone_judge(analysis), accuracy_name(analysis)
+    figures = [
+        *_figure(
+            accuracy if lone else f"Majority's {accuracy.lower()}",
+            leading_majority_accuracy(analysis),
+            True,
+            "How often it gives the true label.",
+        )
+    ]
+    if chosen:
+        meaning = "The best single judge, with the luck of picking it taken out."
+        if chosen.scaled:
+            figures = [
+                *_figure(
+                    "Median's error",
+                    chosen.of_the_vote,
+                    False,
+                    "How far the judges' median score is from the truth, on average.",
+                )
+            ]
+        own = _figure(
+            f"{'Error' if chosen.scaled else 'Accuracy'} of {chosen.judge}",
+            chosen.of_the_judge,
+            not chosen.scaled,
+            meaning,
+        )
+        figures = [*figures, *own] if not chosen.alone else [*own, *figures]
+    yield from figures
+    yield from _figure(
+        "True pass rate",
+        leading_pass_rate(analysis),
+        True,
+        "The share of items that pass, corrected for the judges' errors.",
+    )
+    if lone:
+        bounds = leading_intervals(analysis)[lone]
+        yield from _figure(
+            "True passes caught",
+            bounds.recall,
+            True,
+            "Of the items that truly pass, those that it passes: its recall.",
+        )
+        yield from _figure(
+            "Its passes that are true",
+            bounds.precision,
+            True,
+            "Of the items that it passes, those that truly do: its precision.",
+        )
+
+
+def _of_the_panel(analysis: Analysis) -> Iterator[Figure]:
+    worth, effective = (
+        available(independence(analysis)),
+        headline_intervals(analysis).effective_raters,
+    )
+    if worth and effective and effective.point is not None:
+        value = f"{number(effective.point, 1)} of {worth.raters:.3g}"
+        yield Figure(
+            "Effective judges",
+            value,
+            "" if effective.low is None else span(effective),
+            "How many raters with unrelated errors would be worth as much as this panel.",
+        )
+    counts = available(class_counts(analysis)) or {}
+    if voted := sum(counts.values()) - counts.get("UNSCORED", 0):
+        classes = analysis.view.consensus[0]
+        for name, kind, meaning in (
+            (
+                "SPLIT items",
+                "SPLIT",
+                "No label has more than half of their votes, so they need a person.",
+            ),
+            ("Unanimous items", "UNANIMOUS", "Every rater gives them the same label."),
+        ):
+            rate = share_of(classes == CLASSES.index(kind), classes != UNSCORED)
+            yield from _figure(
+                name,
+                analysis.view.resampler.interval(rate),
+                True,
+                f"{counts[kind]:,} of {voted:,} items. {meaning}",
+            )
+
+
+def headline_table(analysis: Analysis) -> pd.DataFrame:
+    """The figures that the data supports, as numbers."""
+    bounds = headline_intervals(analysis)
+    figures = {
+        "Krippendorff's alpha": bounds.krippendorff_alpha,
+        "Fleiss' kappa": bounds.fleiss_kappa,
+        "Majority's accuracy": leading_majority_accuracy(analysis),
+        "Effective judges": bounds.effective_raters,
+        "Corrected pass rate": leading_pass_rate(analysis),
+    }
+    rows = {
+        n: (i.point, i.low, i.high, i.n) for n, i in figures.items() if i and i.point is not None
+    }
+    if counts := available(class_counts(analysis)):
+        total = len(analysis.panel.items)
+        rows["Share of SPLIT items"] = (counts["SPLIT"] / total, None, None, total)
+    frame = pd.DataFrame(
+        list(rows.values()), pd.Index(rows, name="figure"), ["value", "low", "high", "n"]
+    )
+    return frame.astype({"value": float, "low": float, "high": float})

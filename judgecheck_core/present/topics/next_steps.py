@@ -1,0 +1,104 @@
+"""What to do next, and on which page."""
+
+from dataclasses import dataclass
+
+from judgecheck_core.analysis.changes.within import runs_within
+from judgecheck_core.analysis.choice import choice
+from judgecheck_core.analysis.sections.cautions import warnings
+from judgecheck_core.analysis.sections.consensus import class_counts
+from judgecheck_core.analysis.sections.independence import coincident_error
+from judgecheck_core.analysis.sections.intervals import headline_intervals
+from judgecheck_core.analysis.sections.scores import scores
+from judgecheck_core.analysis.sections.systems import systems
+from judgecheck_core.analysis.sections.triage import triage
+from judgecheck_core.analysis.sections.validity import validity
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.codes import Code
+from judgecheck_core.model.results import Unavailable, available
+from judgecheck_core.present.formats import count, listed, number
+from judgecheck_core.present.topics.bias import bias_sentences
+from judgecheck_core.present.topics.lone_judge import (
+    lone_judge,
+)
+from judgecheck_core.present.topics.raters import worst_first
+from judgecheck_core.present.topics.scores import (
+    mark_misleads,
+    scores_lead,
+)
+from judgecheck_core.present.topics.verdict import UNSOUND
+
+
+@dataclass(frozen=True)
+class Step:
+    page: str
+    text: str
+
+
+def next_steps(analysis: Analysis) -> list[Step]:
+    view, steps = analysis.view, []
+    codes = {warning.code for warning in warnings(analysis)}
+    codes -= {Code.ONE_RATER} if lone_judge(analysis) else set()
+    if codes & {*UNSOUND, Code.ROWS_LEFT_OUT, Code.NUMBERS_AS_NAMES, Code.UNMARKED_PEOPLE}:
+        steps.append(Step("Load", "Check how the files were read; the warnings say what to fix."))
+    counts, triaged = (
+        available(class_counts(analysis)),
+        worst_first(analysis) if available(triage(analysis)) else {},
+    )
+    if (compared := runs_within(analysis)) and compared.changed:
+        steps.append(Step("Changes", "See each judge's figures from run to run."))
+    if ranked := available(systems(analysis)):
+        settled = not ranked.uncorrected and ranked.ranking[0].rank.high == 1
+        todo = (
+            "Read the questions on which the systems differ."
+            if settled
+            else "Label more answers, to settle which system leads."
+        )
+        steps.append(Step("Systems", todo))
+    if scores_lead(analysis) or mark_misleads(analysis):
+        if available(scores(analysis)):
+            steps.append(Step("Raters", "See how well each judge's scores follow the truth."))
+        if not available(scores(analysis)) or not view.representative:
+            steps.append(Step("Review", "Label a random sample, to learn whose scores are right."))
+        steps.append(Step("Load", "Give each judge a pass mark, to turn its scores into votes."))
+    elif counts is None:
+        steps.append(Step("Load", "Set a pass mark, to turn the scores into votes."))
+    elif not view.representative:
+        steps.append(Step("Review", "Label a random audit, so that the truth is a fair sample."))
+    elif isinstance(validity(analysis), Unavailable) and view.people and view.judges:
+        steps.append(Step("People and bias", "See how each judge compares with the people."))
+    elif isinstance(validity(analysis), Unavailable):
+        steps.append(Step("Review", "Label a sample of the items, to learn who is right."))
+    own, chosen = view.judges or view.people, choice(analysis)
+    if lone_judge(analysis) or (chosen and chosen.alone):
+        name = chosen.judge if chosen else lone_judge(analysis)
+        steps.append(Step("Raters", f"Read the items that {name} gets wrong."))
+    if flagged := [n for n, t in triaged.items() if t.flags and n in own]:
+        steps.append(Step("Raters", f"Decide what to do about {listed(flagged, 3)}."))
+    shared = available(coincident_error(analysis))
+    if (
+        shared
+        and shared.worst_pair
+        and shared.worst_pair.excess > 0
+        and (shared.permutation_p or 1) <= 0.05
+    ):
+        pair = f"{shared.worst_pair.a} and {shared.worst_pair.b}"
+        steps.append(Step("Independence", f"Read the items that {pair} both get wrong."))
+    if bias_sentences(analysis):
+        steps.append(Step("People and bias", "See the size of each judge's biases."))
+    if available(validity(analysis)) and view.representative and len(own) > 1:
+        steps.append(
+            Step("Advice", "Find the best way to vote, and the judges you can do without.")
+        )
+    alpha = headline_intervals(analysis).krippendorff_alpha
+    if alpha.low is not None and alpha.high is not None and alpha.high - alpha.low > 0.2:
+        width = number((alpha.high - alpha.low) / 2)
+        unit = "clusters" if alpha.clusters else "items"
+        steps.append(
+            Step("Uncertainty", f"Add {unit}: the agreement is known only to within {width}.")
+        )
+    if counts and counts["SPLIT"] and not any(step.page == "Review" for step in steps):
+        steps.append(Step("Review", f"Read the {count(counts['SPLIT'], 'SPLIT item')}."))
+    steps.append(Step("Agreement", "See which raters differ, and on which items."))
+    steps.append(Step("Report", "Share the report, and set a gate in CI."))
+    first_of_page = {step.page: step for step in reversed(steps)}
+    return [step for step in steps if step is first_of_page[step.page]][:3]
