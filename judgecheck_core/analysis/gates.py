@@ -139,8 +139,9 @@ def _of_panel(analysis: Analysis) -> Gate:
     if settings.min_coverage is not None:
         failures += _thin_coverage(view, settings.min_coverage)
     reached = []
+    accuracy = "The majority's accuracy" if len(view.panel.rater_names) > 1 else "Accuracy"
     for name, least, measure, section in (
-        ("Accuracy", settings.min_accuracy, leading_majority_accuracy, validity),
+        (accuracy, settings.min_accuracy, leading_majority_accuracy, validity),
         ("The corrected pass rate", settings.min_pass_rate, leading_pass_rate, pass_rates),
     ):
         interval = None if least is None or view.mismatched else measure(analysis)

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from judgecheck_core.analysis.choice import choice
 from judgecheck_core.analysis.gates import gate
 from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.codes import Code
 from judgecheck_core.present.blocks import Block, Document, Figure
 from judgecheck_core.present.controls import in_words
+from judgecheck_core.present.topics.bias import bias_sentences
 from judgecheck_core.present.topics.decision import decision
 from judgecheck_core.present.topics.gate import gate_block
 from judgecheck_core.present.topics.headline import key_figures
@@ -17,7 +19,7 @@ from judgecheck_core.present.topics.next_steps import next_steps
 from judgecheck_core.present.topics.verdict import scope
 
 # So much fits on a sheet of A4.
-_LONGEST_LINE, _MOST_LINES, _FIGURES = 200, 3, 3
+_LONGEST_LINE, _MOST_LINES, _FIGURES = 200, 4, 3
 _WORST_FIRST = ("bad", "unknown", "mixed", "good")
 
 
@@ -48,6 +50,11 @@ def brief(whole: Analysis, name: str | None = None) -> Document:
         )
     doubts = [f"A doubt about {each.file}: " + each.message for each in whole.panel.receipt.doubts]
     cautions = [each.message for each in warnings(whole) if each.code is not Code.ONE_RATER]
+    chosen = choice(analysis)
+    used = f"{chosen.judge} " if chosen and chosen.alone else ""
+    cautions += [
+        each for each in bias_sentences(analysis) if each.startswith(used) and each not in points
+    ][:1]
     basis = (
         f"Based on {scope(analysis)}. It holds for items like these, and agreement alone does "
         "not show that judges are right."

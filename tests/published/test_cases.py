@@ -83,10 +83,10 @@ def test_truth_on_splits_only_fails_the_gate(case, shared, write):
 
 def test_a_faultless_pair_is_not_skewed_and_one_is_kept(case):
     found = case("perfect-pair-skewed", "--advice").json
-    for name in ("p1", "p2"):
-        (flag,) = found["triage"][name]["flags"]
-        assert flag.startswith("REDUNDANT")
-        assert flag.endswith("keep p1")
+    (flag,) = found["triage"]["p2"]["flags"]
+    assert flag.startswith("REDUNDANT")
+    assert flag.endswith("keep p1")
+    assert (found["triage"]["p1"]["flags"], found["triage"]["p1"]["recommendation"]) == ([], "KEEP")
     assert found["advice"]["subPanels"]["recommended"]["raters"] == ["p1"]
 
 

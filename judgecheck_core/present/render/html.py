@@ -30,20 +30,20 @@ def as_html(document: Document) -> str:
         name=document.name,
         question=document.question,
         version=__version__,
-        opening=[(block, _svg(block)) for block in document.opening],
-        evidence=[(block, _svg(block)) for block in document.evidence],
+        opening=[(block, _svg(block, 400)) for block in document.opening],
+        evidence=[(block, _svg(block, 520)) for block in document.evidence],
         cells=cells,
         shortened=shortened,
     )
 
 
-def _svg(block: Block) -> Markup | None:
+def _svg(block: Block, width: int) -> Markup | None:
     try:
         drawing = block.chart()
     except UnavailableError:
         return None
     if drawing is None:
         return None
-    spec = drawing().properties(width=520).configure_view(stroke=None).to_dict()
+    spec = drawing().properties(width=width).configure_view(stroke=None).to_dict()
     # Vega escapes the text that it writes into SVG.
     return Markup(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))

@@ -85,7 +85,7 @@ def _of_systems(analysis: Analysis) -> Iterator[Figure]:
         )
         yield from _figure(
             f"{ranked.measure.capitalize()} of {first.name}",
-            first.corrected,
+            Interval(first.judged, None, None, first.n) if ranked.uncorrected else first.corrected,
             share,
             f"It is {whose}.",
         )
@@ -120,7 +120,7 @@ def _of_scores(analysis: Analysis) -> Iterator[Figure]:
         )
         yield from _figure(
             "Right at its best pass mark",
-            best.accuracy,
+            Interval(best.accuracy, None, None, 0),
             True,
             "On items that took no part in choosing the mark.",
         )
