@@ -14,6 +14,7 @@ from judgecheck_core.model import limits
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.config import read_config
+from scripts.make_glossary import glossary
 from tests.helpers.paths import ROOT
 
 
@@ -95,5 +96,20 @@ def test_limits_flags_and_names_are_all_documented():
 
 def test_links_lead_somewhere():
     for path in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for target in re.findall(r"\]\(([^)#]+)", path.read_text(encoding="utf-8")):
-            assert (path.parent / target).exists(), (path.name, target)
+        for file, anchor in re.findall(
+            r"\]\(([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8")
+        ):
+            target = path.parent / file if file else path
+            assert target.exists(), (path.name, file)
+            headings = (
+                re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
+                if anchor
+                else [""]
+            )
+            assert anchor in [
+                re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
+            ], (path.name, anchor)
+
+
+def test_the_glossary_is_the_products():
+    assert page("docs/glossary.md") == glossary()
