@@ -79,6 +79,13 @@ def _of_the_judges(analysis: Analysis) -> Verdict:
     if (chosen := choice(analysis)) is None:
         return _beside_people(analysis, trust)
     findings = [each for each in trust.findings if each != accuracy_sentence(analysis)]
+    seen = leading_intervals(analysis)[chosen.judge].accuracy.point
+    if not chosen.scaled and percent(seen) != (fair := percent(chosen.of_the_judge.point)):
+        findings.insert(
+            0,
+            f"{chosen.judge} scored {percent(seen)}, but picking the best involves luck, "
+            f"so expect {fair}.",
+        )
     if chosen.alone:
         weak = any(each.rater == chosen.judge for each in available(weak_spots(analysis)) or ())
         findings = [
