@@ -24,6 +24,7 @@ from judgecheck_core.present.topics.acceptance import (
     cut_sentence,
 )
 from judgecheck_core.present.topics.advice import (
+    HOW_METHODS_WORK,
     best_vote_sentence,
     every_label_table,
     label_table,
@@ -55,6 +56,7 @@ _QUICK_CELLS = 20_000
 def best_vote(analysis: Analysis) -> None:
     advised = widgets.require(advice(analysis), "healthy")
     widgets.lead(best_vote_sentence(advised))
+    st.caption(HOW_METHODS_WORK[advised.recommended])
     for remark in vote_remarks(advised):
         st.info(widgets.said(remark), icon=":material/info:")
     if advised.recommended_accuracy is None:
@@ -63,9 +65,12 @@ def best_vote(analysis: Analysis) -> None:
         widgets.chart(method_chart(analysis))
         widgets.show(method_table(analysis))
         st.caption(
-            "The best of several looks a little better than it is. The sentence above allows for "
-            "that, by making the choice again without each item that it scores."
+            "Whichever method comes out on top has had a little luck. The sentence at the "
+            "top allows "
+            "for that, so its figure may be lower than the table's."
         )
+        with st.expander("How each method works"):
+            widgets.points(HOW_METHODS_WORK[each.name] for each in advised.methods)
     hint = f"For every item. {advised.ties_broken:,} ties went to the commoner label."
     with st.container(horizontal=True):
         widgets.download(
@@ -85,7 +90,7 @@ def best_vote(analysis: Analysis) -> None:
                 "The panel model, for another run",
                 lambda: vote_file(analysis),
                 "vote.json",
-                help="Apply it to a run without truth: `judgecheck combine RUN --using vote.json`",
+                help="With this file, the combine command labels a later run that has no truth.",
             )
     if advised.weights and advised.recommended != "majority":
         with st.expander("Each rater's weight"):
@@ -99,6 +104,10 @@ def best_vote(analysis: Analysis) -> None:
 def accept_or_review(analysis: Analysis) -> None:
     found = widgets.require(acceptance(analysis), "healthy")
     top, usual = st.container(), found.suggested or found.curve[0]
+    st.caption(
+        f"{HOW_METHODS_WORK['panel-model']} It also says how sure it is, so you can accept "
+        "its surest labels and give the rest to a person."
+    )
     widgets.chart(acceptance_chart(analysis))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         cuts = {f"{cut.share:.1%} of items": cut for cut in found.curve}
@@ -158,20 +167,29 @@ def smaller_panel(analysis: Analysis) -> None:
         "accuracy first.",
     )
     widgets.show(without_table(analysis), "leaving-one-out")
-    with st.expander("Prices, to find the cheapest panel"):
-        _prices([each.rater for each in smaller.without if each.rater], analysis.settings.prices)
+    names, stated = [each.rater for each in smaller.without if each.rater], analysis.settings.prices
+    with st.expander("Prices, to find the cheapest panel", expanded=bool(stated)):
+        _prices(names, stated)
 
 
 def _prices(names: list[str], stated: dict[str, float]) -> None:
-    frame = pd.DataFrame({"Rater": names, "Price": [stated.get(name, 1.0) for name in names]})
-    edited = st.data_editor(frame, hide_index=True, disabled=["Rater"], width=420)
+    prices = [stated.get(name, np.nan if stated else 1.0) for name in names]
+    frame = pd.DataFrame({"Rater": names, "Price": prices})
+    edited = st.data_editor(
+        frame, hide_index=True, disabled=["Rater"], width=420, placeholder="no price"
+    )
 
     def apply() -> None:
         if not (edited["Price"] >= 0).all():
             raise InputError("Give every rater a price of 0 or more.")
         state.change(prices=stated | dict(zip(names, edited["Price"].tolist(), strict=True)))
 
-    st.button("Use these prices", on_click=widgets.guarded(apply))
+    with st.container(horizontal=True):
+        st.button("Use these prices", on_click=widgets.guarded(apply))
+        if stated:
+            st.button(
+                "Forget the prices", on_click=widgets.guarded(lambda: state.change(prices={}))
+            )
 
 
 def pass_rate(analysis: Analysis) -> None:
@@ -188,12 +206,12 @@ def without_truth(analysis: Analysis) -> None:
     with st.container(horizontal=True):
         merge = st.toggle(
             widgets.CONTROLS["merge_correlated"],
-            help="Raters with a kappa of 0.85 or more share one vote.",
+            help="Raters who nearly always agree (a kappa of 0.85 or more) share one vote.",
         )
         bounded = st.toggle(
             "95% intervals",
             analysis.panel.grid.size <= _QUICK_CELLS,
-            help=f"From {_REPLICATES} refits.",
+            help=f"The estimates are made {_REPLICATES} more times, on items drawn at random.",
         )
     fit = widgets.require(estimates(analysis, merge, _REPLICATES * bounded), "no-truth")
     best = max(fit.accuracy, key=fit.accuracy.__getitem__)
@@ -205,27 +223,28 @@ def without_truth(analysis: Analysis) -> None:
             f"{percent(fit.accuracy[best])}."
         )
         widgets.lead(
-            f"{doubted} They assume that raters err independently, which language models often do "
-            "not."
+            f"{doubted} The estimates assume that each rater makes its own mistakes, but language "
+            "models often make the same ones."
         )
         widgets.cautions(fit.warnings)
     widgets.show(estimate_rows(fit), "estimates")
     left, right = st.columns(2)
     with left:
-        rater = st.selectbox("Estimated confusion, per 100 items, of", fit.judges)
+        rater = st.selectbox("Out of 100 items of each kind, the labels given by", fit.judges)
         shares = {
             true: {given: 100 * share for given, share in zip(fit.classes, row, strict=True)}
             for true, row in zip(fit.classes, fit.confusion[rater], strict=True)
         }
-        widgets.chart(charts.confusion(shares, "Estimated class", rater))
+        widgets.chart(charts.confusion(shares, "the likely true label", rater))
     with right:
         widgets.show(prevalence_rows(fit))
         majority = majority_labels(analysis)
         widgets.download(
-            "Posteriors and majority labels",
+            "The likeliest labels, beside the majority's",
             lambda: csv_bytes(posterior_rows(fit, majority)),
             "posteriors.csv",
-            help="A posterior is the model's belief. It is not the chance of being right.",
+            help="The file also has the model's belief in each label (its posterior). That is "
+            "not the chance of being right.",
         )
 
 
@@ -236,14 +255,15 @@ def planning(_: Analysis) -> None:
     specificity = first.slider("Fails that a judge gets right", 0.5, 1.0, 0.85)
     prevalence = second.slider("Share of items that pass", 0.02, 0.98, 0.5)
     correlation = second.slider(
-        "Correlation of the judges' errors",
+        "How far the judges' mistakes overlap",
         0.0,
         0.95,
         0.3,
-        help="Public panels of language models show about 0.4.",
+        help="This is the correlation of their errors: 0 is unrelated. Public panels of language "
+        "models show about 0.4.",
     )
     missing = third.slider("Ratings missing", 0.0, 0.8, 0.0)
-    margin = third.slider("Wanted precision of kappa (±)", 0.01, 0.2, 0.05)
+    margin = third.slider("Measure agreement (kappa) to within", 0.01, 0.2, 0.05)
     confusion, shares = (
         binary_confusion(sensitivity, specificity),
         np.array([1 - prevalence, prevalence]),
@@ -255,7 +275,8 @@ def planning(_: Analysis) -> None:
     with top:
         three = outlooks[1]
         widgets.lead(
-            f"With 3 such judges, about {three.items_needed or 0:,} items pin kappa down to "
+            f"With 3 such judges, about {three.items_needed or 0:,} items measure "
+            "agreement to within "
             f"±{margin:g}, "
             f"and the majority is right on {percent(three.majority_accuracy)}. These figures are "
             "simulated."
@@ -264,7 +285,7 @@ def planning(_: Analysis) -> None:
         {
             "Judges": o.judges,
             "Items needed": o.items_needed,
-            "Expected kappa": o.kappa,
+            "Expected agreement (kappa)": o.kappa,
             "Majority's accuracy": o.majority_accuracy,
         }
         for o in outlooks

@@ -8,18 +8,23 @@ from judgecheck_core.model.codes import Code
 from judgecheck_core.model.results import available
 from judgecheck_core.present import charts
 from judgecheck_core.present.formats import count, number, percent
+from judgecheck_core.present.glossary import TERMS
 from judgecheck_core.present.topics.agreement import (
     agreement_sentence,
     coefficient_table,
     group_table,
     kappa_heatmap,
     kappa_name,
+    least_agreeing_sentence,
     pair_table,
+    pairs_from_worst,
     slice_caution,
     slice_chart,
     slice_table,
 )
 from judgecheck_core.ui import item_list, state, widgets
+
+_MOST_LABELS_BESIDE = 6
 
 st.title("Agreement", anchor=False)
 analysis = state.analysis()
@@ -32,26 +37,28 @@ widgets.cautions(
     if each.code in (Code.LOPSIDED_LABELS, Code.NUMBERS_AS_NAMES, Code.LABELS_DIFFER)
 )
 
-comparable = [pair for pair in agreed.pairwise_kappa if pair.n]
-ranked = sorted(comparable, key=lambda pair: 2 if pair.on_scale is None else pair.on_scale)[:2000]
-if len(analysis.view.panel.rater_names) > charts.MOST_RATERS:
+with st.spinner("Drawing the pairs", show_time=True):
+    ranked, heatmap = state.kept(pairs_from_worst, analysis), state.kept(kappa_heatmap, analysis)
+if least := least_agreeing_sentence(analysis):
+    st.markdown(widgets.said(least))
+if heatmap:
     st.caption(
-        f"The {charts.MOST_RATERS} raters with the most in common. An empty cell has too few "
-        "shared items."
+        "Each cell shows how far two raters agree: 0 is what chance gives, and 1 is always.",
+        help=TERMS[kappa_name(analysis)],
     )
-heatmap = state.kept(kappa_heatmap, analysis)
 if picked := widgets.picked_pair(heatmap, "kappa", [(pair.a, pair.b) for pair in ranked]):
     a, b = picked
     pair = next(pair for pair in ranked if (pair.a, pair.b) == picked)
     confusion, differing = items.disagreements(analysis.view, a, b)
-    bounds = intervals.pair_interval(analysis.view, a, b)
+    interval = intervals.pair_interval(analysis.view, a, b)
     widgets.lead(
         f"{a} and {b} differ on {differing.total:,} of {count(pair.n, 'item')}. "
-        f"{kappa_name(analysis)} is {number(pair.on_scale)} (95%: {number(bounds.low)} to "
-        f"{number(bounds.high)})."
+        f"{kappa_name(analysis)} is {number(pair.on_scale)} (95%: {number(interval.low)} "
+        f"to {number(interval.high)})."
     )
-    left, right = st.columns([2, 3]) if confusion else (None, st.container())
-    if left:
+    beside = 0 < len(confusion) <= _MOST_LABELS_BESIDE
+    left, right = st.columns([2, 3]) if beside else (st.container(), st.container())
+    if confusion:
         with left:
             widgets.chart(charts.confusion(confusion, a, b))
     with right:
@@ -62,14 +69,18 @@ if picked := widgets.picked_pair(heatmap, "kappa", [(pair.a, pair.b) for pair in
 st.subheader(
     "The whole panel",
     anchor=False,
-    help="Raw agreement and AC1 explain a low kappa on lopsided labels. No gate reads them.",
+    help="When nearly all items get one label, alpha can be low although raters rarely differ. "
+    "Raw agreement and AC1 show that. No gate reads them.",
 )
-widgets.show(coefficient_table(analysis, intervals=True), "coefficients")
+with st.spinner("Working out the intervals", show_time=True):
+    coefficients = coefficient_table(analysis, intervals=True)
+widgets.show(coefficients, "coefficients")
+widgets.terms(coefficients)
 if agreed.decided and agreed.decided.agreeing_pairs:
     share = percent(agreed.decided.both_abstained / agreed.decided.agreeing_pairs)
     st.caption(
-        f"{share} of the agreeing pairs of ratings are two abstentions, which is no agreement on "
-        "the question."
+        f"In {share} of the cases where two raters agree, both declined to answer. That is no "
+        "agreement on the question."
     )
 if available(groups(analysis)):
     st.subheader(
@@ -84,7 +95,8 @@ if len(analysis.panel.fields.columns):
         "by", items.grouping_fields(analysis.panel), "Choose a field of the items", width=360
     )
     if analysis.slices:
-        widgets.chart(slice_chart(analysis))
+        with st.spinner("Comparing the slices", show_time=True):
+            widgets.chart(slice_chart(analysis))
         widgets.show(slice_table(analysis), "slices")
         if caution := slice_caution(analysis, "page"):
             st.caption(caution)

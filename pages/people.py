@@ -26,7 +26,7 @@ from judgecheck_core.present.topics.people import (
     people_chart,
     people_sentence,
 )
-from judgecheck_core.ui import state, widgets
+from judgecheck_core.ui import item_list, state, widgets
 
 st.title("People and bias", anchor=False)
 analysis = state.analysis()
@@ -35,23 +35,31 @@ with st.spinner("Comparing with the people", show_time=True):
 
 if isinstance(compared, Unavailable):
     widgets.lead(
-        " ".join(biases[:2])
-        or "No people are marked in this panel, so there is no human ceiling to compare with."
+        biases[0]
+        if biases
+        else "No rater in this panel is marked as a person, so there is nobody to compare the "
+        "judges with."
     )
+    widgets.points(biases[1:])
     widgets.unavailable(compared, "pairwise")
 else:
     widgets.lead(people_sentence(compared))
+    widgets.points(biases)
     widgets.chart(people_chart(analysis))
     st.caption(
-        "The line is how well the people agree one to one. A judge is held against their "
-        "combined vote, which is easier to match, most of all without ties."
+        "The dashed line shows how well one person agrees with another. Each judge is "
+        "compared with "
+        "the people's combined vote, which is easier to match, above all when ties are left out."
     )
     widgets.show(match_table(analysis), "against-people")
     st.subheader(
         "Can a judge replace an annotator?",
         anchor=False,
-        help="The alternative annotator test (Calderon et al. 2025) leaves out one person at a "
-        "time, and asks whether the judge matches the others as well as that person does.",
+        help="This is the alternative annotator test (Calderon et al. 2025).",
+    )
+    st.caption(
+        "Each person is left out in turn, to see whether the judge matches the others as well as "
+        "that person does. The judge passes if it does so for half of the people."
     )
     widgets.show(alt_test_table(analysis), "alternative-annotator-test")
     allowances = {0.2: "Experts (0.2)", 0.15: "Skilled (0.15)", 0.1: "A crowd (0.1)"}
@@ -69,7 +77,7 @@ else:
 
 if available(position(analysis)):
     st.subheader(
-        "Position",
+        "Does the order of the answers matter?",
         anchor=False,
         help="A verdict that changes when the two answers swap places was not about the answers.",
     )
@@ -77,44 +85,45 @@ if available(position(analysis)):
     widgets.show(position_table(analysis), "position")
 if available(length(analysis)):
     st.subheader(
-        "Length",
+        "Does the longer answer win?",
         anchor=False,
         help="How much more often than the truth, or the people, a judge picks the longer answer.",
     )
     widgets.show(length_table(analysis), "length")
 if available(self_preference(analysis)):
     st.subheader(
-        "Self-preference",
+        "Does a judge favour its own model?",
         anchor=False,
         help="How much more than the other raters a judge favours its own model's answers.",
     )
     widgets.show(self_preference_table(analysis), "self-preference")
 if retests := available(retest(analysis)):
-    st.subheader("Retest", anchor=False, help="A rater against its own second pass.")
+    st.subheader(
+        "Does a rater agree with itself?",
+        anchor=False,
+        help="This is a retest: the same rater labels the same items twice.",
+    )
     widgets.show(retest_table(analysis), "retest")
-    name = st.selectbox("Passes of", list(retests), width=360)
-    left, right = st.columns(2)
-    with left:
-        widgets.chart(
-            charts.confusion(retests[name].confusion, "First", "Second")
-            if retests[name].confusion
-            else None
-        )
-    with right:
-        widgets.show(changed_labels({name: retests[name]}), "changed-labels", rows=7)
+    name = st.selectbox("Show the two rounds of", list(retests), width=360)
+    if retests[name].confusion:
+        widgets.chart(charts.confusion(retests[name].confusion, "first label", "second label"))
+    changed = items.listing_of(analysis.view.everyone, changed_labels({name: retests[name]}))
+    item_list.show(changed, "changed-labels", retests[name].raters)
 if available(calibration(analysis)):
     st.subheader(
-        "Calibration",
+        "Does its confidence mean anything?",
         anchor=False,
-        help="On the dashed line, a rater that says 80% is right 80% of the time.",
+        help="This is calibration. On the dashed line, a rater that says 80% is right 80% of the "
+        "time.",
     )
     widgets.chart(calibration_chart(analysis))
     widgets.show(calibration_table(analysis), "calibration")
 if available(probes(analysis)):
     st.subheader(
-        "Probes",
+        "Do irrelevant changes sway it?",
         anchor=False,
-        help="A bias is found where a change moves clearly more verdicts than a plain repeat does.",
+        help="A probe changes something that should not matter. A bias is found where that moves "
+        "clearly more verdicts than asking again does.",
     )
     widgets.show(probe_table(analysis), "probes")
 

@@ -1,6 +1,9 @@
+from itertools import cycle
+
+import pandas as pd
 import streamlit as st
 
-from judgecheck_core.analysis.sections.items import fields_of
+from judgecheck_core.analysis.sections.items import listing_of
 from judgecheck_core.analysis.sections.systems import disputed_questions, systems
 from judgecheck_core.present.formats import count, literal
 from judgecheck_core.present.topics.systems import (
@@ -13,14 +16,15 @@ from judgecheck_core.present.topics.systems import (
     winner_table,
 )
 from judgecheck_core.review.progress import open_items
-from judgecheck_core.ui import state, widgets
-from judgecheck_core.ui.review import item, planning
+from judgecheck_core.ui import item_list, state, widgets
+from judgecheck_core.ui.review import planning
 
-_FIRST_REVIEW, _MOST_QUESTIONS, _MOST_SIDE_BY_SIDE = 100, 500, 4
+_FIRST_REVIEW, _MOST_SIDE_BY_SIDE = 100, 8
 
 st.title("Systems", anchor=False)
 analysis = state.analysis()
-ranked = widgets.require(systems(analysis), "systems")
+with st.spinner("Ranking the systems", show_time=True):
+    ranked = widgets.require(systems(analysis), "systems")
 names = [each.name for each in ranked.ranking]
 widgets.lead(systems_sentence(ranked))
 widgets.points(systems_points(ranked))
@@ -63,26 +67,28 @@ if disputes := disputed_questions(analysis, a, b):
             f"{ahead:,}"
         )
     ):
-        titles = {
-            f"{question}: {a if gap > 0 else b} is ahead": rows
-            for question, gap, rows in disputes[:_MOST_QUESTIONS]
-        }
-        rows = titles[
-            st.selectbox(
-                "Question",
-                list(titles),
-                help="The widest gaps first, by the truth or else by the judges.",
-            )
-        ]
-        for column, row in zip(st.columns(2) * _MOST_SIDE_BY_SIDE, rows, strict=False):
+        answers = pd.DataFrame(
+            [
+                (analysis.panel.items[row], question, a if gap > 0 else b, abs(gap))
+                for question, gap, rows in disputes
+                for row in rows
+            ],
+            columns=["Item", "Question", "Ahead", "By"],
+        )
+        st.caption("The widest gaps come first, by the truth or else by the judges.")
+        place = item_list.choose(listing_of(analysis.panel, answers), "disputed", opened=True)
+        chosen, question = answers.iloc[place or 0][["Item", "Question"]]
+        alike = answers["Item"][answers["Question"] == question]
+        opened = list(dict.fromkeys([chosen, *alike]))[:_MOST_SIDE_BY_SIDE]
+        for column, each in zip(cycle(st.columns(min(len(opened), 2))), opened):
             with column:
-                item.text_of(analysis.panel.items[row], fields_of(analysis.panel, row))
+                item_list.open_item(analysis.panel, each)
 
 st.subheader("Which judge flatters which system", anchor=False)
 if flattery := flattery_chart(analysis):
     widgets.chart(flattery)
     st.caption(
-        "How much more a judge overrates a system than the others. A figure is written "
-        "where it clears zero."
+        "Orange means that a judge overrates this system more than it does the other systems. A "
+        "figure is written only where luck is an unlikely cause."
     )
 widgets.show(winner_table(analysis), "winners")

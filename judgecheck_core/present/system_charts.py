@@ -5,7 +5,27 @@ from collections.abc import Mapping
 import pandas as pd
 
 from judgecheck_core.model.results import Interval
-from judgecheck_core.present.charts import BLUE, DIVERGING, ORANGE, Chart, deferred, name_axis
+from judgecheck_core.present.charts.base import (
+    BLUE,
+    DIVERGING,
+    INK,
+    ORANGE,
+    Chart,
+    deferred,
+    noted,
+    value_axis,
+)
+from judgecheck_core.present.charts.grids import fitting_text
+from judgecheck_core.present.charts.names import (
+    legend_of,
+    name_channel,
+    notable,
+    row_height,
+    short_names,
+    slant,
+)
+
+_MOST_COLUMNS = 30
 
 
 @deferred
@@ -19,28 +39,35 @@ def standings(
         [*rows, *((name, "Corrected", i.point, i.low, i.high) for name, i in true.items())],
         columns=["System", "Score", "Value", "Low", "High"],
     ).dropna(subset="Value")
+    names, note = notable(
+        {n: judged[n] if true[n].point is None else true[n].point for n in judged}
+    )
+    short = short_names(names)
+    frame = frame.assign(row=frame["System"].map(short)).dropna(subset="row")
     kinds = slice(0 if "Corrected" in set(frame["Score"]) else 1, None)
     domain = ["Corrected", "By the judges"][kinds]
     colours = alt.Scale(domain=domain, range=[BLUE, ORANGE][kinds])
     shapes = alt.Scale(domain=domain, range=["circle", "diamond"][kinds])
     form = ".1%" if share else ".2f"
     base = alt.Chart(frame).encode(
-        alt.Y("System:N", sort=list(judged), title=None, axis=name_axis(260)),
-        alt.Color("Score:N", scale=colours, title=None),
+        name_channel(alt.Y, "row", short.values()),
+        alt.Color("Score:N", scale=colours, title=None, legend=legend_of(domain)),
         tooltip=[
             "System:N",
             "Score:N",
             *(alt.Tooltip(f"{n}:Q", format=form) for n in ("Value", "Low", "High")),
         ],
     )
-    axis = alt.Axis(format="~%" if share else "~f", tickCount=6)
-    x = alt.X("Value:Q", title=title, axis=axis, scale=alt.Scale(zero=False, padding=12))
-    return alt.layer(
+    x = alt.X(
+        "Value:Q", title=title, axis=value_axis(share), scale=alt.Scale(zero=False, padding=12)
+    )
+    layers = alt.layer(
         base.mark_point(size=90, filled=True, opacity=1).encode(
             x, alt.Shape("Score:N", scale=shapes, title=None)
         ),
         base.mark_rule(strokeWidth=2).encode(x="Low:Q", x2="High:Q"),
-    ).properties(height=alt.Step(30 if len(judged) <= 14 else 18))
+    )
+    return noted(layers.properties(height=row_height(len(names))), note)
 
 
 @deferred
@@ -65,9 +92,21 @@ def flattery(bias: Mapping[str, Mapping[str, Interval]], share: bool) -> Chart:
         columns=["Judge", "System", "Overrated", "Low", "High", "clear"],
     )
     reach, form = max(frame["Overrated"].abs().max(), 0.1), "+.0%" if share else "+.1f"
-    base = alt.Chart(frame).encode(
-        alt.X("System:N", sort=None, title=None, axis=name_axis(labelAngle=-30)),
-        alt.Y("Judge:N", sort=None, title=None, axis=name_axis()),
+    sizes = frame["Overrated"].abs()
+    judges, of_judges = notable(
+        {n: sizes[frame["Judge"] == n].max() for n in frame["Judge"].unique()}, "largest bias"
+    )
+    systems, of_systems = notable(
+        {n: sizes[frame["System"] == n].max() for n in frame["System"].unique()},
+        "largest bias",
+        _MOST_COLUMNS,
+    )
+    rows, columns = short_names(judges), short_names(systems)
+    frame = frame.assign(row=frame["Judge"].map(rows), column=frame["System"].map(columns))
+    labels = list(columns.values())
+    base = alt.Chart(frame.dropna(subset=["row", "column"])).encode(
+        name_channel(alt.X, "column", labels, **slant(labels)),
+        name_channel(alt.Y, "row", rows.values()),
         tooltip=[
             "Judge:N",
             "System:N",
@@ -79,11 +118,12 @@ def flattery(bias: Mapping[str, Mapping[str, Interval]], share: bool) -> Chart:
         range=[DIVERGING[3], DIVERGING[2], DIVERGING[1]],
         interpolate="rgb",
     )
-    return alt.layer(
-        base.mark_rect(cornerRadius=2).encode(
-            alt.Color("Overrated:Q", scale=scale, legend=alt.Legend(format=form))
-        ),
-        base.mark_text(color="#14181d")
+    legend = alt.Legend(format=form, orient="right", titleOrient="right", gradientLength=100)
+    layers = alt.layer(
+        base.mark_rect(cornerRadius=2).encode(alt.Color("Overrated:Q", scale=scale, legend=legend)),
+        base.mark_text(color=INK, fontSize=fitting_text(5))
         .encode(alt.Text("Overrated:Q", format=form))
         .transform_filter("datum.clear"),
-    ).properties(height=alt.Step(30))
+    )
+    notes = of_judges and f"Judges: {of_judges}", of_systems and f"Systems: {of_systems}"
+    return noted(layers.properties(height=row_height(len(rows))), *notes)

@@ -7,13 +7,18 @@ import streamlit as st
 from judgecheck_core.analysis.sections.items import Listing, fields_of
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.present.formats import csv_bytes, literal
-from judgecheck_core.ui import widgets
+from judgecheck_core.ui import state, widgets
 from judgecheck_core.ui.review import item as one_item
+
+
+def _blind() -> bool:
+    """An annotator must see neither votes nor truth, whichever page comes to list items."""
+    return state.visitor().annotator is not None
 
 
 def choose(listing: Listing, name: str, rows: int = 6, opened: bool = False) -> int | None:
     """The chosen row's place in the listing. With `opened`, there always is one."""
-    if not listing.total:
+    if not listing.total or _blind():
         return None
     # A choice belongs to the rows that it was made among.
     key = f"rows:{name}:{crc32(''.join([*listing.rows, *listing.rows['Item']]).encode())}"
@@ -38,6 +43,8 @@ def show(
 
 
 def open_item(panel: Panel, item: str, first: tuple[str, ...] = ()) -> None:
+    if _blind():
+        return
     panel, row = panel.as_given, panel.row(item)
     one_item.text_of(item, fields_of(panel, row))
     if panel.truth is not None and (truth := panel.label(panel.truth.codes[row])):

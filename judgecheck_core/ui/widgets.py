@@ -1,6 +1,7 @@
 """The pieces that pages are made of. Users' text goes through these, and stays text."""
 
 import html
+import re
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -22,6 +23,7 @@ from judgecheck_core.ui import catalogue, delivery, state
 from judgecheck_core.ui.registry import PAGES
 
 T = TypeVar("T")
+_MOST_PAIRS = 2000
 # What the command's messages call a flag, the dashboard has as a control.
 CONTROLS: dict[str, str] = {
     **{name: each.control for name, each in DECLARED.items()},
@@ -216,8 +218,12 @@ def show(frame: pd.DataFrame, name: str | None = None, rows: int = 12, **named: 
             config[column] = st.column_config.NumberColumn(format="%.1f%%", **how)
         elif pd.api.types.is_float_dtype(frame[column]):
             config[column] = st.column_config.NumberColumn(format="%.3f", **how)
-    if "Flags" in frame and frame["Flags"].str.len().max() > 24:
-        config["Flags"] = st.column_config.TextColumn(width=270)
+        elif how["help"]:
+            config[column] = st.column_config.Column(**how)
+    # Left to itself, the grid cuts these to make room for the figures.
+    for column in {"Advice", "Flags"} & set(frame):
+        letters = max(len(str(each)) for each in (column, *frame[column]))
+        config[column] = st.column_config.TextColumn(width=min(270, 8 * letters + 24))
     shown.attrs = {}
     height: int | Literal["content"] = "content" if len(frame) <= rows else 33 * rows + 52
     event = st.dataframe(
@@ -257,19 +263,51 @@ def chart(figure: Drawing | None) -> None:
         st.altair_chart(figure(), width="stretch")
 
 
+def terms(*frames: pd.DataFrame) -> None:
+    """For tables whose terms stand in rows, where no heading's help can explain them."""
+    names = [str(name) for frame in frames for name in frame.get("Figure", ())]
+    used = [
+        t for t in TERMS if any(re.search(rf"^(\S+'s )?{re.escape(t)}\b", n, re.I) for n in names)
+    ]
+    with st.expander("What these figures mean"):
+        st.markdown("\n".join(f"- **{term}.** {TERMS[term]}" for term in used))
+
+
 def picked_pair(
     figure: Drawing | None, key: str, pairs: list[tuple[str, str]]
 ) -> tuple[str, str] | None:
-    """A heatmap above a menu of its pairs. A click on a cell chooses in the menu."""
-    menu = f"{key}:pair"
+    """A heatmap above a menu of its pairs. Both choose, and the first pair is chosen until then."""
+    if not pairs:
+        chart(figure)
+        return None
+    session, now = st.session_state, state.opened()
+    scope = now.key, now.digest, session.get("criterion"), pairs[0]
+    held = session.setdefault(f"{key}:held", {"scope": None, "pair": None, "drawn": 0})
 
-    def pick() -> None:
-        for cell in st.session_state[key]["selection"].get(PICK) or []:
+    def choose_anew(pair: tuple[str, str]) -> None:
+        # A chart reports only a changed selection, so its old one has to go with it.
+        held.update(scope=scope, pair=pair, drawn=held["drawn"] + 1)
+
+    if held["scope"] != scope or held["pair"] not in pairs:
+        choose_anew(pairs[0])
+    name = f"{key}:chart:{held['drawn']}"
+
+    def click() -> None:
+        for cell in session[name]["selection"].get(PICK) or []:
             names = {cell.get("Rater"), cell.get("With")}
-            st.session_state[menu] = next((pair for pair in pairs if set(pair) == names), pairs[0])
+            held["pair"] = next((pair for pair in pairs if set(pair) == names), held["pair"])
 
     if figure is not None:
-        st.altair_chart(figure(), width="stretch", key=key, on_select=pick, selection_mode=PICK)
-    if not pairs:
-        return None
-    return st.selectbox("Click a cell, or choose a pair", pairs, key=menu, format_func=" and ".join)
+        st.altair_chart(figure(), width="stretch", key=name, on_select=click, selection_mode=PICK)
+    chosen: tuple[str, str] = held["pair"]
+    cut = f" The menu has the worst {_MOST_PAIRS:,} of {len(pairs):,} pairs."
+    bound(
+        st.selectbox,
+        f"{key}:pair",
+        chosen,
+        choose_anew,
+        "Click a cell, or choose a pair." + cut * (len(pairs) > _MOST_PAIRS),
+        list(dict.fromkeys([*pairs[:_MOST_PAIRS], chosen])),
+        format_func=" and ".join,
+    )
+    return chosen

@@ -9,6 +9,7 @@ from judgecheck_core.analysis.learned_vote import learned_labels
 from judgecheck_core.analysis.scoring import Scoring, learning, uncombinable
 from judgecheck_core.analysis.sections.acceptance import Acceptance, acceptance
 from judgecheck_core.analysis.sections.agreement import Coefficients
+from judgecheck_core.analysis.sections.cautions import first_few
 from judgecheck_core.analysis.sections.estimates import DawidSkeneFit, estimates
 from judgecheck_core.analysis.sections.independence import Errors, rater_errors
 from judgecheck_core.analysis.state import Analysis, once
@@ -220,10 +221,12 @@ def sub_panels(view: View, errors: Errors | None) -> SubPanels | Unavailable:
     if scoring.lacks:
         return SubPanels(without, (), reason=scoring.lacks)
     stated = view.settings.prices
-    if stated and (unpriced := [name for name in names if not stated.get(name, -1) >= 0]):
-        raise InputError(
-            flag("prices") + f" needs a price of 0 or more for {', '.join(unpriced[:10])}."
-        )
+    if negative := [name for name in names if not stated.get(name, 0) >= 0]:
+        raise InputError(flag("prices") + f" needs a price of 0 or more for {first_few(negative)}.")
+    # A judge may have joined, or come back, since the prices were set.
+    unpriced = [name for name in names if name not in stated] if stated else []
+    reason = f"there is none for {first_few(unpriced)}" if unpriced else None
+    stated = {} if unpriced else stated
     prices = np.array([stated.get(name, 1.0) for name in names])
 
     def teams(gold: voting.Gold) -> list[list[int]]:
@@ -246,7 +249,7 @@ def sub_panels(view: View, errors: Errors | None) -> SubPanels | Unavailable:
         )
         for members, credit in zip(teams(scoring.gold), credits, strict=True)
     )
-    return SubPanels(without, tuple(by_size), recommended)
+    return SubPanels(without, tuple(by_size), recommended, reason)
 
 
 def _without(

@@ -30,7 +30,7 @@ _WORRYING_NOTES: dict[NoteKind, Code] = {
 _PERSON = re.compile(r"human|person|expert", re.IGNORECASE)
 
 
-def _listed(names: list[str]) -> str:
+def first_few(names: list[str]) -> str:
     return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
 
 
@@ -61,7 +61,7 @@ def _of_criteria(parts: dict[str, Analysis], said: tuple[Caution, ...]) -> Itera
     for name, rating_here in judges.items():
         if absent := sorted(set().union(*judges.values()) - rating_here):
             message = (
-                f"{name}: nothing from {', '.join(absent[:5])}. No gate checks their coverage here."
+                f"{name}: nothing from {first_few(absent)}. No gate checks their coverage here."
             )
             yield Caution(Code.ABSENT_FROM_CRITERION, message)
 
@@ -69,7 +69,8 @@ def _of_criteria(parts: dict[str, Analysis], said: tuple[Caution, ...]) -> Itera
 def _of_receipt(receipt: Receipt) -> Iterator[Caution]:
     wrong = [note for note in receipt.notes if note.kind in ("malformed", "unknown-label")]
     if wrong:
-        files = _listed(list(dict.fromkeys(note.file for note in wrong)))
+        worst_first = sorted(wrong, key=lambda note: -note.count)
+        files = first_few(list(dict.fromkeys(note.file for note in worst_first)))
         count = sum(note.count for note in wrong)
         message = f"{count:,} rows were left out as unreadable or outside the label set: {files}."
         yield Caution(Code.ROWS_LEFT_OUT, message)
@@ -106,15 +107,16 @@ def _of_panel(view: View, agreement: Agreement, validity: dict[str, Validity]) -
     thin = [
         n for n, v in validity.items() if v.precision is not None and v.negatives < FEW_NEGATIVES
     ]
-    if thin:
+    if thin := sorted(thin, key=lambda name: validity[name].negatives):
         message = (
             f"Fewer than {FEW_NEGATIVES} true negatives stand behind the precision of "
-            f"{_listed(thin)}."
+            f"{first_few(thin)}."
         )
         yield Caution(Code.FEW_NEGATIVES, message)
     if view.settings.truth_from_humans and view.uploaded.truth is not None:
         yield Caution(
-            Code.TRUTH_REPLACED, "The people's plurality is used in place of the given truth."
+            Code.TRUTH_REPLACED,
+            "The label that most people gave is used in place of the given truth.",
         )
     if validity and view.settings.truth_sample == "by-class" and view.weights is None:
         message = "Truth was sampled by class, so accuracy and precision hold for that mix only."
@@ -160,7 +162,7 @@ def _of_labels(panel: Panel) -> Iterator[Caution]:
         stray = (totals > 0) & (totals <= 5) & (totals < few)
         if rare := [f"{panel.labels[c]!r} ({totals[c]}×)" for c in np.flatnonzero(stray)]:
             message = (
-                f"Rare labels that may be slips: {_listed(rare)}. See "
+                f"Rare labels that may be slips: {first_few(rare)}. See "
                 + flag("map")
                 + " and "
                 + flag("labels")
@@ -183,7 +185,7 @@ def _of_labels(panel: Panel) -> Iterator[Caution]:
     own = used > 0
     for name, labels, others in zip(panel.rater_names, own, own.sum(axis=0) - own, strict=True):
         if labels.sum() >= 2 and others.any() and not others[labels].any():
-            theirs = _listed([panel.labels[code] for code in np.flatnonzero(labels)])
+            theirs = first_few([panel.labels[code] for code in np.flatnonzero(labels)])
             message = (
                 f"Nobody else uses the labels of {name} ({theirs}). Join them with "
                 + flag("map", "FROM=TO")
@@ -202,19 +204,21 @@ def _of_raters(view: View) -> Iterator[Caution]:
     names = view.panel.rater_names
     expected = view.judges or names
     if not view.panel.with_raters(expected).crowd:
-        low = [f"{n} ({view.coverage[n]:.0%})" for n in expected if view.coverage[n] < 0.9]
+        ranked = sorted(expected, key=view.coverage.__getitem__)
+        low = [f"{n} ({view.coverage[n]:.0%})" for n in ranked if view.coverage[n] < 0.9]
         if low:
             yield Caution(
                 Code.LOW_COVERAGE,
-                f"Some raters have verdicts on only part of the items: {_listed(low)}. Leaving out "
+                f"Some raters have verdicts on only part of the items: {first_few(low)}. "
+                "Leaving out "
                 "hard items can flatter a judge, and skipped positives lower its recall.",
             )
     if fakes := [name for name in names if view.panel.vendors.get(name) == "fake"]:
-        yield Caution(Code.FAKE_JUDGE, f"Made-up verdicts, from no real model: {_listed(fakes)}.")
+        yield Caution(Code.FAKE_JUDGE, f"Made-up verdicts, from no real model: {first_few(fakes)}.")
     unmarked = [name for name in view.judges if _PERSON.search(name)]
     if unmarked and len(unmarked) < len(view.judges):
         message = (
-            f"Counted as judges: {_listed(unmarked)}. If they are people, mark them with "
+            f"Counted as judges: {first_few(unmarked)}. If they are people, mark them with "
             + flag("humans")
             + "."
         )
@@ -225,6 +229,6 @@ def _of_raters(view: View) -> Iterator[Caution]:
         if min(len(firsts), len(lasts)) > 1 and len(firsts) * len(lasts) == len(names):
             yield Caution(
                 Code.CRITERIA_AS_RATERS,
-                f"The raters' names end in {_listed(sorted(lasts))}. If those are criteria, they "
+                f"The raters' names end in {first_few(sorted(lasts))}. If those are criteria, they "
                 "are being pooled: choose one criterion's columns with " + flag("label_key") + ".",
             )

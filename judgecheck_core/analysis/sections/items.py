@@ -38,7 +38,9 @@ class Listing:
 
     panel: Panel
     places: Ints
+    # Is given all the places, or the first ones.
     columns: Callable[[Ints], Mapping[str, object]]
+    unlisted: frozenset[str] = frozenset()
 
     @property
     def total(self) -> int:
@@ -56,10 +58,26 @@ class Listing:
         return frame
 
     def whole(self) -> pd.DataFrame:
-        """Every row, with every field uncut."""
-        frame = pd.DataFrame({"Item": self.panel.items[self.places], **self.columns(self.places)})
+        """Every row, with every field uncut, and the votes for which the table has no room."""
+        votes = {
+            f"Vote of {name}": _labels(self.panel, self.panel.grid[self.places, place])
+            for place, name in enumerate(self.panel.rater_names)
+            if name in self.unlisted
+        }
+        listed = {"Item": self.panel.items[self.places], **self.columns(self.places)}
+        frame = pd.DataFrame(listed | votes)
         fields = self.panel.fields.iloc[self.places].reset_index(drop=True)
         return pd.concat([frame, fields.rename(columns={n: f"{n} (field)" for n in frame})], axis=1)
+
+
+def listing_of(panel: Panel, frame: pd.DataFrame) -> Listing:
+    """From a table whose column Item holds ids of this panel."""
+    places = panel.items.get_indexer(pd.Index(frame.get("Item", []), dtype=panel.items.dtype))
+    assert (places >= 0).all()
+    others = [name for name in frame if name != "Item"]
+    return Listing(
+        panel, places, lambda shown: {str(n): frame[n].iloc[: len(shown)].tolist() for n in others}
+    )
 
 
 def fields_of(panel: Panel, row: int) -> dict[str, str]:
@@ -123,7 +141,8 @@ def side_by_side(
                 found[f"Reasoning of {name}"] = reasons
         return found
 
-    return Listing(panel, rows, columns)
+    others = () if panel.crowd else panel.rater_names
+    return Listing(panel, rows, columns, frozenset(others) - set(raters))
 
 
 def _first_ratings(panel: Panel, axis: str, place: int) -> pd.DataFrame:
@@ -150,9 +169,10 @@ def shared_errors(errors: Errors, a: str, b: str) -> Listing:
     return side_by_side(errors.panel, rows, (a, b))
 
 
-def error_map(errors: Errors, raters: list[str], most: int = 60) -> pd.DataFrame:
-    """Items from the most errors to the fewest, thinned evenly where there are many."""
+def error_map(errors: Errors, raters: list[str], most: int = 60) -> tuple[pd.DataFrame, int]:
+    """Items from the most errors to the fewest, thinned evenly, and how many there were."""
     rows = np.flatnonzero((errors.grid >= 0).any(axis=1))
+    total = len(rows)
     rows = rows[np.argsort(-(errors.grid[rows] == 1).sum(axis=1), kind="stable")]
     rows = rows[np.unique(np.linspace(0, len(rows) - 1, min(most, len(rows))).astype(int))]
     cells = [
@@ -161,10 +181,12 @@ def error_map(errors: Errors, raters: list[str], most: int = 60) -> pd.DataFrame
         for name in raters
         if (outcome := errors.grid[row, errors.panel.rater_names.index(name)]) >= 0
     ]
-    return pd.DataFrame(cells, columns=["Item", "Rater", "Outcome"])
+    return pd.DataFrame(cells, columns=["Item", "Rater", "Outcome"]), total
 
 
-def browse(view: View, classes: list[str], search: str = "") -> Listing:
+def browse(
+    view: View, classes: list[str], search: str = "", settled: Mapping[str, str] | None = None
+) -> Listing:
     """Items of these consensus classes, whose id or text holds the search words."""
     assert view.votes is not None
     panel, (kinds, winners) = view.votes, view.consensus
@@ -177,6 +199,7 @@ def browse(view: View, classes: list[str], search: str = "") -> Listing:
         return {
             "Consensus": [CLASSES[kind] for kind in kinds[shown]],
             "Majority label": _labels(panel, winners[shown]),
+            **({} if settled is None else {"Settled as": [*map(settled.get, panel.items[shown])]}),
             "Votes": [
                 ", ".join(
                     f"{n} {label}" for label, n in zip(panel.labels, counts, strict=True) if n

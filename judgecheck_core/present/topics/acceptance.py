@@ -32,7 +32,7 @@ def acceptance_sentence(found: Acceptance) -> str:
     return (
         f"The {percent(first.share)} of items that the panel model is surest of are right about "
         f"{percent(first.accuracy.point)} of the time ({span(first.accuracy, share=True)}). Accept "
-        f"with care: at no share does the whole interval reach {percent(DEPENDABLE)}."
+        f"with care: however few you accept, they are not surely {percent(DEPENDABLE)} right."
     )
 
 
@@ -40,14 +40,14 @@ def acceptance_table(analysis: Analysis) -> pd.DataFrame:
     rows = [
         {
             "Accepted": cut.share,
-            "Held-out accuracy": cut.accuracy.point,
+            "Accuracy on unseen items": cut.accuracy.point,
             "95% interval": span(cut.accuracy, True),
             "Items with truth": cut.accuracy.n,
             "Least probability": cut.probability,
         }
         for cut in needed(acceptance(analysis)).curve
     ]
-    return table(rows, ["Accepted", "Held-out accuracy"])
+    return table(rows, ["Accepted", "Accuracy on unseen items"])
 
 
 def acceptance_chart(analysis: Analysis) -> Drawing:

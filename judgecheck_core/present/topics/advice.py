@@ -25,6 +25,16 @@ METHODS = {
 }
 
 
+HOW_METHODS_WORK = {
+    "majority": "The majority vote takes the label that most judges gave.",
+    "best-judge": "The best single judge is the one that matched the truth most often.",
+    "weighted-vote": "The weighted vote gives more say to judges that are right more often.",
+    "dawid-skene": "Dawid-Skene guesses whom to trust from the votes alone, without the truth.",
+    "panel-model": "The panel model learns from the truth what each judge's vote is worth beside "
+    "the others, so that copies count once.",
+}
+
+
 def best_vote_sentence(advised: Advice) -> str:
     name, accuracy = METHODS[advised.recommended], advised.recommended_accuracy
     if accuracy is None:
@@ -80,7 +90,7 @@ def learned_sentences(advised: Advice) -> list[str]:
     methods = {each.name: each for each in advised.methods}
     own, best = methods["panel-model"], methods[advised.recommended]
     sentences = [
-        f"On held-out items the panel model is right on {percent(own.accuracy)} "
+        f"On items that it has not seen, the panel model is right on {percent(own.accuracy)} "
         f"({span(own.interval, share=True)}), and a plain majority on "
         f"{percent(methods['majority'].accuracy)}."
     ]
@@ -96,13 +106,17 @@ def sub_panel_sentence(smaller: SubPanels) -> str:
     team = smaller.recommended
     if team is None:
         return f"To choose a smaller panel, {smaller.reason}."
+    unpriced = f" Prices were not used, since {smaller.reason}." if smaller.reason else ""
     if len(team.raters) == len(smaller.without) - 1:
-        return "Keep them all: every smaller panel that was tried is measurably less accurate."
+        return (
+            "Keep them all: every smaller panel that was tried is measurably less "
+            f"accurate.{unpriced}"
+        )
     kind = "smallest" if team.price is None else "cheapest"
     return (
         f"The {kind} panel that is about as accurate as the best one found is "
         f"{listed(team.raters, 9)}. Allowing for luck in that choice, expect it to be right on "
-        f"{percent(team.accuracy.point)} of items ({span(team.accuracy, share=True)})."
+        f"{percent(team.accuracy.point)} of items ({span(team.accuracy, share=True)}).{unpriced}"
     )
 
 
@@ -116,12 +130,12 @@ def method_table(analysis: Analysis) -> pd.DataFrame:
     rows = [
         {
             "Method": METHODS[each.name] + (" (recommended)" * (each.name == advised.recommended)),
-            "Held-out accuracy": each.accuracy,
+            "Accuracy on unseen items": each.accuracy,
             "95% interval": span(each.interval, True),
         }
         for each in advised.methods
     ]
-    return table(rows, ["Held-out accuracy"])
+    return table(rows, ["Accuracy on unseen items"])
 
 
 def size_table(analysis: Analysis) -> pd.DataFrame:
@@ -129,7 +143,7 @@ def size_table(analysis: Analysis) -> pd.DataFrame:
     rows = [
         {
             "Size": len(team.raters),
-            "Held-out accuracy": team.accuracy.point,
+            "Accuracy on unseen items": team.accuracy.point,
             "95% interval": span(team.accuracy, True),
             "Effective judges": team.effective_raters,
             "Price": team.price,
@@ -137,7 +151,7 @@ def size_table(analysis: Analysis) -> pd.DataFrame:
         }
         for team in smaller.by_size
     ]
-    return table(rows, ["Held-out accuracy"])
+    return table(rows, ["Accuracy on unseen items"])
 
 
 def without_table(analysis: Analysis) -> pd.DataFrame:
@@ -180,12 +194,12 @@ def probability_rows(result: Labelled) -> pd.DataFrame:
 
 def method_chart(analysis: Analysis) -> Drawing | None:
     measured = {METHODS[m.name]: m.interval for m in needed(advice(analysis)).methods if m.interval}
-    return charts.forest(measured, "Accuracy on held-out items", share=True) if measured else None
+    return charts.forest(measured, "Accuracy on unseen items", share=True) if measured else None
 
 
 def size_chart(analysis: Analysis) -> Drawing | None:
     teams = {f"The best {len(t.raters)}": t.accuracy for t in smaller_panels(analysis).by_size}
-    title = "Accuracy of their majority, on held-out items"
+    title = "Accuracy of their majority, on unseen items"
     return charts.forest(teams, title, share=True) if teams else None
 
 
@@ -198,11 +212,11 @@ def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
         return
     makers = {"": method_table, "Smaller panels": size_table, "Leaving one out": without_table}
     frames = tables_of(analysis, makers)
-    points = vote_remarks(advised)
+    points = [HOW_METHODS_WORK[advised.recommended], *vote_remarks(advised)]
     points += [sub_panel_sentence(advised.sub_panels)] if advised.sub_panels else []
     if advised.estimates and advised.recommended_accuracy is None:
         points += [each.message for each in advised.estimates.warnings]
-        frames["Dawid-Skene estimates, made without truth"] = estimate_rows(advised.estimates)
+        frames["Estimates from the votes alone, without truth"] = estimate_rows(advised.estimates)
     yield Block("Advice", best_vote_sentence(advised), tuple(points), frames)
 
 

@@ -14,6 +14,7 @@ from judgecheck_core.analysis.sections.consensus import (
 )
 from judgecheck_core.analysis.sections.groups import groups
 from judgecheck_core.analysis.sections.intervals import alpha_interval, headline_intervals
+from judgecheck_core.analysis.sections.pairs import PairKappa
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.results import Coefficient, Interval, Unavailable, available, needed
@@ -23,6 +24,19 @@ from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import count, listed, number, percent, span, table
 from judgecheck_core.stats.consensus import SPLIT
+
+# The JSON keeps the textbook's words, whose "fair" sounds like praise.
+_STRENGTH = {
+    "poor": "very weak",
+    "fair": "weak",
+    "substantial": "strong",
+    "near perfect": "very strong",
+}
+
+
+def strength(figure: Coefficient) -> str:
+    word = figure.interpretation or ""
+    return _STRENGTH.get(word, word)
 
 
 def _headline_alpha(analysis: Analysis) -> Coefficient:
@@ -35,7 +49,7 @@ def agreement_sentence(analysis: Analysis) -> str:
         return f"Agreement cannot be measured: {alpha.reason}."
     if analysis.view.panel.unmarked:
         return (
-            f"On which items belong on top, agreement is {alpha.interpretation}: alpha is "
+            f"On which items belong on top, agreement is {strength(alpha)}: alpha is "
             f"{number(alpha.value)}, where 0 is chance and 1 is perfect. The scores themselves "
             "are not compared, since their scales may differ."
         )
@@ -43,7 +57,7 @@ def agreement_sentence(analysis: Analysis) -> str:
     if raw is not None and analysis.settings.ordered:
         same = f" Near misses earn credit; scores are identical {percent(raw)} of the time."
     return (
-        f"Agreement is {alpha.interpretation}: alpha is {number(alpha.value)}, where 0 is chance "
+        f"Agreement is {strength(alpha)}: alpha is {number(alpha.value)}, where 0 is chance "
         f"and 1 is perfect.{same}"
     )
 
@@ -60,7 +74,7 @@ def coefficient_table(analysis: Analysis, intervals: bool = True) -> pd.DataFram
     bounds = headline_intervals(analysis) if intervals else None
 
     def row(name: str, figure: Coefficient, interval: Interval | None = None) -> dict[str, object]:
-        reading = figure.reason or figure.interpretation or ""
+        reading = figure.reason or strength(figure)
         return {
             "Figure": name,
             "Value": figure.value,
@@ -70,7 +84,7 @@ def coefficient_table(analysis: Analysis, intervals: bool = True) -> pd.DataFram
         }
 
     gated = agreed.name_free or agreed
-    kind = ", name-free" if agreed.name_free else ""
+    kind = ", on the winner" if agreed.name_free else ""
     level = gated.krippendorff_alpha.level
     rows = [
         row(
@@ -116,7 +130,7 @@ def pair_table(analysis: Analysis) -> pd.DataFrame:
             "Kappa": pair.kappa,
             "Linear kappa": pair.linear_kappa,
             "Quadratic kappa": pair.quadratic_kappa,
-            "Name-free kappa": pair.name_free_kappa,
+            "Kappa on the winner": pair.name_free_kappa,
             "Same label": pair.agreement,
             "Items": pair.n,
             "Note": pair.reason or "",
@@ -209,20 +223,44 @@ def item_table(analysis: Analysis) -> pd.DataFrame:
 def kappa_name(analysis: Analysis) -> str:
     if analysis.panel.values is not None:
         return "Quadratic kappa"
-    return "Name-free kappa" if analysis.panel.pairwise else "Kappa"
+    return "Kappa on the winner" if analysis.panel.pairwise else "Kappa"
+
+
+def pairs_from_worst(analysis: Analysis) -> list[PairKappa]:
+    """The pairs with items in common, from the one that agrees least."""
+    comparable = (pair for pair in agreement(analysis).pairwise_kappa if pair.n)
+    return sorted(comparable, key=lambda pair: 2 if pair.on_scale is None else pair.on_scale)
+
+
+def _least_agreeing(analysis: Analysis) -> PairKappa | None:
+    """None where no pair agrees less than another."""
+    measured = [pair for pair in pairs_from_worst(analysis) if pair.on_scale is not None]
+    return measured[0] if measured and measured[0].on_scale != measured[-1].on_scale else None
+
+
+def least_agreeing_sentence(analysis: Analysis) -> str | None:
+    if (pair := _least_agreeing(analysis)) is None:
+        return None
+    return (
+        f"{pair.a} and {pair.b} agree least: their {kappa_name(analysis).lower()} is "
+        f"{number(pair.on_scale)}, on {count(pair.n, 'item')}."
+    )
 
 
 def kappa_heatmap(analysis: Analysis) -> Drawing | None:
     cells = [(p.a, p.b, p.on_scale, p.n) for p in agreement(analysis).pairwise_kappa]
     if all(cell[2] is None for cell in cells):
         return None
-    return charts.heatmap(cells, analysis.view.panel.rater_names, kappa_name(analysis))
+    least = _least_agreeing(analysis)
+    marked = (least.a, least.b, "the pair that agrees least") if least else None
+    names = analysis.view.panel.rater_names
+    return charts.heatmap(cells, names, kappa_name(analysis), marked=marked)
 
 
 def alpha_chart(parts: Mapping[str, Analysis]) -> Drawing:
     alphas = {name: alpha_interval(part) for name, part in parts.items()}
     ranked = sorted(alphas.items(), key=lambda each: each[1].point or 0)
-    return charts.forest(dict(ranked), "Alpha, with its 95% interval")
+    return charts.forest(dict(ranked), "Agreement (alpha), with its 95% interval")
 
 
 def slice_chart(analysis: Analysis) -> Drawing:
@@ -230,7 +268,7 @@ def slice_chart(analysis: Analysis) -> Drawing:
 
 
 def _blocks(analysis: Analysis, intervals: bool) -> Iterator[Block]:
-    points = []
+    points = [*filter(None, [least_agreeing_sentence(analysis)])]
     if counts := available(class_counts(analysis)):
         points.append(
             "Items: " + ", ".join(f"{n:,} {name}" for name, n in counts.items() if n) + "."

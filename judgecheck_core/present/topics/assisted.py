@@ -26,7 +26,7 @@ def worth_sentence(analysis: Analysis) -> str | None:
     worth = int(float(f"{helped.worth:.2g}"))
     return (
         f"For the raters' accuracy, your {count(helped.n, 'label')} equal about {worth:,} random "
-        "ones, counted plainly."
+        "ones used without the judges' votes."
     )
 
 

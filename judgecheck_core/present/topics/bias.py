@@ -9,38 +9,56 @@ from judgecheck_core.analysis.sections.bias import length, position, probes, sel
 from judgecheck_core.analysis.sections.calibration import calibration
 from judgecheck_core.analysis.sections.retest import Retest, retest
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.results import Probe, available, needed
+from judgecheck_core.model.results import Interval, Probe, available, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
-from judgecheck_core.present.formats import UNDEFINED, percent, span, table
+from judgecheck_core.present.formats import UNDEFINED, listed, percent, span, table
 from judgecheck_core.present.topics.people import one_judge_beside_people
+
+_OFTEN = 0.1
+
+
+def _worst_first(figures: Mapping[str, Interval], clear_of: float | None = None) -> list[str]:
+    """With `clear_of`, only the raters whose whole interval lies above it."""
+    found = (n for n, each in figures.items() if clear_of is None or (each.low or 0) > clear_of)
+    return sorted(found, key=lambda name: -(figures[name].point or 0))
+
+
+def _also(others: list[str], what: str) -> str:
+    verb = "does" if len(others) == 1 else "do"
+    return f" So {verb} {listed(others, 3)}, {what}." if others else ""
 
 
 def bias_sentences(analysis: Analysis) -> list[str]:
-    """Only those that are clear of their intervals."""
-    reference = "the truth does" if analysis.view.panel.truth else "the people do"
-    said = [
-        f"{name} changes {percent(each.inconsistency)} of its verdicts when the answers swap "
-        "places."
-        for name, each in (available(position(analysis)) or {}).items()
-        if (each.interval.low or 0) > 0.1
-    ]
-    said += [
-        f"{name} prefers the longer answer more often than {reference}."
-        for name, each in (available(length(analysis)) or {}).items()
-        if (each.excess.low or 0) > 0
-    ]
-    said += [
-        f"{name} favours answers by {each.system}, its own model."
-        for name, each in (available(self_preference(analysis)) or {}).items()
-        if (each.excess.low or 0) > 0
-    ]
+    """One for each kind of bias that is clear of its interval, naming the worst rater first."""
+    said = []
+    swaps = available(position(analysis)) or {}
+    if names := _worst_first({n: each.interval for n, each in swaps.items()}, _OFTEN):
+        said.append(
+            f"{names[0]} changes {percent(swaps[names[0]].inconsistency)} of its verdicts when the "
+            f"answers swap places.{_also(names[1:], f'on over {_OFTEN:.0%} of verdicts')}"
+        )
+    lengths = available(length(analysis)) or {}
+    if names := _worst_first({n: each.excess for n, each in lengths.items()}, 0):
+        reference = "the truth does" if analysis.view.panel.truth else "the people do"
+        prefer = "prefers" if len(names) == 1 else "prefer"
+        said.append(f"{listed(names, 3)} {prefer} the longer answer more often than {reference}.")
+    own = available(self_preference(analysis)) or {}
+    if names := _worst_first({n: each.excess for n, each in own.items()}, 0):
+        said.append(
+            f"{names[0]} favours answers by {own[names[0]].system}, its own model."
+            + _also(names[1:], "each with its own model")
+        )
+    moved: dict[str, dict[str, Interval]] = {}
+    for name, tried in (available(probes(analysis)) or {}).items():
+        for probe, each in tried.items():
+            if each.found:
+                moved.setdefault(probe, {})[name] = each.changed
     return said + [
-        f"{name} is moved by the {probe} probe."
-        for name, probes in (available(probes(analysis)) or {}).items()
-        for probe, each in probes.items()
-        if each.found
+        f"{listed(_worst_first(by), 3)} {'is' if len(by) == 1 else 'are'} moved by the "
+        f"{probe} probe."
+        for probe, by in moved.items()
     ]
 
 
@@ -56,7 +74,8 @@ def position_table(analysis: Analysis) -> pd.DataFrame:
             "Changes favouring the first": span(each.first_slot_share, True),
             "Pairs": each.n,
         }
-        for name, each in by_rater.items()
+        for name in _worst_first({n: each.interval for n, each in by_rater.items()})
+        for each in [by_rater[name]]
     ]
     return table(rows, ["Changed"])
 
@@ -72,7 +91,8 @@ def length_table(analysis: Analysis) -> pd.DataFrame:
             "95% interval": span(each.excess, True),
             "Pairs": each.excess.n,
         }
-        for name, each in by_rater.items()
+        for name in _worst_first({n: each.excess for n, each in by_rater.items()})
+        for each in [by_rater[name]]
     ]
     return table(rows, ["Picks the longer", "The truth does", "Excess"])
 
@@ -87,7 +107,8 @@ def self_preference_table(analysis: Analysis) -> pd.DataFrame:
             "95% interval": span(each.excess, True),
             "Items": each.excess.n,
         }
-        for name, each in by_rater.items()
+        for name in _worst_first({n: each.excess for n, each in by_rater.items()})
+        for each in [by_rater[name]]
     ]
     return table(rows, ["Excess"])
 
@@ -160,7 +181,8 @@ def probe_table(analysis: Analysis) -> pd.DataFrame:
 
 def position_chart(analysis: Analysis) -> Drawing:
     changed = {name: each.interval for name, each in needed(position(analysis)).items()}
-    return charts.forest(changed, "Verdicts that change with the order", share=True)
+    ranked = {name: changed[name] for name in _worst_first(changed)}
+    return charts.forest(ranked, "Verdicts that change with the order", share=True)
 
 
 def calibration_chart(analysis: Analysis) -> Drawing | None:
@@ -181,7 +203,7 @@ _TABLES = {
 
 def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
     if frames := tables_of(analysis, {caption: make for (_, caption), make in _TABLES.items()}):
-        points, chart = tuple(bias_sentences(analysis)[:8]), partial(calibration_chart, analysis)
+        points, chart = tuple(bias_sentences(analysis)), partial(calibration_chart, analysis)
         yield Block("Bias and calibration", "", points, frames, chart)
 
 

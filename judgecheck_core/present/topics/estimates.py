@@ -23,7 +23,7 @@ def estimate_rows(fit: DawidSkeneFit) -> pd.DataFrame:
                 "Sensitivity, 95%": span(bounds.get(fit.positive or ""), True),
                 "Est. specificity": (fit.specificity or {}).get(name),
                 "Specificity, 95%": span(bounds.get(negative), True),
-                "Youden's J": (fit.youden or {}).get(name),
+                "Better than guessing by": (fit.youden or {}).get(name),
             }
         )
     return table(rows, ["Est. accuracy", "Est. sensitivity", "Est. specificity"])

@@ -1,5 +1,6 @@
 """Whether the raters fail together."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
@@ -7,17 +8,36 @@ import pandas as pd
 
 from judgecheck_core.analysis.sections import items
 from judgecheck_core.analysis.sections.independence import (
+    PairErrors,
+    WorstPair,
     coincident_error,
     independence,
     rater_errors,
 )
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.results import Unavailable, available, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic
 from judgecheck_core.present.charts import Drawing
-from judgecheck_core.present.formats import UNDEFINED, needs, number, p_value, span, table
+from judgecheck_core.present.formats import (
+    UNDEFINED,
+    count,
+    listed,
+    needs,
+    number,
+    p_value,
+    span,
+    table,
+)
+
+_UNLIKELY = 0.05
+
+
+def shares_mistakes(pair: PairErrors | WorstPair) -> bool:
+    """Whether the two are wrong together more often than chance would give."""
+    return pair.excess > ROUNDING
 
 
 def independence_sentence(analysis: Analysis) -> str:
@@ -26,18 +46,73 @@ def independence_sentence(analysis: Analysis) -> str:
         return needs(worth)
     if worth.effective_raters is None:
         return f"Shared errors cannot be measured: {worth.reason}."
-    who = "votes on an item" if analysis.view.panel.crowd else "raters"
-    said = (
-        f"The {worth.raters:.3g} {who} are worth {number(worth.effective_raters, 1)} "
-        "independent ones"
+    shared, effective = needed(coincident_error(analysis)), number(worth.effective_raters, 1)
+    fair = analysis.view.representative
+    where = "" if fair else " on the items with truth, which are not a fair sample of the panel"
+    # The estimate falls with any correlation, also that of raters who are wrong on different items.
+    understated = (
+        f" The figure of {effective} effective judges is too harsh, since it also counts raters "
+        "who are wrong on different items as alike."
     )
-    if not analysis.view.representative:
-        return f"{said} on the items with truth, which are not a fair sample of the panel."
-    if worth.null_efficiency is None or worth.p_value is None:
+    if not any(map(shares_mistakes, shared.pairs)):
+        said = f"No two raters are wrong together more often than chance would give{where}."
+        return said + understated * (effective != number(worth.raters, 1))
+    who = "raters that can be compared" if worth.excluded_raters else "raters"
+    who = "votes on an item" if analysis.view.panel.crowd else who
+    said = f"The {worth.raters:.3g} {who} are worth {effective} independent ones{where}"
+    if not fair or worth.null_efficiency is None or worth.p_value is None:
         return f"{said}."
+    phis = [pair.phi for pair in shared.pairs if pair.phi is not None]
+    opposed = (worth.saturated or -min(phis) > max(phis)) and (
+        shared.permutation_p or 1
+    ) > _UNLIKELY
+    unclear = "There is no clear sign that the raters make the same mistakes."
+    if worth.p_value <= _UNLIKELY and opposed:
+        return unclear + understated
     chance = number(worth.null_efficiency.median * worth.raters, 1)
-    ending = "Their errors are linked." if worth.p_value <= 0.05 else "No link shows."
-    return f"{said}; truly independent raters would score about {chance} here. {ending}"
+    ending = "They tend to make the same mistakes." if worth.p_value <= _UNLIKELY else unclear
+    return f"{said}; raters with unrelated mistakes would score about {chance} here. {ending}"
+
+
+def absence_sentences(analysis: Analysis) -> list[str]:
+    """Why each rater that has no part in the figures has none."""
+    errors, reasons = needed(rater_errors(analysis)), defaultdict(list)
+    for name in needed(independence(analysis)).excluded_raters:
+        own = errors.grid[:, errors.panel.rater_names.index(name)]
+        right, wrong = (own == 0).any(), (own == 1).any()
+        if right and not wrong:
+            reason = "made no mistakes on the items with truth, so there are none to share"
+        elif wrong and not right:
+            reason = "got every item with truth wrong, so there is no pattern to compare"
+        else:
+            reason = "had no partner with both right and wrong answers on enough of the same items"
+        reasons[reason].append(name)
+    return [f"Not counted here: {listed(names)} {reason}." for reason, names in reasons.items()]
+
+
+def pair_sentence(analysis: Analysis, pair: PairErrors) -> str:
+    names, gap = f"{pair.a} and {pair.b}", number(abs(pair.excess), 1)
+    both = f"{names} are both wrong on {count(pair.both_wrong, 'item')}"
+    if not pair.both_wrong:
+        return f"{names} are never wrong on the same item."
+    if gap == number(0, 1):
+        return f"{both}, about as many as chance would give."
+    if not shares_mistakes(pair):
+        return f"{both}, {gap} fewer than chance would give."
+    said, shared = f"{both}, {gap} more than chance would give.", needed(coincident_error(analysis))
+    worst, p = shared.worst_pair, shared.permutation_p
+    if worst is None or (worst.a, worst.b) != (pair.a, pair.b):
+        return said
+    said += " No pair is further above chance." * (len(shared.pairs) > 1)
+    if p is None:
+        return said
+    luck = "Luck is an unlikely cause" if p <= _UNLIKELY else "Luck could explain it"
+    return f"{said} {luck} ({p_value(p)})."
+
+
+def pairs_from_worst(analysis: Analysis) -> list[PairErrors]:
+    measured = (pair for pair in needed(coincident_error(analysis)).pairs if pair.phi is not None)
+    return sorted(measured, key=lambda pair: -pair.excess)
 
 
 def independence_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
@@ -50,12 +125,12 @@ def independence_table(analysis: Analysis, intervals: bool = True) -> pd.DataFra
         else UNDEFINED
     )
     rows: list[tuple[str, float | None, str]] = [
-        ("Effective judges (the lower of the next two)", worth.effective_raters, span(interval)),
-        ("By mean correlation (Kish)", worth.effective_raters_kish, UNDEFINED),
-        ("By the largest eigenvalue", worth.effective_raters_eigen, UNDEFINED),
-        ("Independent raters would score", null.median * worth.raters if null else None, band),
-        ("p, against independent raters", worth.p_value, UNDEFINED),
-        ("Mean error correlation (phi)", worth.mean_phi, UNDEFINED),
+        ("Effective judges", worth.effective_raters, span(interval)),
+        ("Estimate from the average pair", worth.effective_raters_kish, UNDEFINED),
+        ("Estimate from the strongest pattern", worth.effective_raters_eigen, UNDEFINED),
+        ("If mistakes were unrelated", null.median * worth.raters if null else None, band),
+        ("Chance of so low a figure", worth.p_value, UNDEFINED),
+        ("Overlap of mistakes", worth.mean_phi, UNDEFINED),
     ]
     return table(
         [{"Figure": name, "Value": value, "95% range": text} for name, value, text in rows]
@@ -68,7 +143,7 @@ def error_pair_table(analysis: Analysis) -> pd.DataFrame:
         {
             "Rater": pair.a,
             "With": pair.b,
-            "Phi": pair.phi,
+            "Overlap of mistakes": pair.phi,
             "Both wrong": pair.both_wrong,
             "Above chance": pair.excess,
             "Items": pair.n,
@@ -85,13 +160,19 @@ def _phi_cells(analysis: Analysis) -> list[charts.Cell]:
 
 def phi_heatmap(analysis: Analysis) -> Drawing | None:
     names, cells = needed(rater_errors(analysis)).panel.rater_names, _phi_cells(analysis)
-    return charts.heatmap(cells, names, "Phi", warm=True) if cells else None
+    worst, marked = needed(coincident_error(analysis)).worst_pair, None
+    if worst and shares_mistakes(worst) and len(cells) > 1:
+        marked = worst.a, worst.b, "the pair with the most shared mistakes beyond chance"
+    return charts.heatmap(cells, names, "Overlap of mistakes", True, marked) if cells else None
 
 
 def error_map(analysis: Analysis) -> Drawing:
     errors = needed(rater_errors(analysis))
-    order = charts.shown_raters(_phi_cells(analysis), errors.panel.rater_names)
-    return charts.error_map(items.error_map(errors, order), order)
+    order, note = charts.shown_raters(_phi_cells(analysis), errors.panel.rater_names)
+    cells, total = items.error_map(errors, order)
+    shown = cells["Item"].nunique()
+    thinned = f"{shown} of {total:,} items shown, evenly from hardest to easiest."
+    return charts.error_map(cells, order, [note, thinned * (shown < total)])
 
 
 def null_chart(analysis: Analysis) -> Drawing | None:
@@ -102,25 +183,25 @@ def null_chart(analysis: Analysis) -> Drawing | None:
     return charts.distribution(
         null.values * worth.raters,
         (null.low * worth.raters, null.high * worth.raters),
-        "Effective judges, if errors were unrelated",
+        "Effective judges, if mistakes were unrelated",
         {"This panel": worth.effective_raters},
     )
 
 
 def _blocks(analysis: Analysis, intervals: bool) -> Iterator[Block]:
     lead, shared = independence_sentence(analysis), available(coincident_error(analysis))
+    absent = tuple(absence_sentences(analysis)) if shared else ()
     if shared is None or (worst := shared.worst_pair) is None:
-        yield Block("Independence", lead)
+        yield Block("Independence", lead, absent)
         return
-    p = "" if shared.permutation_p is None else f" ({p_value(shared.permutation_p)})"
-    points = (
-        f"{worst.a} and {worst.b} share {number(worst.excess, 1)} more errors than chance{p}.",
-        "Items that are hard for everyone also link the errors.",
-    )
-    frames = {
-        "": independence_table(analysis, intervals),
-        "Pairs that fail together most": error_pair_table(analysis).head(5),
-    }
+    points, frames = absent, {"": independence_table(analysis, intervals)}
+    if shares_mistakes(worst):
+        points += (
+            pair_sentence(analysis, pairs_from_worst(analysis)[0]),
+            "Items that are hard for everyone also cause shared mistakes.",
+        )
+        pairs = error_pair_table(analysis)
+        frames["Pairs that fail together most"] = pairs[pairs["Above chance"] > ROUNDING].head(5)
     yield Block("Independence", lead, points, frames, partial(phi_heatmap, analysis))
 
 

@@ -13,6 +13,12 @@ from judgecheck_core.present.blocks import Block, Topic
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import percent, span, table
 
+_SOURCES = {
+    "ppi++": "a random sample",
+    "ppi++ (Wilson)": "a small or one-sided random sample",
+    "rogan-gladen": "chosen passes and fails",
+}
+
 
 def pass_rate_sentence(analysis: Analysis) -> str:
     rates = needed(pass_rates(analysis))
@@ -21,7 +27,9 @@ def pass_rate_sentence(analysis: Analysis) -> str:
     corrected = assisted_pass_rate(analysis) or rate.corrected
     if corrected.point is None:
         return f"{said} That cannot be corrected: {rate.reason}."
-    sampled = "by class" if rate.method == "rogan-gladen" else "at random"
+    sampled = (
+        "as so many passes and so many fails" if rate.method == "rogan-gladen" else "at random"
+    )
     return (
         f"{said} The true rate is about {percent(corrected.point)} "
         f"({span(corrected, share=True)}), if the truth was sampled {sampled}."
@@ -39,7 +47,7 @@ def pass_rate_table(analysis: Analysis) -> pd.DataFrame:
             {"Rater": name, "As judged": rate.judged} for name, rate in _by_voter(analysis).items()
         ]
         corrected = {"Corrected": true.point, "95% interval": span(true, True)}
-        basis = {"Method": "assisted", "With truth": true.n}
+        basis = {"Corrected from": "the labels and all the votes", "With truth": true.n}
         return table([row | corrected | basis for row in judged], ["As judged", "Corrected"])
     rows = [
         {
@@ -47,7 +55,8 @@ def pass_rate_table(analysis: Analysis) -> pd.DataFrame:
             "As judged": rate.judged,
             "Corrected": rate.corrected.point,
             "95% interval": span(rate.corrected, True),
-            "Method": rate.reason or rate.method,
+            "Corrected from": _SOURCES.get(rate.method, ""),
+            "Why not corrected": rate.reason or "",
             "With truth": rate.corrected.n,
         }
         for name, rate in _by_voter(analysis).items()

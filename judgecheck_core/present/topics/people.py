@@ -18,9 +18,14 @@ def people_sentence(compared: Humans) -> str:
     tested = {
         n: j.alt_test.passed for n, j in compared.judges.items() if j.alt_test.passed is not None
     }
-    passed = [name for name, passes in tested.items() if passes]
+    best_first = sorted(
+        tested, key=lambda n: -(compared.judges[n].alt_test.advantage_probability or 0)
+    )
+    passed = [name for name in best_first if tested[name]]
     ceiling = compared.ceiling
-    among = f"The people agree with each other at alpha {number(ceiling.value)}."
+    among = (
+        f"The people agree with each other at alpha {number(ceiling.value)}, where 1 is perfect."
+    )
     if ceiling.value is None:
         among = f"The people's agreement with each other is undefined: {ceiling.reason}."
     if not compared.judges:
@@ -29,16 +34,16 @@ def people_sentence(compared: Humans) -> str:
         return f"{among} Too few labels overlap to say whether a judge could replace them."
     if passed:
         return (
-            f"{listed(passed)} can stand in for an annotator, by the alternative annotator test. "
-            f"{among}"
+            f"{listed(passed)} can stand in for an annotator, matching the other people about as "
+            f"well as a person does. {among}"
         )
-    if close := [name for name in tested if compared.judges[name].alt_test.unproven]:
+    if close := [name for name in best_first if compared.judges[name].alt_test.unproven]:
         return (
             f"{listed(close)} may be as good as an annotator, but there are too few labels from "
-            f"each person to pass the alternative annotator test. {among}"
+            f"each person to prove it. {among}"
         )
     who = f"{listed(tested)} cannot" if len(tested) == 1 else "No judge can"
-    return f"{who} stand in for an annotator, by the alternative annotator test. {among}"
+    return f"{who} stand in for an annotator: a person matches the other people better. {among}"
 
 
 def match_table(analysis: Analysis) -> pd.DataFrame:
@@ -59,7 +64,7 @@ def match_table(analysis: Analysis) -> pd.DataFrame:
                         "Same label, 95%": span(match.agreement_interval, True),
                         "Kappa": match.kappa,
                         "Kappa, 95%": span(match.kappa_interval),
-                        "Name-free kappa": match.name_free_kappa.point
+                        "Kappa on the winner": match.name_free_kappa.point
                         if match.name_free_kappa
                         else None,
                         "Items": match.n,
@@ -90,8 +95,8 @@ def alt_test_table(analysis: Analysis) -> pd.DataFrame:
         {
             "Judge": name,
             "Can replace an annotator": replaces(test),
-            "Winning rate": test.winning_rate,
-            "Advantage probability": test.advantage_probability,
+            "People it matches": test.winning_rate,
+            "As good as a person on": test.advantage_probability,
             "People tested": len(test.p_values),
             "Quadratic kappa": judge.concordance.point if judge.concordance else None,
             "Items": test.n,
@@ -99,7 +104,7 @@ def alt_test_table(analysis: Analysis) -> pd.DataFrame:
         for name, judge in compared.judges.items()
         for test in [judge.alt_test]
     ]
-    return table(rows, ["Winning rate", "Advantage probability"])
+    return table(rows, ["People it matches", "As good as a person on"])
 
 
 def people_chart(analysis: Analysis) -> Drawing | None:
@@ -122,7 +127,7 @@ def people_chart(analysis: Analysis) -> Drawing | None:
             rows[name] = judge.without_ties.kappa_interval
     measure = "Kappa" if analysis.panel.values is None else "Quadratic kappa"
     ceiling = ("People with each other (alpha)", compared.ceiling.interval)
-    return charts.forest(rows, f"{measure} with the people", reference=ceiling)
+    return charts.forest(rows, f"Agreement with the people ({measure.lower()})", reference=ceiling)
 
 
 def one_judge_beside_people(analysis: Analysis) -> bool:
@@ -133,13 +138,15 @@ def one_judge_beside_people(analysis: Analysis) -> bool:
 def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
     if compared := available(humans(analysis)):
         makers = {
-            "Against the people's plurality": match_table,
-            "The alternative annotator test": alt_test_table,
+            "Against the label that most people gave": match_table,
+            "Can a judge replace an annotator?": alt_test_table,
             f"By {analysis.settings.by}": match_table_by_slice,
         }
         allowance = (
-            f"The test lets a judge trail a person by {analysis.settings.epsilon:g} (epsilon): 0.1 "
-            "suits a crowd, 0.15 skilled annotators and 0.2 experts."
+            "A judge is cheaper than a person, so it may trail one by "
+            f"{analysis.settings.epsilon:g} "
+            "and still pass: 0.1 suits a crowd, 0.15 skilled annotators and 0.2 experts. This is "
+            "the alternative annotator test."
         )
         frames, chart = tables_of(analysis, makers), partial(people_chart, analysis)
         yield Block("People", people_sentence(compared), (allowance,), frames, chart)

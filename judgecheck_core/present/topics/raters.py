@@ -10,7 +10,7 @@ from judgecheck_core.analysis.sections.scores import misfits
 from judgecheck_core.analysis.sections.triage import Flag, Recommendation, Trait, triage
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.results import Unavailable, available, needed
+from judgecheck_core.model.results import Interval, Unavailable, available, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
@@ -108,17 +108,26 @@ def validity_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
     return table(rows, ["Accuracy", "Coverage", "Recall", "Precision", "On decided", "Specificity"])
 
 
+def _by_accuracy(analysis: Analysis) -> dict[str, Interval]:
+    """The rows of both charts: every rater, the most accurate first."""
+    unknown = dict.fromkeys(available(triage(analysis)) or (), Interval(None, None, None, 0))
+    bounds = unknown | {name: each.accuracy for name, each in leading_intervals(analysis).items()}
+    return dict(
+        sorted(bounds.items(), key=lambda each: (each[1].point is None, -(each[1].point or 0)))
+    )
+
+
 def accuracy_chart(analysis: Analysis) -> Drawing | None:
-    needed(validity(analysis))
-    bounds = {name: each.accuracy for name, each in leading_intervals(analysis).items()}
-    busiest = sorted(bounds, key=lambda name: -bounds[name].n)[: charts.MOST_RATERS]
-    ranked = {name: bounds[name] for name in sorted(busiest, key=lambda n: -(bounds[n].point or 0))}
-    return charts.forest(ranked, "Accuracy, with its 95% interval", share=True) if ranked else None
+    if not needed(validity(analysis)):
+        return None
+    return charts.forest(_by_accuracy(analysis), "Accuracy, with its 95% interval", share=True)
 
 
 def label_chart(analysis: Analysis) -> Drawing:
     given = {name: each.distribution for name, each in needed(triage(analysis)).items()}
-    return charts.label_mix(given, analysis.settings.ordered)
+    ranked = _by_accuracy(analysis) if available(validity(analysis)) else {}
+    accuracy = {name: each.point for name, each in ranked.items()}
+    return charts.label_mix(given, analysis.settings.ordered, accuracy or None)
 
 
 def _blocks(analysis: Analysis, intervals: bool) -> Iterator[Block]:

@@ -15,21 +15,22 @@ def uncertainty_sentence(analysis: Analysis) -> str:
     if alpha.low is None:
         return f"There is no interval: {alpha.reason}."
     return (
-        f"From {count(alpha.n, 'item')}, alpha is {number(alpha.point)}; the true value probably "
-        f"lies from {span(alpha)}."
+        f"On these {count(alpha.n, 'item')}, agreement (alpha) is {number(alpha.point)}. "
+        "On many more "
+        f"items like them, it would probably lie from {span(alpha)}."
     )
 
 
 def against_threshold(interval: Interval, threshold: float | None) -> str:
-    said = f"{number(interval.point)}, from {span(interval)}."
+    said = f"It is {number(interval.point)}, and probably from {span(interval)}."
     if threshold is None or interval.point is None:
         return said
     side = "above" if interval.point >= threshold else "below"
     more = items_to_settle(interval, threshold)
     if more == 0:
-        return f"{said} Clearly {side} {threshold:g}."
-    remedy = would_settle(interval, more) if more else "It sits on it."
-    return f"{said} Too close to {threshold:g} to call. {remedy}"
+        return f"{said} That is clearly {side} {threshold:g}."
+    remedy = would_settle(interval, more) if more else "The estimate sits on the threshold."
+    return f"{said} That is too close to {threshold:g} to call. {remedy}"
 
 
 def _alpha_draws(analysis: Analysis) -> Drawing | None:

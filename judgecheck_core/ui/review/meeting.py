@@ -23,12 +23,10 @@ def item_table(view: View, panel: Panel, review: Review | None) -> None:
         if CLASSES.index(name) in view.consensus[0]
     )
     classes, search = first.multiselect("Show", CLASSES, [usual]), second.text_input("Search")
-    listing = items.browse(view, classes, search)
+    listing = items.browse(view, classes, search, review.progress.settled if review else None)
     if not listing.total:
         st.caption("No item matches.")
         return
-    if review:
-        listing.rows.insert(3, "Settled as", listing.rows["Item"].map(review.progress.settled))
     row = item_list.choose(listing, "items", opened=True) or 0
     discuss(panel, listing.rows["Item"].iloc[row], review, "table")
 

@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from judgecheck_core.analysis.sections.items import listing_of
 from judgecheck_core.analysis.view import View
 from judgecheck_core.api import krippendorff_alpha
 from judgecheck_core.present import charts
@@ -13,14 +14,12 @@ from judgecheck_core.present.topics.assisted import precision_sentence, worth_se
 from judgecheck_core.review.narrowing import narrowing
 from judgecheck_core.review.team import members
 from judgecheck_core.review.truth import truth_json, truth_rows
-from judgecheck_core.ui import state, widgets
+from judgecheck_core.ui import item_list, state, widgets
 from judgecheck_core.ui.clicks import once_a_look
 from judgecheck_core.ui.review.context import Review
 from judgecheck_core.ui.review.meeting import answers_on, discuss
 from judgecheck_core.workspace.schema import REOPEN
 from judgecheck_core.workspace.store import OWNER, Answer
-
-_RULINGS_IN_VIEW = 6
 
 
 def results(view: View, review: Review) -> None:
@@ -37,12 +36,23 @@ def results(view: View, review: Review) -> None:
         {item for (_, item), note in progress.notes.items() if note} | progress.not_blind
     )
     remarks = [{"Item": item, **row} for item in marked for row in answers_on(review, item)]
-    widgets.show(
-        table([row for row in remarks if row["Note"] or row["Changed after the votes"]]), "notes"
-    )
+    notes = table([row for row in remarks if row["Note"] or row["Changed after the votes"]])
+    if len(notes):
+        st.subheader("Notes and late changes", anchor=False)
+        _list(notes, "notes")
     _rulings(review)
     if progress.settled:
         _downloads(review)
+
+
+def _list(frame: pd.DataFrame, name: str, opened: bool = False) -> str | None:
+    """Returns the open item. What was said of an item outlasts it, if a new upload drops it."""
+    panel = state.analysis().panel
+    present = frame["Item"].isin(panel.items)
+    if not present.all():
+        st.caption("These items are no longer in the panel:")
+        widgets.show(frame[~present], f"{name}-on-missing-items")
+    return item_list.show(listing_of(panel, frame[present]), name, opened=opened)
 
 
 def _precision(review: Review) -> None:
@@ -127,7 +137,7 @@ def _agreement(view: View, review: Review) -> None:
     )
     st.markdown(
         f"The annotators agree at alpha **{number(alpha.value)}**, on "
-        f"{count(alpha.n, 'shared item')}."
+        f"{count(alpha.n, 'shared item')}. Chance gives 0, and 1 is perfect."
     )
 
 
@@ -137,20 +147,10 @@ def _rulings(review: Review) -> None:
         return
     st.subheader("The owner's rulings", anchor=False)
     reopen = once_a_look(lambda item: review.record(Answer(item, OWNER, REOPEN)))
-    with st.container(
-        gap="xxsmall", border=True, height=280 if len(rulings) > _RULINGS_IN_VIEW else "content"
-    ):
-        for ruling in rulings:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.text(f"{ruling.item[:120]}: {ruling.label}")
-                if state.visitor().owns:
-                    st.button(
-                        "Undo this ruling",
-                        f"reopen:{ruling.item}",
-                        on_click=reopen,
-                        args=[ruling.item],
-                        type="tertiary",
-                    )
+    frame = table([{"Item": each.item, "Ruled": each.label} for each in rulings])
+    item = _list(frame, "rulings", opened=True)
+    if item and state.visitor().owns:
+        st.button("Undo this ruling", f"reopen:{item}", on_click=reopen, args=[item])
 
 
 def _downloads(review: Review) -> None:
