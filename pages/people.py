@@ -41,6 +41,7 @@ if isinstance(compared, Unavailable):
         "judges with."
     )
     widgets.points(biases[1:])
+    st.subheader("Can a judge replace an annotator?", anchor=False)
     widgets.unavailable(compared, "pairwise")
 else:
     widgets.lead(people_sentence(compared))

@@ -7,7 +7,7 @@ import pandas as pd
 from judgecheck_core.analysis.sections.calibration import Calibration
 from judgecheck_core.model.results import Interval
 from judgecheck_core.present.charts.base import BLUE, GREY, PALETTE, Chart, deferred, noted
-from judgecheck_core.present.charts.names import legend_of, notable, short_names
+from judgecheck_core.present.charts.names import notable, short_names
 
 
 @deferred
@@ -23,14 +23,14 @@ def reliability(by_rater: Mapping[str, Calibration]) -> Chart:
         for name in short
         for each in by_rater[name].bins
     ]
-    keys = list(short.values())
+    keys, legend = list(short.values()), alt.Legend(title=None, orient="right", labelLimit=0)
     unit, axis = alt.Scale(domain=[0, 1]), alt.Axis(format=".0%", tickCount=5)
     base = alt.Chart(
         pd.DataFrame(rows, columns=["key", "Rater", "Confidence", "Accuracy", "Items"])
     ).encode(
         alt.X("Confidence:Q", scale=unit, axis=axis, title="Stated confidence"),
         alt.Y("Accuracy:Q", scale=unit, axis=axis, title="Share right"),
-        alt.Color("key:N", scale=alt.Scale(domain=keys, range=PALETTE), legend=legend_of(keys)),
+        alt.Color("key:N", scale=alt.Scale(domain=keys, range=PALETTE), legend=legend),
         tooltip=[
             "Rater:N",
             *(alt.Tooltip(f"{n}:Q", format=".0%") for n in ("Confidence", "Accuracy")),
@@ -44,7 +44,7 @@ def reliability(by_rater: Mapping[str, Calibration]) -> Chart:
             alt.Size("Items:Q", legend=None, scale=alt.Scale(range=[25, 300]))
         ),
         ideal.mark_line(color=GREY, strokeDash=[5, 3]).encode(x="Confidence:Q", y="Accuracy:Q"),
-    ).properties(height=300 + 16 * len(keys))
+    ).properties(height=380)
     return noted(
         lines, note, f"{lacking} of the raters have too little data for a line." * bool(lacking)
     )

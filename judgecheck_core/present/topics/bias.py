@@ -25,9 +25,8 @@ def _worst_first(figures: Mapping[str, Interval], clear_of: float | None = None)
     return sorted(found, key=lambda name: -(figures[name].point or 0))
 
 
-def _also(others: list[str], what: str) -> str:
-    verb = "does" if len(others) == 1 else "do"
-    return f" So {verb} {listed(others, 3)}, {what}." if others else ""
+def _also(others: list[str], verb: str, what: str) -> str:
+    return f" {listed(others, 3)} also {verb}{'s' * (len(others) == 1)} {what}." if others else ""
 
 
 def bias_sentences(analysis: Analysis) -> list[str]:
@@ -37,7 +36,7 @@ def bias_sentences(analysis: Analysis) -> list[str]:
     if names := _worst_first({n: each.interval for n, each in swaps.items()}, _OFTEN):
         said.append(
             f"{names[0]} changes {percent(swaps[names[0]].inconsistency)} of its verdicts when the "
-            f"answers swap places.{_also(names[1:], f'on over {_OFTEN:.0%} of verdicts')}"
+            f"answers swap places.{_also(names[1:], 'change', f'over {_OFTEN:.0%}')}"
         )
     lengths = available(length(analysis)) or {}
     if names := _worst_first({n: each.excess for n, each in lengths.items()}, 0):
@@ -48,7 +47,7 @@ def bias_sentences(analysis: Analysis) -> list[str]:
     if names := _worst_first({n: each.excess for n, each in own.items()}, 0):
         said.append(
             f"{names[0]} favours answers by {own[names[0]].system}, its own model."
-            + _also(names[1:], "each with its own model")
+            + _also(names[1:], "favour", "answers by the same model")
         )
     moved: dict[str, dict[str, Interval]] = {}
     for name, tried in (available(probes(analysis)) or {}).items():

@@ -91,7 +91,7 @@ def absence_sentences(analysis: Analysis) -> list[str]:
 
 
 def pair_sentence(analysis: Analysis, pair: PairErrors) -> str:
-    names, gap = f"{pair.a} and {pair.b}", number(abs(pair.excess), 1)
+    names, gap = f"{pair.a} and {pair.b}", f"{abs(pair.excess):,.1f}"
     both = f"{names} are both wrong on {count(pair.both_wrong, 'item')}"
     if not pair.both_wrong:
         return f"{names} are never wrong on the same item."

@@ -75,8 +75,8 @@ def _newcomer(review: Review) -> None:
         st.form_submit_button("Make a link" if shared else "Add", on_click=widgets.guarded(add))
     if not shared:
         st.caption(
-            "To give annotators and viewers links of their own, start with `judgecheck "
-            "app --share`."
+            "Annotators and viewers get links of their own once the dashboard is shared. The "
+            "manual says how to share it."
         )
 
 
