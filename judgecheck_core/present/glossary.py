@@ -88,7 +88,7 @@ TERMS = {
         "On items without a majority, a LENIENT rater mostly votes positive, and a STRICT one "
         "mostly does not."
     ),
-    "People it matches": (
+    "People it surely matches": (
         "The judge is shown to do as well as this share of the people, and needs half to pass. "
         "The alternative annotator test calls it the winning rate."
     ),

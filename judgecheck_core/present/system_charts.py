@@ -6,6 +6,7 @@ import pandas as pd
 
 from judgecheck_core.model.results import Interval
 from judgecheck_core.present.charts.base import (
+    AS_SVG,
     BLUE,
     DIVERGING,
     INK,
@@ -126,4 +127,4 @@ def flattery(bias: Mapping[str, Mapping[str, Interval]], share: bool) -> Chart:
         .transform_filter("datum.clear"),
     )
     notes = of_judges and f"Judges: {of_judges}", of_systems and f"Systems: {of_systems}"
-    return noted(layers.properties(height=row_height(len(rows))), *notes)
+    return noted(layers.properties(height=row_height(len(rows)), usermeta=AS_SVG), *notes)

@@ -64,6 +64,12 @@ def test_the_charts_of_raters_share_their_rows_and_keep_the_worst(judges, expect
         assert any(each.startswith("60 of 70 shown") for each in said) == (judges == 70)
 
 
+def test_a_row_that_the_others_are_held_against_is_never_left_out():
+    rates = {f"r{n}": Interval(n / 70, None, None, 9) for n in range(70)}
+    said = words(charts.forest(rates, "Pass rate", always=["r35"])())
+    assert ("r35" in said, "r36" in said) == (True, False)
+
+
 def test_a_heatmap_that_leaves_raters_out_says_so_and_keeps_the_odd_one():
     names = [f"r{n:02}" for n in range(64)]
     cells = [(a, b, -0.5 if b == "r63" else 0.7, 9) for a in names for b in names if a < b]
@@ -86,8 +92,8 @@ def test_a_confusion_table_keeps_its_commonest_labels():
 
 
 def test_every_colour_of_the_label_chart_is_in_its_legend():
-    said = words(charts.label_mix({"a": {f"l{n:02}": n + 1 for n in range(17)}}, False)())
-    assert {*(f"l{n:02}" for n in range(6, 17)), "(6 others)"} <= set(said)
+    said = words(charts.label_mix({"a": {f"l{n:02}": n + 1 for n in range(25)}}, False)())
+    assert {*(f"l{n:02}" for n in range(6, 25)), "(6 others)"} <= set(said)
 
 
 def test_a_far_threshold_is_pointed_to_and_leaves_the_axis_alone():

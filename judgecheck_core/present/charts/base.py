@@ -20,6 +20,8 @@ DIVERGING = [
 ]
 # The colour of the page's own text.
 INK = "currentColor"
+# Streamlit would paint a large chart on a canvas, where INK is always black.
+AS_SVG = {"embedOptions": {"renderer": "svg"}}
 # As many letters as fit above a chart that has half of the page.
 _NOTE_WIDTH = 68
 

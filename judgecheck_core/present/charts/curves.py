@@ -23,7 +23,10 @@ def reliability(by_rater: Mapping[str, Calibration]) -> Chart:
         for name in short
         for each in by_rater[name].bins
     ]
-    keys, legend = list(short.values()), alt.Legend(title=None, orient="right", labelLimit=0)
+    keys, legend = (
+        list(short.values()),
+        alt.Legend(title=None, orient="right", labelLimit=0, symbolOpacity=1),
+    )
     unit, axis = alt.Scale(domain=[0, 1]), alt.Axis(format=".0%", tickCount=5)
     base = alt.Chart(
         pd.DataFrame(rows, columns=["key", "Rater", "Confidence", "Accuracy", "Items"])

@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from judgecheck_core.present.charts.base import DIVERGING, GREY, INK, ORANGE, Chart, deferred, noted
+from judgecheck_core.present.charts.base import (
+    AS_SVG,
+    DIVERGING,
+    GREY,
+    INK,
+    ORANGE,
+    Chart,
+    deferred,
+    noted,
+)
 from judgecheck_core.present.charts.names import (
     MOST_RATERS,
     legend_of,
@@ -167,7 +176,7 @@ def confusion(table: Mapping[str, Mapping[str, float]], rows: str, columns: str)
         figures.transform_filter("datum.Items >= 0.5") if many else figures,
     )
     return noted(
-        layers.properties(height=alt.Step(22 if many else 36)),
+        layers.properties(height=alt.Step(22 if many else 36), usermeta=AS_SVG),
         f"Rows: {sides[rows]}",
         f"Columns: {sides[columns]}",
         f"{len(short)} of {len(used):,} labels shown: the commonest." * (len(short) < len(used)),

@@ -64,7 +64,7 @@ def name_channel(
 
     # Streamlit's theme would push the first name out of line with its row.
     whole: dict[str, Any] = {"labelLimit": 0, "labelOverlap": False, "labelFlush": False}
-    labels = alt.Axis(ticks=False, domain=False, maxExtent=400, **whole, **axis)
+    labels = alt.Axis(ticks=False, domain=False, maxExtent=400, labelPadding=6, **whole, **axis)
     return channel(f"{field}:N", scale=alt.Scale(domain=list(order)), title=title, axis=labels)
 
 

@@ -1,7 +1,7 @@
 """Charts with a row for each name. Given the same names, their rows line up."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import pandas as pd
@@ -26,7 +26,7 @@ from judgecheck_core.present.charts.names import (
     short_names,
 )
 
-_MOST_COLOURS = 12
+_MOST_COLOURS = 20
 
 
 @deferred
@@ -35,11 +35,14 @@ def forest(
     title: str,
     share: bool = False,
     reference: tuple[str, Interval] | None = None,
+    always: Collection[str] = (),
 ) -> Chart:
-    """A dot and its interval for each name, against an optional reference band."""
+    """A dot and its interval for each name, against an optional reference band.
+    Where there are too many, those named in `always` are shown besides the notable ones."""
     import altair as alt
 
-    names, note = notable({name: each.point for name, each in intervals.items()})
+    kept, note = notable({n: each.point for n, each in intervals.items() if n not in always})
+    names = [name for name in intervals if name in always or name in kept]
     short = short_names(names)
     frame = pd.DataFrame(
         [(short[n], n, i.point, i.low, i.high, i.n) for n in names for i in [intervals[n]]],

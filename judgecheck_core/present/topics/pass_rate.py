@@ -13,6 +13,7 @@ from judgecheck_core.present.blocks import Block, Topic
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import percent, span, table
 
+_TRUTH, _MAJORITY = "(the truth)", "(the majority)"
 _SOURCES = {
     "ppi++": "a random sample",
     "ppi++ (Wilson)": "a small or one-sided random sample",
@@ -38,7 +39,7 @@ def pass_rate_sentence(analysis: Analysis) -> str:
 
 def _by_voter(analysis: Analysis) -> dict[str, PassRate]:
     rates = needed(pass_rates(analysis))
-    return ({"(the majority)": rates.panel} if rates.panel else {}) | rates.raters
+    return ({_MAJORITY: rates.panel} if rates.panel else {}) | rates.raters
 
 
 def pass_rate_table(analysis: Analysis) -> pd.DataFrame:
@@ -70,9 +71,11 @@ def pass_rate_chart(analysis: Analysis) -> Drawing:
             name: Interval(rate.judged, None, None, rate.n)
             for name, rate in _by_voter(analysis).items()
         }
-        return charts.forest({"(the truth)": true} | judged, "Pass rate", share=True)
+        return charts.forest(
+            {_TRUTH: true} | judged, "Pass rate", share=True, always=(_TRUTH, _MAJORITY)
+        )
     corrected = {name: rate.corrected for name, rate in _by_voter(analysis).items()}
-    return charts.forest(corrected, "Corrected pass rate", share=True)
+    return charts.forest(corrected, "Corrected pass rate", share=True, always=[_MAJORITY])
 
 
 def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:

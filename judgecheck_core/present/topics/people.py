@@ -95,7 +95,7 @@ def alt_test_table(analysis: Analysis) -> pd.DataFrame:
         {
             "Judge": name,
             "Can replace an annotator": replaces(test),
-            "People it matches": test.winning_rate,
+            "People it surely matches": test.winning_rate,
             "As good as a person on": test.advantage_probability,
             "People tested": len(test.p_values),
             "Quadratic kappa": judge.concordance.point if judge.concordance else None,
@@ -104,7 +104,7 @@ def alt_test_table(analysis: Analysis) -> pd.DataFrame:
         for name, judge in compared.judges.items()
         for test in [judge.alt_test]
     ]
-    return table(rows, ["People it matches", "As good as a person on"])
+    return table(rows, ["People it surely matches", "As good as a person on"])
 
 
 def people_chart(analysis: Analysis) -> Drawing | None:
