@@ -3,6 +3,7 @@ from itertools import cycle
 import pandas as pd
 import streamlit as st
 
+from judgecheck_core.analysis.contest import contest
 from judgecheck_core.analysis.sections.items import listing_of
 from judgecheck_core.analysis.sections.systems import disputed_questions, systems
 from judgecheck_core.present.formats import count, literal
@@ -85,10 +86,16 @@ if disputes := disputed_questions(analysis, a, b):
                 item_list.open_item(analysis.panel, each)
 
 st.subheader("Which judge flatters which system", anchor=False)
+held = widgets.require(contest(analysis), "systems")
+if len(held.by_each_judge) < len(held.judges):
+    st.caption(
+        f"{len(held.by_each_judge)} of {len(held.judges):,} judges are compared here: "
+        "those with the most verdicts."
+    )
 if flattery := flattery_chart(analysis):
     widgets.chart(flattery)
     st.caption(
         "Orange means that a judge overrates this system more than it does the other systems. A "
-        "figure is written only where luck is an unlikely cause."
+        "figure is written only where its 95% interval leaves out zero."
     )
 widgets.show(winner_table(analysis), "winners")

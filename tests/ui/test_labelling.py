@@ -70,7 +70,8 @@ def test_a_viewer_sees_the_results_and_can_change_none(project):
         Answer("t-002", "owner", "settle", "fail"),
     )
     app = visit(start(token=project.add_link(VIEWER, "team")), "Review")
-    assert "1 conflict to settle" in shown(app) and "t-002: fail" in shown(app)
+    assert "1 conflict to settle" in shown(app)
+    assert app.dataframe[-1].value[["Item", "Ruled"]].to_numpy().tolist() == [["t-002", "fail"]]
     changing = {each.label for each in app.button if not str(each.key).startswith("download:")}
     assert changing == {"Done"}
 
