@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import pandas as pd
 
@@ -12,8 +13,9 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.exports.rows import ITEM
+from judgecheck_core.readers.formats.tables import stem
 from judgecheck_core.readers.load import panel_of_parts
-from judgecheck_core.readers.names import plain
+from judgecheck_core.readers.names import TRUTH_LIKE, plain
 from judgecheck_core.readers.parts import Part
 
 _RUN_NAMES = (
@@ -29,9 +31,13 @@ _RUN_NAMES = (
     "createdat",
 )
 _DATE = re.compile(
-    r"\d{4}-\d\d|.*\d{1,4}[-/.]\d\d?[-/.]\d{1,4}.*|.*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*\d\d.*",
+    r"\d{4}-\d\d|.*\d{1,4}[-/.]\d\d?[-/.]\d{1,4}.*"
+    r"|(?=.*(\d{4}|\d\D+\d\d)).*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*",
     re.IGNORECASE,
 )
+# Such as 1.2.10. A date with dots has a whole year, or two digits in every place.
+_VERSION = re.compile(r"(?!\d\d\.\d\d\.\d\d$)\d{1,3}\.\d+\.\d{1,3}")
+_SECONDS_SINCE_1970 = re.compile(r"(1\d{9})(\d{3}|\.\d+)?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}\b")
 _FEWEST_ROWS_OF_A_RUN = 10
 
@@ -65,6 +71,7 @@ def split_runs(parts: Sequence[Part], settings: Settings, run_key: str | None) -
         raise InputError(
             named + " Name one with " + flag("run_key") + ", or give two or more panels."
         )
+    columns = _of_the_runs(columns, key)
     for part, name in columns.items():
         if len(blank := part.table.frame.index[part.table.frame[name] == ""]):
             raise InputError(
@@ -72,8 +79,10 @@ def split_runs(parts: Sequence[Part], settings: Settings, run_key: str | None) -
                 "Fill it in, or remove them."
             )
     runs, order = _runs(pd.concat([part.table.frame[name] for part, name in columns.items()]), key)
-    limits.refuse_over(limits.RUNS, len(order), f"runs in {key}")
     of_rows = {part: part.table.frame[name].map(runs) for part, name in columns.items()}
+    rated = {run for part in _of_ratings(columns) for run in of_rows[part].unique()}
+    order = [run for run in order if run in rated]
+    limits.refuse_over(limits.RUNS, len(order), f"runs in {key}")
     panels = {}
     for run in order:
         own = [
@@ -83,6 +92,25 @@ def split_runs(parts: Sequence[Part], settings: Settings, run_key: str | None) -
         ]
         panels[run] = read_run(run, own, _without(settings, key))
     return panels
+
+
+def _of_ratings(columns: dict[Part, str]) -> list[Part]:
+    own = [p for p in columns if not (p.given or TRUTH_LIKE.fullmatch(stem(p.file)))]
+    return own or list(columns)
+
+
+def _of_the_runs(columns: dict[Part, str], key: str) -> dict[Part, str]:
+    """In a file of truth, a date may be that of the labelling. Then it names no run."""
+    own, cells = _of_ratings(columns), {p: p.table.frame[name] for p, name in columns.items()}
+    if len(own) == len(columns):
+        return columns
+    runs = _runs(pd.concat([each[each != ""] for each in cells.values()]), key)[0]
+    rated = {runs.get(cell) for part in own for cell in cells[part].unique()}
+    return {
+        part: name
+        for part, name in columns.items()
+        if part in own or cells[part].map(runs).isin(rated).mean() >= 0.5
+    }
 
 
 def read_run(name: str, parts: Sequence[Part], settings: Settings) -> Panel:
@@ -122,6 +150,8 @@ def _runs(cells: "pd.Series[str]", column: str) -> tuple[dict[str, str], list[st
         by_day = (
             len(cells) < _FEWEST_ROWS_OF_A_RUN * times.nunique() or times.nunique() > limits.RUNS
         )
+        if not by_day:
+            times = _starts(times)
         by_day |= times.normalize().nunique() == times.nunique()
         names = times.strftime("%Y-%m-%d" if by_day else "%Y-%m-%d %H:%M:%S")
         return dict(zip(spellings, names, strict=True)), sorted(set(names))
@@ -129,12 +159,38 @@ def _runs(cells: "pd.Series[str]", column: str) -> tuple[dict[str, str], list[st
     runs = {each: first.setdefault(" ".join(each.casefold().split()), each) for each in spellings}
     order = list(first.values())
     if len({re.sub(r"[\d.\s]+", "", each.casefold()) for each in order}) == 1:
-        order.sort(key=lambda each: [int(digits) for digits in re.findall(r"\d+", each)])
+        order = order if _weeks_over_new_year(order, column) else sorted(order, key=_numbers)
     return runs, order
 
 
+def _numbers(name: str) -> list[int]:
+    """A year counts first, wherever it stands."""
+    numbers = [int(digits) for digits in re.findall(r"\d+", name)]
+    return sorted(numbers, key=lambda number: not 2000 <= number < 2100)
+
+
+def _weeks_over_new_year(names: list[str], column: str) -> bool:
+    """Such as weeks 51, 52 and 1, in that order."""
+    weeks = [_numbers(name) for name in names]
+    if not re.search(r"\b(week|wk|w)(\b|\d)", f"{column} {names[0]}", re.IGNORECASE):
+        return False
+    if any(len(each) != 1 for each in weeks):
+        return False
+    falls = [before - after for (before,), (after,) in pairwise(weeks) if after < before]
+    return len(falls) == 1 and falls[0] > 40 and weeks[-1] < weeks[0] and max(weeks) <= [53]
+
+
+def _starts(times: pd.DatetimeIndex) -> pd.DatetimeIndex:
+    """Batches that follow each other within a minute are one run, named for its start."""
+    ordered = pd.Series(times.unique().sort_values())
+    starts = pd.DatetimeIndex(ordered[~(ordered.diff() <= pd.Timedelta(minutes=1))])
+    return starts[starts.searchsorted(times, side="right") - 1] if len(starts) > 1 else times
+
+
 def _times(spellings: list[str], column: str) -> pd.DatetimeIndex | None:
-    if not all(map(_DATE.fullmatch, spellings)):
+    if all(map(_SECONDS_SINCE_1970.fullmatch, spellings)):
+        return pd.to_datetime([int(each[:10]) for each in spellings], unit="s", utc=True)
+    if not all(map(_DATE.fullmatch, spellings)) or any(map(_VERSION.fullmatch, spellings)):
         return None
     pairs = [(int(m[1]), int(m[2])) for each in spellings if (m := _YEAR_LAST.match(each))]
     day_first, month_first = (any(pair[side] > 12 for pair in pairs) for side in (0, 1))
@@ -155,7 +211,8 @@ def _times(spellings: list[str], column: str) -> pd.DatetimeIndex | None:
         else pd.DatetimeIndex(pd.to_datetime(spellings, format="mixed", errors="coerce", utc=True))
         for first in ([day_first] if day_first != month_first or not pairs else [True, False])
     ]
-    if readings[0].hasnans:
+    # A date without a year is read as of the year 1.
+    if readings[0].hasnans or readings[0].year.min() == 1:
         return None
     if not readings[0].equals(readings[-1]):
         raise InputError(

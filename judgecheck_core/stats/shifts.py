@@ -11,7 +11,7 @@ from judgecheck_core.stats.significance import student
 
 # Runs differ by about a point in a hundred for reasons that nobody would act on.
 _USUAL_SPREAD = 0.01
-_STEEPEST = 2.5
+STEEPEST, _MOST_CLASSES = 2.5, 11
 
 
 class Measured:
@@ -74,12 +74,25 @@ def paired_shift(before: Floats, after: Floats, units: Ints) -> Shift:
     return shift([Measured(before + both, units)], Measured(after + both, units))
 
 
-def slopes(values: Floats, given: Floats) -> tuple[float, float]:
+def expected(values: Floats, given: Floats, classes: Ints) -> Floats:
+    """Each class's mean value, then NaN for MISSING. `given` is a number for each of those.
+
+    Too many classes to have a mean each share a straight line.
+    """
+    known = np.isfinite(values + given[classes])
+    values, classes = values[known], classes[known]
+    counts = np.bincount(classes, minlength=len(given))
+    if np.count_nonzero(counts) > _MOST_CLASSES:
+        return slopes(values, given[classes])[0] * given
+    return np.bincount(classes, values, len(given)) / np.where(counts, counts, np.nan)
+
+
+def slopes(values: Floats, given: Floats, steepest: float = STEEPEST) -> tuple[float, float]:
     """How far `values` follow `given`: if that is exact, and if all the noise is in it (Frisch)."""
     both = np.isfinite(values + given)
     if both.sum() < 2:
-        return 0.0, _STEEPEST
+        return 0.0, steepest
     (own, shared), (_, other) = np.cov(values[both], given[both])
     if other <= 0:
-        return 0.0, _STEEPEST
-    return float(shared / other), float(min(own / shared, _STEEPEST) if shared > 0 else _STEEPEST)
+        return 0.0, steepest
+    return float(shared / other), float(min(own / shared, steepest) if shared > 0 else steepest)

@@ -8,6 +8,7 @@ from pytest import approx
 from benchmarks.changes import Design, study
 from judgecheck_core import InputError, Interval, build_report, compare_runs, load_panel
 from judgecheck_core.present.formats import signed, span
+from judgecheck_core.present.topics.changes import change_headline, change_points
 from tests.helpers.paths import SAMPLES
 
 RNG = np.random.default_rng(0)
@@ -197,3 +198,105 @@ def test_an_interval_that_clears_zero_is_never_written_as_touching_it():
         "-0.0400 to -0.0004",
         "-2.00 points (-4.00 to -0.04)",
     )
+
+
+def week(number, accuracies, true_rate=0.57, lenient=False, items=400):
+    """All its items are new. The first judge can pass half of what it would have failed."""
+    rng = np.random.default_rng(number)
+    truth = rng.random(items) < true_rate
+    votes = truth[:, None] ^ (rng.random((items, len(accuracies))) > accuracies)
+    votes[:, 0] |= lenient & (rng.random(items) < 0.5)
+    frame = pd.DataFrame(np.where(votes, "pass", "fail")).add_prefix("judge-")
+    return frame.assign(item=[f"w{number}-{n}" for n in range(items)])
+
+
+@pytest.mark.parametrize("accuracies", [(0.88, 0.88), (0.9, 0.97, 0.6)])
+def test_worse_outputs_show_while_a_judge_is_still_lenient(accuracies):
+    runs = week(1, accuracies), week(2, accuracies, lenient=True), week(3, accuracies, 0.2, True)
+    assert {each[:2] for each in causes(*runs, draws=20)} == {
+        ("judge", "judge-0"),
+        ("outputs", None),
+    }
+
+
+def test_a_lone_judge_that_is_back_at_its_rate_may_hide_worse_outputs():
+    runs = week(1, [0.88]), week(2, [0.88], lenient=True), week(3, [0.88], 0.05, True)
+    (point,) = change_points(compare_runs(runs, label_key="judge-0", draws=20))[1:]
+    assert "or a second change hides it" in point
+
+
+def test_a_model_beside_a_crowd_is_followed_alone():
+    def rows(frame):
+        people = frame[["item", "judge-1"]].set_axis(["item", "label"], axis=1)
+        model = frame[["item", "judge-0"]].set_axis(["item", "label"], axis=1)
+        return pd.concat(
+            [model.assign(rater="model"), people.assign(rater=[f"p{n % 20}" for n in people.index])]
+        )
+
+    runs = (rows(week(n, [0.9, 0.9], lenient=n == 2)) for n in (1, 2))
+    assert causes(*runs, draws=20) == [("judge", "model", "pass rate")]
+
+
+def test_one_truth_for_unseen_outputs_blames_no_judge():
+    runs = RUN.assign(gold=GOLD), failing(RUN, JUDGES).assign(gold=GOLD)
+    assert causes(*runs) == [("unclear", None, "accuracy")]
+    same_text = compare_runs([each.assign(output=TEXT) for each in runs], draws=20)
+    assert change_headline(same_text).startswith("In run 2, the judges judge-")
+
+
+def test_accuracy_that_follows_the_true_scores_is_no_change_of_the_judges():
+    def scored(repeats):
+        truth = np.repeat([1, 2, 3, 4, 5], repeats)
+        said = np.clip(truth, 2, 4)
+        return pd.DataFrame(
+            {"item": [f"{repeats[0]}-{n}" for n in range(400)], "a": said, "b": said, "gold": truth}
+        )
+
+    runs = scored([40, 100, 120, 100, 40]), scored([240, 40, 40, 40, 40])
+    assert causes(*runs, scale="ordinal", draws=20) == [("outputs", None, "mean score")]
+
+
+def test_a_judge_that_starts_blank_is_new_and_is_followed_from_then_on():
+    rows = [RUN.assign(**{"judge-b": ""}), RUN, failing(RUN, ["judge-b"])]
+    runs = compare_runs(pd.concat(each.assign(run=n) for n, each in enumerate(rows)), draws=20).runs
+    assert [[(e.rater, e.figure) for e in run.changes] for run in runs] == [
+        [],
+        [],
+        [("judge-b", "pass rate")],
+    ]
+
+
+def test_all_passing_and_then_all_failing_is_a_change_and_a_short_run_is_noted():
+    before, after = (RUN.assign(**dict.fromkeys(JUDGES, label)) for label in ("pass", "fail"))
+    compared = compare_runs([before, after[:30]], draws=20)
+    assert [(each.before, each.after) for each in compared.runs[1].changes] == [approx((1, 0))]
+    assert any("30 against 300" in note for note in compared.notes)
+
+
+@pytest.mark.parametrize(
+    ("written", "order"),
+    [
+        (["1.10.0", "1.2.11", "1.2.10"], ["1.2.10", "1.2.11", "1.10.0"]),
+        (["Q1 2026", "Q4 2025"], ["Q4 2025", "Q1 2026"]),
+        (["01/2026", "12/2025"], ["12/2025", "01/2026"]),
+        (["Dec 28", "Jan 04"], ["Dec 28", "Jan 04"]),
+        (["week 51", "week 52", "week 1"], ["week 51", "week 52", "week 1"]),
+        (["25.01.26", "31.12.25"], ["2025-12-31", "2026-01-25"]),
+        (["1767312000", "1767225600"], ["2026-01-01", "2026-01-02"]),
+        (
+            ["2026-01-01 09:00:00", "2026-01-01 09:00:02", "2026-01-02 09:00:00"],
+            ["2026-01-01", "2026-01-02"],
+        ),
+    ],
+)
+def test_runs_as_people_name_them(written, order):
+    rows = RUN[:60].assign(run=np.resize(written, 60))
+    assert [run.name for run in compare_runs(rows, draws=20).runs] == order
+
+
+def test_the_date_of_labelling_is_no_run():
+    rows = RUN.assign(date=np.resize(["2026-01-01", "2026-01-08"], 300))
+    truth = RUN[["item"]].assign(gold=GOLD, date="2026-02-01")
+    assert [
+        run.true_score.point for run in compare_runs(rows, truth=truth, draws=20).runs
+    ] == approx([TRUTH[::2].mean(), TRUTH[1::2].mean()])

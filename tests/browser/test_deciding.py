@@ -2,10 +2,12 @@
 
 import re
 
+import pandas as pd
 from playwright.sync_api import expect
 
 from scripts.browser import dashboard, go_to, settle
-from tests.helpers.browser import click
+from tests.analysis.test_changes import RUN, failing
+from tests.helpers.browser import click, upload
 
 
 def test_a_review_for_two_systems_survives_a_double_click_a_reload_and_a_second_tab(
@@ -26,3 +28,15 @@ def test_a_review_for_two_systems_survives_a_double_click_a_reload_and_a_second_
         click(page, "Plan")
         expect(page.get_by_label("How many items can the team label?")).to_have_value("100")
     assert len(list(tmp_path.glob("*.sqlite"))) == 1
+
+
+def test_a_file_whose_ids_recur_in_each_run_leads_to_changes_and_survives_a_reload(visit, tmp_path):
+    runs = RUN.assign(week=1), failing(RUN, ["judge-b"]).assign(week=2)
+    pd.concat(runs).to_csv(tmp_path / "weeks.csv", index=False)
+    with dashboard(tmp_path / "workspace") as address:
+        page = visit(address)
+        upload(page, tmp_path / "weeks.csv")
+        expect(page.get_by_text("on the Changes page")).to_be_visible()
+        go_to(page, "Changes")
+        page.reload()
+        expect(page.get_by_text("In 2, the judge judge-b changed.")).to_be_visible()

@@ -17,6 +17,7 @@ from judgecheck_core.model.systems import lineup_of
 
 PASS_RATE, MEAN_SCORE = "pass rate", "mean score"
 _MOST_LABELS_FOLLOWED, _FEWEST_TO_SEE_STALE_TRUTH = 8, 20
+_OPPOSITES = ({"pass", "fail"}, {"yes", "no"}, {"true", "false"}, {"1", "0"})
 _OUTPUT = re.compile(
     r"(.*[\W_])?(output|answer|response|completion|text|summary|code|diff|finding|description)([\W_]([ab12]|first|second))?",
     re.IGNORECASE,
@@ -80,10 +81,23 @@ def align(analyses: Mapping[str, Analysis], names: Mapping[str, str]) -> Series:
                 f"{name}: the items with truth are not a fair sample, so that truth is not used."
             )
             truth = np.full(len(truth), -1)
-        judges = tuple(names[rater] for rater in panel.rater_names)
+        # A judge that has given no verdict yet has not joined.
+        joined = [
+            column
+            for column, rater in enumerate(panel.rater_names)
+            if (panel.grid[:, column] >= 0).any() or any(names[rater] in r.judges for r in runs)
+        ]
+        judges = tuple(names[panel.rater_names[column]] for column in joined)
         own = ids[place], units[place], texts[place] if texts else None
         run = Aligned(
-            name, analyses[name], panel, judges, *own, codes[panel.grid], truth, view.weights
+            name,
+            analyses[name],
+            panel,
+            judges,
+            *own,
+            codes[panel.grid[:, joined]],
+            truth,
+            view.weights,
         )
         runs.append(_with_fitting_truth(run, runs, notes))
     values = {
@@ -208,7 +222,7 @@ def _require_one_vocabulary(used: Mapping[str, Counter[str]]) -> None:
             ]
             for ours, theirs in ((known, own), (own, known))
         )
-        if gone and new:
+        if gone and new and {gone[0], new[0]} not in _OPPOSITES:
             raise InputError(
                 f"Run {name} says {new[0]!r} and never {gone[0]!r}, while {first} does the "
                 "opposite. "
@@ -257,6 +271,13 @@ def _texts(panel: Panel, fields: list[str]) -> "pd.Index[str]":
 def places_in(keys: Ints, among: Ints) -> Ints:
     """Where each key stands among the others, or MISSING."""
     return np.asarray(pd.Index(among).get_indexer(pd.Index(keys)))
+
+
+def same_truth(before: Aligned, after: Aligned) -> bool:
+    """Whether the items that both runs have truth for are many, and all have the same."""
+    known = np.append(before.truth, -1)[places_in(after.items, before.items)]
+    both = (known >= 0) & (after.truth >= 0)
+    return bool(both.sum() >= _FEWEST_TO_SEE_STALE_TRUTH and (known == after.truth)[both].all())
 
 
 def _with_fitting_truth(run: Aligned, earlier: list[Aligned], notes: list[str]) -> Aligned:

@@ -8,18 +8,31 @@ from statistics import NormalDist
 
 import numpy as np
 
-from judgecheck_core.analysis.changes.aligned import Aligned, places_in
+from judgecheck_core.analysis.changes.aligned import Aligned, places_in, same_truth
 from judgecheck_core.model.arrays import Floats, defined_mean
 from judgecheck_core.stats.pass_rate import Z
-from judgecheck_core.stats.shifts import NO_SHIFT, Measured, Shift, paired_shift, shift, slopes
+from judgecheck_core.stats.shifts import (
+    NO_SHIFT,
+    STEEPEST,
+    Measured,
+    Shift,
+    expected,
+    paired_shift,
+    shift,
+    slopes,
+)
 
 JUDGE, OUTPUTS, UNCLEAR = "judge", "outputs", "unclear"
 COVERAGE, ACCURACY, DISSENT = "coverage", "accuracy", "disagreement"
 # How one run's chance of a false alarm, 5%, is shared out.
 _FOR_THE_PANEL, _FOR_THE_TRUTH, _FOR_RATES, _FOR_EACH_OTHER_TEST = 0.018, 0.004, 0.019, 0.003
 # In standard errors.
-_LEANS, _CONTRADICTS = 1.65, 2.6
+_STIRS, _LEANS, _CONTRADICTS = 1.0, 1.65, 2.6
+# A judge may follow the outputs this many times as closely as its poorest peers.
+_KEENEST = 10
 _FEWEST_SAME_TEXTS = 20
+# In a crowd, those who rate few items count as one judge. No rater has this name.
+_THE_REST = ""
 
 
 class Sign(Enum):
@@ -36,6 +49,7 @@ class Sign(Enum):
     ALONE = auto()
     APART = auto()
     CONTRADICTED = auto()
+    OLD_TRUTH = auto()
 
 
 @dataclass(frozen=True)
@@ -51,6 +65,11 @@ class Finding:
 Values = Callable[[Aligned], Floats]
 
 
+def _regular(judge: str, runs: Sequence[Aligned]) -> bool:
+    """Whether it rates most items of some run, as a model does beside a crowd of people."""
+    return any(judge in run.judges and (run.of(judge) >= 0).mean() > 0.5 for run in runs)
+
+
 class Inquiry:
     """One run against the quiet ones before it, on one figure: one of so many `inquiries`."""
 
@@ -59,31 +78,50 @@ class Inquiry:
     ) -> None:
         self.quiet, self.now, self.values, self.inquiries = quiet, now, values, inquiries
         self.judges = [name for name in now.judges if any(name in run.judges for run in quiet)]
+        if now.panel.crowd:
+            self.judges = [name for name in self.judges if _regular(name, [*quiet, now])]
         # Only judges that are in every run can stand for the panel.
         self.steady = [name for name in self.judges if all(name in run.judges for run in quiet)]
+        self.rest = [_THE_REST] * now.panel.crowd
 
     def findings(self, suspects: Collection[str]) -> list[Finding]:
         """`suspects` were blamed in the run before."""
-        crowd = self.now.panel.crowd
-        found = [] if crowd else [each for name in self.judges if (each := self._alone(name))]
+        found = [each for name in self.judges if (each := self._alone(name))]
+        if self._truth_may_be_old(found):
+            old = Finding(UNCLEAR, None, ACCURACY, self._accuracy(self.judges), Sign.OLD_TRUTH)
+            return [*(each for each in found if each.sign is Sign.BLANKS), old]
         cleared = [name for name in self.judges if name not in {each.judge for each in found}]
-        while not crowd and (odd := self._odd_one_out(cleared, suspects)):
+        while odd := self._odd_one_out(cleared, suspects):
             found.append(odd)
             if odd.judge is None:
                 return found
             cleared.remove(odd.judge)
-        panel = None if crowd else [name for name in cleared if name in self.steady]
+        panel = self._standing(cleared)
         if moved := self._together(panel):
             return [*found, moved]
-        return [*found, *self._noisier(panel or [])]
+        return [*found, *self._noisier([] if self.rest else panel)]
+
+    def _standing(self, judges: Sequence[str], without: str | None = None) -> list[str]:
+        """Those of them that can stand for the panel."""
+        return [name for name in judges if name != without and name in self.steady] + self.rest
+
+    def _truth_may_be_old(self, found: list[Finding]) -> bool:
+        """Every judge leaves the same truth at once, and no text shows that it still applies."""
+        against = sum(each.sign is Sign.AGAINST_TRUTH for each in found)
+        return (
+            against > max(1, len(self.judges) / 2)
+            and self.now.texts is None
+            and same_truth(self.quiet[-1], self.now)
+        )
 
     def _bar(self, chance: float, tests: int = 1) -> float:
         return NormalDist().inv_cdf(1 - chance / (2 * tests * self.inquiries))
 
-    def _rate(self, judges: Sequence[str] | None, run: Aligned) -> Floats:
-        """Each item's mean over these judges, or over all."""
-        if judges is None:
-            return defined_mean(self.values[run.said])
+    def _rate(self, judges: Sequence[str], run: Aligned) -> Floats:
+        """Each item's mean over these judges."""
+        if _THE_REST in judges:
+            own = [name in judges or name not in self.judges for name in run.judges]
+            return defined_mean(self.values[run.said[:, own]])
         if not judges or not set(judges) <= set(run.judges):
             return np.full(len(run.items), np.nan)
         columns = [run.judges.index(name) for name in judges]
@@ -99,16 +137,39 @@ class Inquiry:
         )
         return shift(earlier, now)
 
-    def _beyond(self, values: Values, given: Values, exact: bool) -> float:
-        """How far `values` moved beyond what the move of `given` explains, in standard errors."""
-        ends = slopes(
-            *(np.concatenate([each(run) for run in self.quiet]) for each in (values, given))
+    def _right(self, judge: str, run: Aligned) -> Floats:
+        both = np.isfinite(self._rate([judge], run) + self._truth(run))
+        return np.where(both, run.of(judge) == run.truth, np.nan) if both.any() else both + np.nan
+
+    def _accuracy(self, judges: Sequence[str]) -> Shift:
+        return self._shift(
+            lambda run: defined_mean(np.column_stack([self._right(name, run) for name in judges])),
+            weighted=True,
         )
+
+    def _beyond_truth(self, values: Values) -> float:
+        """How far `values` moved among the items of each true label, in standard errors."""
+        runs = [*self.quiet, self.now]
+        if not (self.now.truth >= 0).any():
+            return 0.0
+        usual = expected(
+            np.concatenate([values(run) for run in runs]),
+            self.values,
+            np.concatenate([run.truth for run in runs]),
+        )
+        return self._shift(lambda run: values(run) - usual[run.truth], weighted=True).z
+
+    def _beyond(self, values: Values, given: Values, steepest: float = STEEPEST) -> float:
+        """How far `values` moved beyond what the move of `given` explains, in standard errors."""
+        ours, theirs = (
+            np.concatenate([each(run) for run in self.quiet]) for each in (values, given)
+        )
+        ends = slopes(ours, theirs, steepest)
 
         def left(slope: float, run: Aligned) -> Floats:
             return values(run) - slope * given(run)
 
-        moves = [self._shift(partial(left, slope), exact).z for slope in ends[: 1 if exact else 2]]
+        moves = [self._shift(partial(left, slope)).z for slope in ends]
         return min(moves, key=abs) if moves[0] * moves[-1] > 0 else 0.0
 
     def _on_same_text(self, values: Values) -> tuple[Shift, int]:
@@ -129,12 +190,6 @@ class Inquiry:
         def answered(run: Aligned) -> Floats:
             return (run.of(judge) >= 0).astype(float) if judge in run.judges else rate(run)
 
-        def right(run: Aligned) -> Floats:
-            both = np.isfinite(rate(run) + self._truth(run))
-            return (
-                np.where(both, run.of(judge) == run.truth, np.nan) if both.any() else both + np.nan
-            )
-
         bar, rates_bar = (
             self._bar(_FOR_EACH_OTHER_TEST, judges),
             self._bar(_FOR_RATES, self._rate_tests()),
@@ -143,61 +198,78 @@ class Inquiry:
             return Finding(JUDGE, judge, COVERAGE, moved, Sign.BLANKS)
         if abs((moved := self._on_same_text(rate)[0]).z) > rates_bar:
             return Finding(JUDGE, judge, None, moved, Sign.SAME_TEXT)
-        if abs(self._beyond(rate, self._truth, exact=True)) > rates_bar:
+        if abs(self._beyond_truth(rate)) > rates_bar:
             return Finding(JUDGE, judge, None, self._shift(rate), Sign.AGAINST_TRUTH)
-        if abs(self._beyond(right, self._truth, exact=True)) > bar:
-            return Finding(
-                JUDGE, judge, ACCURACY, self._shift(right, weighted=True), Sign.AGAINST_TRUTH
-            )
+        if abs(self._beyond_truth(partial(self._right, judge))) > bar:
+            return Finding(JUDGE, judge, ACCURACY, self._accuracy([judge]), Sign.AGAINST_TRUTH)
         return None
+
+    def _follows_truth(self, judge: str) -> bool:
+        """Whether the truth moved, and the judge with it, however far the others lag."""
+        if not (self.now.truth >= 0).any():
+            return False
+        rate, truth = partial(self._rate, [judge]), self._shift(self._truth, weighted=True)
+        moved = np.sign(self._shift(rate).z) * truth.z > _CONTRADICTS
+        return bool(moved and abs(self._beyond_truth(rate)) < Z)
 
     def _rate_tests(self) -> int:
         kinds = (
-            len(self.judges) > 1,
+            len(self.judges + self.rest) > 1,
             self.now.texts is not None,
             bool((self.now.truth >= 0).any()),
         )
-        return len(self.judges) * max(1, sum(kinds))
+        return max(1, len(self.judges)) * max(1, sum(kinds))
 
     def _odd_one_out(self, judges: list[str], suspects: Collection[str]) -> Finding | None:
         """One judge's move shifts the others' gaps too, so only one is blamed at a time."""
         bar, own, gaps = self._bar(_FOR_RATES, self._rate_tests()), {}, {}
         for name in judges:
-            if others := [each for each in judges if each != name and each in self.steady]:
+            if (others := self._standing(judges, name)) and (
+                name in suspects or not self._follows_truth(name)
+            ):
                 ours, theirs = partial(self._rate, [name]), partial(self._rate, others)
                 own[name], gaps[name] = (
                     self._shift(ours),
-                    abs(self._beyond(ours, theirs, exact=False)),
+                    abs(self._beyond(ours, theirs)),
                 )
         if not gaps:
             return None
+        # A judge that was blamed before, and is still apart, has not handed its fault to another.
+        if still := [name for name in gaps if name in suspects and gaps[name] > Z]:
+            odd = max(still, key=gaps.__getitem__)
+            if max(gaps.values()) > bar:
+                return Finding(JUDGE, odd, None, own[odd], Sign.AGAINST_OTHERS)
         # The simplest account: one judge moved, and the others stayed.
         mover = max(own, key=lambda name: abs(own[name].z))
-        rest = self._shift(
-            partial(self._rate, [n for n in judges if n != mover and n in self.steady])
-        )
+        peers = partial(self._rate, self._standing(judges, mover))
+        rest = self._shift(peers)
+        apart = Finding(UNCLEAR, None, None, self._shift(partial(self._rate, judges)), Sign.APART)
         stayed = np.sign(own[mover].z) * rest.z < Z and abs(rest.z) < _CONTRADICTS
         evidence = abs(own[mover].z), gaps[mover]
         if stayed and max(evidence) > bar and min(evidence) > _LEANS:
+            # Poor judges hardly move with the outputs, so their small move may be the same one.
+            stirred = np.sign(own[mover].z) * rest.z > _STIRS
+            if stirred and not self._beyond(partial(self._rate, [mover]), peers, _KEENEST):
+                return apart
             return Finding(JUDGE, mover, None, own[mover], Sign.AGAINST_OTHERS)
-        if not (apart := [name for name in gaps if gaps[name] > bar]):
+        odd = max(gaps, key=gaps.__getitem__)
+        if gaps[odd] <= bar:
             return None
-        odd = max(apart, key=lambda name: (name in suspects, gaps[name]))
         # Two judges cannot outvote one that stayed where it was, and one cannot outvote another.
         outvoted = len(judges) > (2 if abs(own[odd].z) > Z else 3)
-        if outvoted or odd in suspects:
+        if outvoted or (self.rest and abs(own[odd].z) > Z):
             return Finding(JUDGE, odd, None, own[odd], Sign.AGAINST_OTHERS)
-        return Finding(UNCLEAR, None, None, self._shift(partial(self._rate, judges)), Sign.APART)
+        return apart
 
-    def _together(self, judges: list[str] | None) -> Finding | None:
+    def _together(self, judges: list[str]) -> Finding | None:
         rate = partial(self._rate, judges)
         moved, truth = self._shift(rate), self._shift(self._truth, weighted=True)
         if abs(moved.z) <= self._bar(_FOR_THE_PANEL):
             clear = abs(truth.z) > self._bar(_FOR_THE_TRUTH)
             return Finding(OUTPUTS, None, "truth", truth, Sign.WITH_TRUTH) if clear else None
-        way, alone = np.sign(moved.z), judges[0] if judges and len(judges) == 1 else None
+        way, alone = np.sign(moved.z), (judges[0] or None) if len(judges) == 1 else None
         repeated, same_texts = self._on_same_text(rate)
-        beyond = way * self._beyond(rate, self._truth, exact=True)
+        beyond = way * self._beyond_truth(rate)
         if way * repeated.z > Z:
             return Finding(JUDGE, alone, None, repeated, Sign.SAME_TEXT)
         if way * truth.z > Z and beyond <= _CONTRADICTS:

@@ -5,12 +5,20 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from judgecheck_core.analysis.changes.aligned import MEAN_SCORE, Aligned, Series, align, places_in
+from judgecheck_core.analysis.changes.aligned import (
+    MEAN_SCORE,
+    Aligned,
+    Series,
+    align,
+    places_in,
+    same_truth,
+)
 from judgecheck_core.analysis.changes.blame import (
     ACCURACY,
     COVERAGE,
     DISSENT,
     JUDGE,
+    OUTPUTS,
     UNCLEAR,
     Finding,
     Inquiry,
@@ -41,6 +49,8 @@ _EVIDENCE = {
     Sign.ALONE: _WOULD_SETTLE,
     Sign.APART: f"The judges moved apart. {_WOULD_SETTLE}",
     Sign.CONTRADICTED: f"The judges moved together, and the truth did not. {_WOULD_SETTLE}",
+    Sign.OLD_TRUTH: "Most judges left the truth at once, and it is the same as before. If the "
+    "outputs are new, they need their own truth. Include their text to settle the cause.",
 }
 
 
@@ -200,8 +210,17 @@ def _of_one_criterion(
 ) -> Comparison:
     series = align(analyses, names)
     quiet, runs, notes = series.runs[:1], [_figures(series, series.runs[0])], list(series.notes)
+    # The runs in which these judges changed, and nothing else.
+    alike: dict[frozenset[str], list[Aligned]] = {}
     for before, now in zip(series.runs, series.runs[1:], strict=False):
-        moves = _moves(series, quiet[-_MOST_QUIET_RUNS:], now, runs[-1], criteria)
+        moves = _moves(series, quiet[-_MOST_QUIET_RUNS:], alike, now, runs[-1], criteria)
+        if moves and all(each.cause == JUDGE for each in moves):
+            alike.setdefault(frozenset(each.rater or "" for each in moves), []).append(now)
+        if len(now.items) < len(before.items) / 4:
+            notes.append(
+                f"{now.name} has far fewer items than {before.name}: {len(now.items):,} against "
+                f"{len(before.items):,}. Check that it is whole."
+            )
         if not moves:
             shared = now.panel.crowd or set(now.judges).intersection(*(run.judges for run in quiet))
             quiet = [*quiet, now] if shared else [now]
@@ -222,6 +241,8 @@ def _of_one_criterion(
             "The runs share ids, but no text of the outputs, so it is not known whether "
             "those are the "
             "same. A column such as output or response would tell."
+            + " They share their truth too, which is right only if the outputs are the same."
+            * same_truth(*series.runs[-2:])
         )
     return Comparison(
         bool(runs[-1].changes), tuple(runs), tuple(notes), next(iter(series.figures)), series=series
@@ -249,17 +270,42 @@ def _gone(before: Aligned, now: Aligned, new: list[str]) -> Iterator[Change]:
 
 
 def _moves(
-    series: Series, quiet: list[Aligned], now: Aligned, last: Run, criteria: int
+    series: Series,
+    quiet: list[Aligned],
+    alike: Mapping[frozenset[str], list[Aligned]],
+    now: Aligned,
+    last: Run,
+    criteria: int,
 ) -> list[Change]:
     """With several labels, one move shows in several shares, and the clearest stands for all."""
     suspects = [each.rater for each in last.changes if each.rater and each.cause == JUDGE]
-    found = [
-        (name, each)
-        for name, values in series.figures.items()
-        for each in Inquiry(quiet, now, values, criteria * len(series.figures)).findings(suspects)
-    ]
-    clearest: dict[str | None, Change] = {}
+
+    def against(runs: list[Aligned], suspects: list[str]) -> list[tuple[str, Finding]]:
+        return [
+            (name, each)
+            for name, values in series.figures.items()
+            for each in Inquiry(runs, now, values, criteria * len(series.figures)).findings(
+                suspects
+            )
+        ]
+
+    found = against(quiet, suspects)
+    changed = frozenset(each.judge or "" for _, each in found if each.cause == JUDGE)
+    changed = changed if changed in alike else changed.intersection(suspects)
     blamed = any(each.judge for _, each in found)
+    # A judge that changed some runs ago, and has held since, can show that the outputs moved.
+    if changed in alike and all(each.cause != OUTPUTS for _, each in found):
+        later = against(alike[changed][-_MOST_QUIET_RUNS:], [])
+        if outputs := [pair for pair in later if pair[1].cause == OUTPUTS]:
+            named = changed | {each.judge for _, each in later if each.cause == JUDGE}
+            found = [
+                (name, each)
+                for name, each in found
+                if each.cause == JUDGE
+                and (each.judge in named or each.sign is not Sign.AGAINST_OTHERS)
+            ] + outputs
+            blamed = any(each.judge for _, each in later)
+    clearest: dict[str | None, Change] = {}
     for name, each in sorted(
         found, key=lambda pair: (pair[1].cause == UNCLEAR, -abs(pair[1].moved.z))
     ):

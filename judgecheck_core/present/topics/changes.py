@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from judgecheck_core.analysis.changes.aligned import MEAN_SCORE
-from judgecheck_core.analysis.changes.blame import JUDGE, OUTPUTS
+from judgecheck_core.analysis.changes.blame import JUDGE, OUTPUTS, UNCLEAR
 from judgecheck_core.analysis.changes.comparison import (
     Change,
     Comparison,
@@ -51,8 +51,14 @@ def change_headline(compared: Comparison) -> str:
     when = f"In {last.name}," if new else f"Since {last.changes[0].since},"
     if not blamed:
         return f"{when} something changed, and the cause is unclear."
-    named = listed(name if name.startswith("the ") else f"the judge {name}" for name in blamed)
-    return f"{when} {named} changed."
+    judges = list(
+        dict.fromkeys(
+            each.rater for each in new or last.changes if each.cause == JUDGE and each.rater
+        )
+    )
+    named = [f"the judge{'s' * (len(judges) > 1)} {listed(judges)}"] * bool(judges)
+    named += [name for name in blamed if name not in judges]
+    return f"{when} {', and '.join(named) if len(judges) > 1 else listed(named)} changed."
 
 
 def change_sentence(change: Change) -> str:
@@ -72,8 +78,22 @@ def change_points(compared: Comparison) -> list[str]:
         if run.name not in lasting and not all(each.since for each in run.changes)
     ]:
         points.append(f"There were also changes in {listed(others[::-1])}.")
-    if not last.changes and last.score and first.score:
-        share = compared.measure != MEAN_SCORE
+    share = compared.measure != MEAN_SCORE
+    if (
+        not last.changes
+        and middle
+        and last.score
+        and (was := middle[-1]).score
+        and any(each.cause == UNCLEAR and each.figure == compared.measure for each in was.changes)
+    ):
+        points.append(
+            f"Its {compared.measure} is back at {span(last.score, share)}, from "
+            f"{span(was.score, share)} in {was.name}. Either that run's change was undone, or a "
+            "second change hides it."
+        )
+    elif not last.changes and min(first.items, last.items) < 2:
+        points.append("With a single item in a run, no change can show.")
+    elif not last.changes and last.score and first.score:
         points.append(
             f"Its {compared.measure} is {span(last.score, share)}, where that of "
             f"{first.name} is {span(first.score, share)}. A smaller change would not show."

@@ -32,6 +32,8 @@ def head_to_head_part(analysis: Analysis) -> None:
             Unavailable("two or more raters, such as versions of a prompt"), "prompt-versions"
         )
         return
+    if marked.panel.crowd:
+        st.caption("In a crowd, few raters share enough items to be ranked, so no best is named.")
     st.subheader("Any two", anchor=False)
     left, right = st.columns(2)
     a = left.selectbox("From", names, names.index(pairs[0].a) if pairs else 0)
