@@ -1,7 +1,7 @@
 """The Changes page, and the parts of Raters that improve one judge."""
 
 from judgecheck_core.ui import options
-from tests.analysis.test_changes import RUN
+from tests.analysis.test_changes import GOLD, RUN
 from tests.helpers.app import button, control, healthy, shown, start, visit
 
 
@@ -39,3 +39,13 @@ def test_a_ruling_on_the_truth_is_used_and_can_be_taken_back():
     app.session_state["acted"] = 0
     healthy(button(app, "Take it back").click().run())
     assert app.dataframe[0].value["Item"].iloc[0] == first["Item"]
+
+
+def test_a_ruling_on_a_column_of_truth_never_locks_the_project(monkeypatch, write):
+    wrong = RUN.assign(gold=GOLD)
+    wrong.loc[0] = ["q0", "pass", "pass", "pass", "fail"]
+    monkeypatch.setenv(options.PANELS, str(write("ratings.csv", wrong.to_csv(index=False))))
+    app = visit(start(panel="path:0"), "Raters")
+    healthy(app.segmented_control[0].set_value("Check the truth").run())
+    button(app, "pass").click().run()
+    assert "contradicts the truth" in shown(healthy(app.run()))

@@ -8,16 +8,17 @@ from judgecheck_core.analysis.marks import marks
 from judgecheck_core.analysis.sections.items import side_by_side
 from judgecheck_core.analysis.sections.weak_spots import contradicted_truth
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.results import needed
 from judgecheck_core.present.formats import count, literal, table
 from judgecheck_core.present.topics.best_rater import RULING_CAVEAT, contradiction_sentence
 from judgecheck_core.review.truth import standing_rulings, truth_json
-from judgecheck_core.ui import item_list, state, widgets
+from judgecheck_core.ui import catalogue, item_list, state, widgets
 from judgecheck_core.ui.clicks import once_a_look, page_drawn
 from judgecheck_core.ui.load import projects
 from judgecheck_core.ui.review.item import label_buttons
 from judgecheck_core.workspace.schema import SETTLE
-from judgecheck_core.workspace.store import OWNER, Answer
+from judgecheck_core.workspace.store import OWNER, Answer, Project
 
 _VOTES_IN_THE_TABLE = 12
 
@@ -68,10 +69,28 @@ def _uploaded(item: str) -> str | None:
     return None if panel.truth is None else panel.label(panel.truth.codes[panel.row(item)])
 
 
+def _unreadable(project: Project) -> str:
+    """A ruling that stopped the reading would also hide the button that takes it back."""
+    try:
+        state.reviewed_panel(catalogue.from_project(project))
+    except InputError as error:
+        return str(error)
+    return ""
+
+
 def _rule(item: str, label: str | None) -> None:
     project, criterion = projects.save(""), state.uploaded_criterion().criterion or ""
     if was := _uploaded(item):
         project.correct(criterion, item, was, label)
+        if label and (fault := _unreadable(project)):
+            project.correct(criterion, item, was, None)
+            st.error(
+                literal(
+                    "The ruling was not saved, since the panel could not be read with it. Give "
+                    f"the truth as a file of its own, and rule again. {fault}"
+                )
+            )
+            return
     else:
         project.record(criterion, Answer(item, OWNER, SETTLE, label))
     st.toast(
