@@ -3,12 +3,12 @@ from itertools import cycle
 import pandas as pd
 import streamlit as st
 
-from judgecheck_core.analysis.contest import contest
 from judgecheck_core.analysis.sections.items import listing_of
 from judgecheck_core.analysis.sections.systems import disputed_questions, systems
 from judgecheck_core.present.formats import count, literal
 from judgecheck_core.present.topics.systems import (
     flattery_chart,
+    judges_compared,
     pair_sentence,
     ranking_chart,
     ranking_table,
@@ -86,12 +86,8 @@ if disputes := disputed_questions(analysis, a, b):
                 item_list.open_item(analysis.panel, each)
 
 st.subheader("Which judge flatters which system", anchor=False)
-held = widgets.require(contest(analysis), "systems")
-if len(held.by_each_judge) < len(held.judges):
-    st.caption(
-        f"{len(held.by_each_judge)} of {len(held.judges):,} judges are compared here: "
-        "those with the most verdicts."
-    )
+if note := judges_compared(analysis):
+    st.caption(note)
 if flattery := flattery_chart(analysis):
     widgets.chart(flattery)
     st.caption(

@@ -94,7 +94,7 @@ def test_report_html_is_what_the_command_writes(cli, tmp_path):
     cli("report", SAMPLES / "healthy", "--html", tmp_path / "r.html")
     page = report_html(build_report(load_panel(SAMPLES / "healthy")))
     written = (tmp_path / "r.html").read_text(encoding="utf-8")
-    assert (page.split("<svg")[0], page.count("<svg")) == (written.split("<svg")[0], 3)
+    assert (page.split("<svg")[0], page.count("<svg")) == (written.split("<svg")[0], 5)
 
 
 def test_altair_loads_only_for_a_chart():

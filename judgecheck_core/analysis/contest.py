@@ -17,7 +17,7 @@ from judgecheck_core.stats.standings import Corrected, Scores, Standings, correc
 
 PASS_RATE, MEAN_SCORE, WIN_RATE = "pass rate", "mean score", "win rate"
 UNFAIR = "the items with truth are not a fair sample"
-_MOST_SYSTEMS, _MOST_JUDGES, _MOST_DRAWS = 100, 40, 4000
+_MOST_SYSTEMS, _MOST_JUDGES, _MOST_DRAWS = 100, 60, 4000
 _WINS = {"first": 1.0, "second": 0.0, "tie": 0.5}
 
 

@@ -127,7 +127,7 @@ def _of_panel(analysis: Analysis) -> Gate:
             check("Fleiss' kappa", intervals.fleiss_kappa, settings.fail_under)
         check("Krippendorff's alpha", intervals.krippendorff_alpha, settings.fail_under)
         if view.panel.pairwise:
-            notes.append("For pairwise verdicts, the gate reads the name-free coefficients.")
+            notes.append("For pairwise verdicts, the gate reads the agreement on the winner.")
     effective = intervals.effective_raters
     if settings.min_effective is not None:
         if effective is None:

@@ -22,6 +22,8 @@ CODE_REVIEW_LABELS = ("TP", "FP", "NEEDS_INVESTIGATION", "OUT_OF_SCOPE")
 # Which of two named systems won, the systems being in alphabetical order.
 PAIRWISE_LABELS = ("first", "second", "tie")
 THRESHOLD_LABELS = ("fail", "pass")
+# In a file of truth, how the origin of a label that the owner has ruled on begins.
+CORRECTED_FROM = "corrected from "
 
 
 @dataclass(frozen=True, eq=False)

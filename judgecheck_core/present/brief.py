@@ -51,10 +51,10 @@ def brief(whole: Analysis, name: str | None = None) -> Document:
     doubts = [f"A doubt about {each.file}: " + each.message for each in whole.panel.receipt.doubts]
     cautions = [each.message for each in warnings(whole) if each.code is not Code.ONE_RATER]
     chosen = choice(analysis)
-    used = f"{chosen.judge} " if chosen and chosen.alone else ""
-    cautions += [
-        each for each in bias_sentences(analysis) if each.startswith(used) and each not in points
-    ][:1]
+    used = chosen.judge if chosen and chosen.alone else ""
+    cautions += [each for each in bias_sentences(analysis) if used in each and each not in points][
+        :1
+    ]
     basis = (
         f"Based on {scope(analysis)}. It holds for items like these, and agreement alone does "
         "not show that judges are right."

@@ -35,6 +35,11 @@ TERMS = {
         "This is how far the rater agrees with the other raters, on average. The odd one out may "
         "be the best."
     ),
+    "Agreement": "This is alpha: 0 when the raters agree by chance, and 1 when they always do.",
+    "Accuracy": "The rater gave the true label on this share of the items that have truth.",
+    "Exact match": "The rater gave exactly the true score this often. A near miss is wrong.",
+    "Truth": "This is the label that you hold to be right, usually given by a person.",
+    "SPLIT": "On these items no label has over half of the votes, so a person should decide.",
     "95% interval": "The true figure probably lies in this range. More items make it narrower.",
     "Effective judges": (
         "The panel is worth this many raters who each make their own mistakes. It is the lower of "
@@ -103,8 +108,8 @@ TERMS = {
     "Least probability": "An item is accepted when the panel model is at least this sure of it.",
     "Corrected from": (
         "The items with truth show how the judges err, and the rate is corrected for that. A "
-        "random sample uses the method PPI++, with Wilson's interval where it is small or one- "
-        "sided. Chosen passes and fails use the method of Rogan and Gladen."
+        "random sample uses the method PPI++, with Wilson's interval where it is small or "
+        "lopsided. Chosen passes and fails use the method of Rogan and Gladen."
     ),
     "Est. accuracy": (
         "This is a guess from the pattern of votes alone, by the method of Dawid and Skene. It "

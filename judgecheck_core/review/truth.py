@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.panel import CORRECTED_FROM, Panel
 from judgecheck_core.readers.formats.documents import TRUTH_VERSION
 from judgecheck_core.readers.spelling import label_key
 from judgecheck_core.review.plan import set_apart
@@ -38,7 +38,7 @@ def _rows_of(project: Project, panel: Panel, criterion: str) -> Iterator[dict[st
         row |= {"criterion": criterion} if criterion else {}
         row |= {"weight": weights[item], "origin": "review" if item in settled else "uploaded"}
         if ruled != label:
-            row["origin"] = f"corrected from {label}"
+            row["origin"] = CORRECTED_FROM + label
         if progress and item in settled and item in progress.not_blind:
             row["blind"] = False
         yield row

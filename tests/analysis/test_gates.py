@@ -38,7 +38,7 @@ def test_unfair_truth_and_pairwise_verdicts_are_named_by_the_gate():
     rows = [(n, "x", "y", judge, "ab"[n % 2]) for n in range(30) for judge in "jk"]
     frame = pd.DataFrame(rows, columns=["question_id", "model_a", "model_b", "judge", "winner"])
     notes = build_report(load_panel(frame), fail_under=0).gate.notes
-    assert notes == ("For pairwise verdicts, the gate reads the name-free coefficients.",)
+    assert notes == ("For pairwise verdicts, the gate reads the agreement on the winner.",)
 
 
 # Fleiss' kappa is exactly 0.6, and alpha 0.62.

@@ -8,9 +8,14 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from judgecheck_core import InputError, build_report, fit_dawid_skene, load_panel, report_json
-from judgecheck_core.analysis.registry import analysis_of
-from judgecheck_core.analysis.sections.comparison import compare
+from judgecheck_core import (
+    InputError,
+    build_report,
+    compare_runs,
+    fit_dawid_skene,
+    load_panel,
+    report_json,
+)
 from tests.helpers.degenerate import DEGENERATE, long
 
 # Narrower than any panel here could justify, and as good as zero once it is printed.
@@ -33,7 +38,8 @@ def dishonest(panel, **options):
     report = build_report(panel, intervals=True, advice=True, no_items=True, draws=100, **options)
     results = {"report": json.loads(report_json(report))}
     if not panel.criteria:
-        results["compare"] = compare(analysis_of(report), analysis_of(report))
+        with suppress(InputError):
+            results["compare"] = compare_runs([report, report]).runs
         with suppress(InputError):
             results["fit"] = fit_dawid_skene(panel, bootstrap=20, max_iter=50)
     found = dict(intervals_in(results))

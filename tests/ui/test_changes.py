@@ -41,11 +41,15 @@ def test_a_ruling_on_the_truth_is_used_and_can_be_taken_back():
     assert app.dataframe[0].value["Item"].iloc[0] == first["Item"]
 
 
-def test_a_ruling_on_a_column_of_truth_never_locks_the_project(monkeypatch, write):
+def test_a_ruling_on_a_column_of_truth_is_used(monkeypatch, write):
     wrong = RUN.assign(gold=GOLD)
     wrong.loc[0] = ["q0", "pass", "pass", "pass", "fail"]
     monkeypatch.setenv(options.PANELS, str(write("ratings.csv", wrong.to_csv(index=False))))
     app = visit(start(panel="path:0"), "Raters")
     healthy(app.segmented_control[0].set_value("Check the truth").run())
     button(app, "pass").click().run()
-    assert "contradicts the truth" in shown(healthy(app.run()))
+    assert options.workspace().projects()[0].corrections("") == {"q0": ("fail", "pass")}
+    healthy(app.segmented_control[0].set_value("Keep or drop").run())
+    right = (wrong["judge-a"] == wrong["gold"]).sum() + 1
+    accuracy = app.dataframe[0].value.set_index("Rater")["Accuracy"]["judge-a"]
+    assert accuracy == round(100 * right / 300, 1)

@@ -224,7 +224,7 @@ def independence(analysis: Analysis) -> Independence | Unavailable:
     reasons = (
         (lower is None, _NO_PAIR),
         (null is None, _NO_NULL),
-        (eigen is None, "a crowd has only Kish's figure"),
+        (eigen is None, "a crowd has only the estimate from the average pair"),
         (defined.sum() == 1, "one pair has no spread"),
     )
     compared = {*pairs.first[defined].tolist(), *pairs.second[defined].tolist()}

@@ -88,7 +88,12 @@ def pass_rates(analysis: Analysis) -> PassRates | Unavailable:
         fails, wins = label_counts(passes, 2).T
         whole = rate("the majority", np.where(fails + wins > 0, wins > fails, MISSING))
     warnings = [
-        Caution(code, _CAUTIONS[code].format(", ".join(names[:5]) + (", …" * (len(names) > 5))))
+        Caution(
+            code,
+            _CAUTIONS[code].format(
+                ", ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)
+            ),
+        )
         for code, names in doubts.items()
         if names
     ]

@@ -16,6 +16,7 @@ from judgecheck_core.analysis.sections.triage import kappa_with_truth, triage
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, Unavailable, available
+from judgecheck_core.present.charts.names import short_names
 from judgecheck_core.present.formats import number, percent, span, table
 from judgecheck_core.present.topics.people import replaces
 from judgecheck_core.present.topics.raters import accuracy_name, kappa_with_others
@@ -71,7 +72,7 @@ def _with_others(analysis: Analysis, rater: str) -> Iterator[Line]:
     if kappas := kappa_with_others(analysis).get(rater):
         nearest = max(kappas, key=kappas.__getitem__)
         yield "Mean kappa with the others", number(mean_or_none(kappas.values())), ""
-        yield f"Kappa with {nearest}, its nearest", number(kappas[nearest]), ""
+        yield f"Highest kappa: {short_names(kappas, 24)[nearest]}", number(kappas[nearest]), ""
     if triaged := (available(triage(analysis)) or {}).get(rater):
         if triaged.abstention:
             yield "Abstains", percent(triaged.abstention), ""

@@ -15,9 +15,9 @@ from judgecheck_core.analysis.changes.comparison import (
     changed_listing,
 )
 from judgecheck_core.model.results import Interval
-from judgecheck_core.present import change_charts
 from judgecheck_core.present.blocks import Block, Document
 from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.runs import over_runs
 from judgecheck_core.present.formats import count, listed, span, table
 
 METHOD = (
@@ -153,10 +153,11 @@ def run_chart(compared: Comparison, name: str) -> Drawing | None:
         for run in compared.runs
         if (blamed := [_blamed(each) for each in run.changes if not each.since])
     }
+    suspects = [each.rater for run in compared.runs[::-1] for each in run.changes if each.rater]
     followed = name in ("The panel", "Each judge")
     title = str(compared.measure).capitalize() if followed else name
     share = compared.measure != MEAN_SCORE if followed else name != "Agreement"
-    return change_charts.over_runs(lines, [run.name for run in compared.runs], marks, title, share)
+    return over_runs(lines, [run.name for run in compared.runs], marks, title, share, suspects)
 
 
 def run_table(compared: Comparison) -> pd.DataFrame:

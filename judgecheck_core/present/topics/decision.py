@@ -26,6 +26,7 @@ from judgecheck_core.present.formats import listed, number, percent
 from judgecheck_core.present.topics.best_rater import best_points, spot_sentences
 from judgecheck_core.present.topics.changes import change_block
 from judgecheck_core.present.topics.headline import key_figures
+from judgecheck_core.present.topics.independence import independence_sentence
 from judgecheck_core.present.topics.lone_judge import ACCURATE_FROM, POOR_BELOW, judge_headline
 from judgecheck_core.present.topics.people import people_chart
 from judgecheck_core.present.topics.raters import accuracy_name, kappa_with_others
@@ -34,7 +35,7 @@ from judgecheck_core.present.topics.systems import ranking_chart, systems_lead, 
 from judgecheck_core.present.topics.verdict import Verdict, accuracy_sentence, scope, verdict
 
 TITLE = "Verdict"
-_BEST_SHOWN, _WORST_SHOWN, _MOST_POINTS = 8, 4, 5
+_BEST_SHOWN, _WORST_SHOWN = 8, 4
 _SURELY_ACCURATE = 0.9
 
 
@@ -78,7 +79,9 @@ def _of_the_judges(analysis: Analysis) -> Verdict:
         return trust
     if (chosen := choice(analysis)) is None:
         return _beside_people(analysis, trust)
-    findings = [each for each in trust.findings if each != accuracy_sentence(analysis)]
+    # The headline has the vote's accuracy, and one judge has no errors to share.
+    said = (accuracy_sentence(analysis), independence_sentence(analysis) if chosen.alone else None)
+    findings = [each for each in trust.findings if each not in said]
     seen = leading_intervals(analysis)[chosen.judge].accuracy.point
     if not chosen.scaled and percent(seen) != (fair := percent(chosen.of_the_judge.point)):
         findings.insert(
@@ -93,7 +96,7 @@ def _of_the_judges(analysis: Analysis) -> Verdict:
             *spot_sentences(analysis, int(weak)),
             *findings,
         ]
-    return Verdict(*_advice(analysis, chosen, trust.tone), tuple(findings[:_MOST_POINTS]))
+    return Verdict(*_advice(analysis, chosen, trust.tone), tuple(findings))
 
 
 def _beside_people(analysis: Analysis, trust: Verdict) -> Verdict:

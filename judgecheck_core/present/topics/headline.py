@@ -21,6 +21,7 @@ from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, available
 from judgecheck_core.present.blocks import Figure
 from judgecheck_core.present.formats import UNDEFINED, number, percent, signed, span
+from judgecheck_core.present.topics.independence import any_shared_mistakes
 from judgecheck_core.present.topics.lone_judge import lone_judge
 from judgecheck_core.present.topics.raters import accuracy_name
 from judgecheck_core.present.topics.scores import mark_misleads, scores_lead
@@ -184,7 +185,7 @@ def _of_the_panel(analysis: Analysis) -> Iterator[Figure]:
         available(independence(analysis)),
         headline_intervals(analysis).effective_raters,
     )
-    if worth and effective and effective.point is not None:
+    if worth and effective and effective.point is not None and any_shared_mistakes(analysis):
         value = f"{number(effective.point, 1)} of {worth.raters:.3g}"
         yield Figure(
             "Effective judges",

@@ -40,6 +40,11 @@ def shares_mistakes(pair: PairErrors | WorstPair) -> bool:
     return pair.excess > ROUNDING
 
 
+def any_shared_mistakes(analysis: Analysis) -> bool:
+    shared = available(coincident_error(analysis))
+    return shared is not None and any(map(shares_mistakes, shared.pairs))
+
+
 def independence_sentence(analysis: Analysis) -> str:
     worth = independence(analysis)
     if isinstance(worth, Unavailable):

@@ -28,7 +28,7 @@ def method_block(analysis: Analysis) -> Block:
         "over "
         f"{unit}. They speak of more items like these, judged by these raters.",
         "Agreement is not accuracy: raters can share a mistake. Truth is taken as given.",
-        "The verdict and the words poor to near perfect are reading aids. Only a gate passes or "
+        "The verdict and words such as weak and strong are reading aids. Only a gate passes or "
         "fails.",
         f"Fingerprint {fingerprint(analysis)[:16]}.",
     )

@@ -17,6 +17,7 @@ from judgecheck_core.model.codes import Code
 from judgecheck_core.model.results import Unavailable, available
 from judgecheck_core.present.formats import count, listed, number
 from judgecheck_core.present.topics.bias import bias_sentences
+from judgecheck_core.present.topics.independence import shares_mistakes
 from judgecheck_core.present.topics.lone_judge import (
     lone_judge,
 )
@@ -78,7 +79,7 @@ def next_steps(analysis: Analysis) -> list[Step]:
     if (
         shared
         and shared.worst_pair
-        and shared.worst_pair.excess > 0
+        and shares_mistakes(shared.worst_pair)
         and (shared.permutation_p or 1) <= 0.05
     ):
         pair = f"{shared.worst_pair.a} and {shared.worst_pair.b}"

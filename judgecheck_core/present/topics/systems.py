@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from judgecheck_core.analysis.contest import MEAN_SCORE
+from judgecheck_core.analysis.contest import MEAN_SCORE, contest
 from judgecheck_core.analysis.sections.systems import (
     Systems,
     difference,
@@ -15,9 +15,9 @@ from judgecheck_core.analysis.sections.systems import (
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.results import available, needed
-from judgecheck_core.present import system_charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.systems import flattery, standings
 from judgecheck_core.present.formats import count, listed, number, percent, signed, span, table
 
 
@@ -150,15 +150,20 @@ def ranking_chart(analysis: Analysis, most: int | None = None) -> Drawing:
         {each.name: each.judged for each in shown},
         {each.name: each.corrected for each in shown},
     )
-    return system_charts.standings(judged, true, title, ranked.measure != MEAN_SCORE)
+    return standings(judged, true, title, ranked.measure != MEAN_SCORE)
 
 
 def flattery_chart(analysis: Analysis) -> Drawing | None:
     ranked = needed(systems(analysis))
-    return (
-        system_charts.flattery(ranked.judge_bias, ranked.measure != MEAN_SCORE)
-        if ranked.judge_bias
-        else None
+    return flattery(ranked.judge_bias, ranked.measure != MEAN_SCORE) if ranked.judge_bias else None
+
+
+def judges_compared(analysis: Analysis) -> str:
+    """Empty where all are."""
+    held = needed(contest(analysis))
+    shown, judges = len(held.by_each_judge), len(held.judges)
+    return f"{shown} of {judges:,} judges are compared: those with the most verdicts." * (
+        shown < judges
     )
 
 
@@ -171,7 +176,10 @@ def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
         if len(ranked.winners) > 1:
             frames = tables_of(analysis, {"": winner_table})
             yield Block(
-                "Judges and systems", tables=frames, chart=partial(flattery_chart, analysis)
+                "Judges and systems",
+                judges_compared(analysis),
+                tables=frames,
+                chart=partial(flattery_chart, analysis),
             )
 
 

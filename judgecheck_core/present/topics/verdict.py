@@ -18,7 +18,7 @@ from judgecheck_core.present.blocks import Tone
 from judgecheck_core.present.formats import count, listed, percent, span
 from judgecheck_core.present.topics.agreement import agreement_sentence
 from judgecheck_core.present.topics.bias import bias_sentences
-from judgecheck_core.present.topics.independence import independence_sentence
+from judgecheck_core.present.topics.independence import any_shared_mistakes, independence_sentence
 from judgecheck_core.present.topics.lone_judge import (
     ACCURATE_FROM,
     GOOD_FROM,
@@ -94,7 +94,7 @@ def verdict(analysis: Analysis) -> Verdict:
         findings.append(independence_sentence(analysis))
     if available(triage(analysis)) and not analysis.view.panel.crowd:
         findings.append(raters_sentence(analysis, 2))
-    findings += bias_sentences(analysis)[: max(1, 5 - len(findings))]
+    findings += bias_sentences(analysis)[:3]
     return Verdict(*_headline(analysis), tuple(findings))
 
 
@@ -147,7 +147,10 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
         (alpha.point < GOOD_FROM, "its raters agree only moderately"),
         ((alpha.low or 0) < POOR_BELOW, "there are too few items to be sure"),
         (
-            valid and worth and (worth.efficiency or 1) < worth.caution_below,
+            valid
+            and worth
+            and (worth.efficiency or 1) < worth.caution_below
+            and any_shared_mistakes(analysis),
             "its raters make the same mistakes",
         ),
         (

@@ -92,6 +92,8 @@ def _down(frame: pd.DataFrame, plan: TablePlan, gathered: Gathered, own_frame: b
             known["weight"] = frame[weight]
             if plan.layout != "truth":
                 gathered.log.note("column", file, f"{weight!r} is read as the truth's weight.")
+        if plan.layout == "truth" and "origin" in frame:
+            known["origin"] = frame["origin"]
         gathered.add_truth(file, known if plan.layout == "truth" else known[known["label"] != ""])
     fields = fields.rename(columns=lambda name: name.removesuffix(FIELD_MARK))
     gathered.add_fields(file, rows["item"], fields, spare=plan.layout not in ("truth", "items"))

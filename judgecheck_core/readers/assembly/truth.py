@@ -6,7 +6,7 @@ import pandas as pd
 from judgecheck_core.model.arrays import MISSING
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.model.panel import Truth
+from judgecheck_core.model.panel import CORRECTED_FROM, Truth
 from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.log import some, where
 from judgecheck_core.readers.spelling import item_ids, numbers
@@ -22,6 +22,7 @@ def join_truth(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -
     codes, ids = item_ids(rows["item"])
     rows = rows.assign(item=codes, weight=_weights(rows, gathered))
     if len(ids) < len(rows):
+        rows = _with_corrections(rows, gathered) if "origin" in rows else rows
         rows = rows.drop_duplicates(["item", "label", "weight"])
         if len(twice := rows[rows.duplicated("item", keep=False)].sort_values("item").head(2)):
             places = [
@@ -93,3 +94,11 @@ def _sample_alone(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
         lambda _: "This truth is not used: a weighted sample of the same items takes its place.",
     )
     return rows[~other]
+
+
+def _with_corrections(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
+    """The owner's ruling, from a file of truth that we wrote, overrides a column of truth."""
+    ruled = rows["origin"].astype(str).str.startswith(CORRECTED_FROM)
+    overruled = rows["item"].isin(rows["item"][ruled]) & ~ruled
+    gathered.note(rows[overruled], "truth-replaced", "A ruling takes the place of this truth.")
+    return rows[~overruled]

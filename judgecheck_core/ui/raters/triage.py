@@ -32,6 +32,8 @@ from judgecheck_core.present.topics.scores import (
 )
 from judgecheck_core.ui import state, widgets
 
+_MOST_LABELS_BESIDE = 6
+
 
 def _scores(analysis: Analysis) -> None:
     if not available(scores(analysis)):
@@ -109,7 +111,8 @@ def _card(analysis: Analysis) -> None:
             )
             if triaged[rater].has(Trait.LOW_ACCURACY) and worth_sentence(analysis):
                 st.caption("That flag is from the labelled items alone.")
-            if valid and rater in valid and valid[rater].n:
+        if valid and rater in valid and valid[rater].n:
+            with right if len(valid[rater].confusion) <= _MOST_LABELS_BESIDE else st.container():
                 widgets.chart(charts.confusion(valid[rater].confusion, "Truth", rater))
                 if analysis.view.weights is not None:
                     st.caption(

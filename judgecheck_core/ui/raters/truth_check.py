@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from judgecheck_core.analysis.marks import marks
-from judgecheck_core.analysis.sections.items import side_by_side
+from judgecheck_core.analysis.sections.items import listing_of, side_by_side
 from judgecheck_core.analysis.sections.weak_spots import contradicted_truth
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import InputError
@@ -39,15 +39,11 @@ def truth_check_part(analysis: Analysis) -> None:
         st.caption(f"The original stays on record. {RULING_CAVEAT}")
     if rulings:
         st.subheader(count(len(rulings), "ruling"), anchor=False)
-        widgets.show(
-            table(
-                [
-                    {"Item": each, "Uploaded": _uploaded(each), "Ruled": label}
-                    for each, label in rulings.items()
-                ]
-            ),
-            "rulings",
-        )
+        rows_ruled = [
+            {"Item": each, "Uploaded": _uploaded(each), "Ruled": label}
+            for each, label in rulings.items()
+        ]
+        item_list.show(listing_of(panel, table(rows_ruled)), "rulings")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             if state.visitor().owns:
                 chosen = st.selectbox("Ruling on", list(rulings), width=260)
