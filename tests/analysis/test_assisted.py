@@ -68,7 +68,7 @@ def test_reports_show_the_assisted_figure_in_the_place_of_the_plain_one():
     accuracy = [each.point for each in helped.accuracy.values()]
     assert accuracy != approx([each.accuracy for each in report.validity.values()], abs=0.01)
     for table in ("raters", "validity"):
-        assert report.table(table)["Accuracy"].tolist() == accuracy
+        assert report.table(table).sort_values("Rater")["Accuracy"].tolist() == accuracy
     summary = report.summary()["value"]
     assert summary["Majority's accuracy"] == helped.majority_accuracy.point
     assert summary["Corrected pass rate"] == helped.pass_rate.point

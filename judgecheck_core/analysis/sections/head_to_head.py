@@ -54,8 +54,10 @@ class BestRater:
     """That figure on the items with truth, which flatters whoever is picked on them."""
     expected: Interval
     """The same, with the luck of the pick taken out."""
-    rivals: dict[str, int | None]
-    """Those that cannot be told from it, each with how many more labels would probably tell."""
+    rivals: tuple[str, ...]
+    """The raters that cannot be told from it, the nearest first."""
+    labels_to_tell: dict[str, int]
+    """For each rival that trails at all, how many more labelled items would probably tell."""
 
 
 def held_against(marked: Marks, a: str, b: str) -> HeadToHead:
@@ -129,7 +131,8 @@ def best_rater(analysis: Analysis) -> BestRater | Unavailable:
         marked.measure,
         _as_shown(marked, seen, 0),
         _as_shown(marked, seen, luck),
-        {each.a: _labels_to_tell(each, len(rivals)) for each in rivals},
+        tuple(each.a for each in rivals),
+        {each.a: more for each in rivals if (more := _labels_to_tell(each, len(rivals)))},
     )
 
 

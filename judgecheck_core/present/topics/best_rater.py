@@ -64,7 +64,7 @@ def best_points(analysis: Analysis) -> list[str]:
     )
     if best.rivals:
         points.append(f"It cannot yet be told from {listed(best.rivals)}.")
-    if telling := {name: more for name, more in best.rivals.items() if more}:
+    if telling := best.labels_to_tell:
         easiest = min(telling, key=telling.__getitem__)
         points[-1] += (
             f" If the gap stays, about {count(telling[easiest], 'more labelled item')} "
@@ -107,7 +107,7 @@ def head_to_head_table(analysis: Analysis) -> pd.DataFrame:
             "Broken": each.broken,
             "Clearly worse": "not yet" if each.a in best.rivals else "yes",
             "Adjusted p": _p(each.p_adjusted),
-            "More labels to tell": f"{more:,}" if (more := best.rivals.get(each.a)) else "",
+            "More labels to tell": f"{more:,}" if (more := best.labels_to_tell.get(each.a)) else "",
         }
         for each in needed(head_to_head(analysis))
     ]
