@@ -1,6 +1,7 @@
 """Array types, and the few array helpers that every layer needs."""
 
-from typing import Any
+import math
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,16 +9,24 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.signedinteger[Any]]
 Bools = NDArray[np.bool_]
+Kind = TypeVar("Kind", bound=np.generic)
 
 MISSING = -1
 # Thresholds are compared with this slack, so that 0.6 computed as 0.5999999999999999 is 0.6.
 ROUNDING = 1e-12
+_FEW_KINDS, _MANY_CODES = 16, 10_000
+_BLOCK_CELLS = 500_000
 
 
 def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
     """top / bottom, and NaN where the bottom is not positive."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(np.greater(bottom, 0), np.true_divide(top, bottom), np.nan)
+
+
+def or_zero(values: Floats) -> Floats:
+    """0 for NaN. np.nan_to_num also looks for infinities, and takes several times as long."""
+    return np.where(np.isnan(values), 0, values)
 
 
 def defined_mean(values: Floats, axis: int = -1) -> Floats:
@@ -27,7 +36,7 @@ def defined_mean(values: Floats, axis: int = -1) -> Floats:
 def figure(value: ArrayLike) -> float | None:
     """Arrays mark an undefined figure as NaN; results mark it as None."""
     number = float(np.asarray(value).item())
-    return number if np.isfinite(number) else None
+    return number if math.isfinite(number) else None
 
 
 def translate(codes: Ints, table: ArrayLike) -> Ints:
@@ -50,12 +59,31 @@ def distinct_rows(matrix: Ints) -> tuple[Ints, Ints]:
     return matrix[examples], places
 
 
+def row_blocks(array: NDArray[Kind]) -> list[NDArray[Kind]]:
+    """Work on a large array is faster in parts whose temporary copies fit in the cache."""
+    rows = max(1, _BLOCK_CELLS * len(array) // max(array.size, 1))
+    return [array[start : start + rows] for start in range(0, max(len(array), 1), rows)]
+
+
+def tally(codes: Ints, length: int = 0) -> Ints:
+    """np.bincount without MISSING. Many codes of few kinds are faster compared than binned."""
+    length = max(length, int(codes.max(initial=MISSING)) + 1)
+    if length <= _FEW_KINDS and len(codes) >= _MANY_CODES:
+        return np.array([np.count_nonzero(codes == code) for code in range(length)], dtype=np.intp)
+    return np.bincount(np.add(codes, 1, dtype=np.intp), minlength=length + 1)[1:]
+
+
 def compress(keys: Ints) -> tuple[Ints, Ints, Ints]:
     """np.unique with its inverse and counts, without the sort where the keys are small."""
     if len(keys) and keys.max() < 4 * len(keys):
-        counts = np.bincount(keys)
-        used = counts > 0
-        return np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1).take(keys), counts[used]
+        counts = tally(keys)
+        used = counts.nonzero()[0]
+        if len(used) <= _FEW_KINDS and len(keys) >= _MANY_CODES:
+            places = np.zeros(len(keys), dtype=np.int8)
+            for key in used[1:].tolist():
+                places += (keys >= key).view(np.int8)
+            return used, places.astype(np.int32), counts[used]
+        return used, (np.cumsum(counts > 0, dtype=np.int32) - 1).take(keys), counts[used]
     return np.unique(keys, return_inverse=True, return_counts=True)
 
 

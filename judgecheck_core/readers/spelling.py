@@ -8,10 +8,14 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from judgecheck_core.model.arrays import Floats, Ints
+from judgecheck_core.model.arrays import Bools, Floats, Ints
 from judgecheck_core.model.systems import WHOLE_NUMBER
 from judgecheck_core.readers.replies import out_of, verdicts_in
+
+# Each cell's place among the spellings, and those spellings.
+Distinct = tuple[Ints, "pd.Index[str]"]
 
 NO_VERDICT = frozenset(
     ("", "null", "nan", "na", "n/a", "<na>", "error", "#n/a", "#div/0!", "#value!", "#ref!")
@@ -37,6 +41,7 @@ _LIST = re.compile(rf"\[\s*(?:(?:{_MEMBER})\s*(?:,\s*(?:{_MEMBER})\s*)*)?\]")
 # How a spreadsheet saves a long number: 1.25035E+18.
 ROUNDED_ID = r"\d([.,]\d+)?E\+\d\d"
 _GAPS = re.compile(r"[\s_\u200b\ufeff]+")
+_LONG_RUN = 3
 
 
 def number(spelling: str) -> float | None:
@@ -86,25 +91,51 @@ def label_keys(spellings: Iterable[str]) -> set[str]:
     return {label_key(undressed(spelling)) for spelling in spellings} - NO_VERDICT
 
 
+def distinct(column: "pd.Series[str]") -> Distinct:
+    """As pandas.factorize, which would copy the codes three times."""
+    cells = pa.array(column, pa.large_string())
+    coded = pa.chunked_array(cells if isinstance(cells, pa.ChunkedArray) else [cells])
+    coded = coded.dictionary_encode().combine_chunks()
+    return coded.indices.to_numpy(), pd.Index(coded.dictionary, dtype=str)
+
+
 def numbers(column: "pd.Series[str]") -> Floats:
     """NaN for a cell that is no number. A per cent sign divides by 100."""
-    codes, spellings = pd.factorize(column)
+    codes, spellings = distinct(column)
     values = np.array([number(each.rstrip("% ")) for each in spellings], dtype=float)
     values /= np.where([each.endswith("%") for each in spellings], 100, 1)
     return values[codes]
 
 
 def item_ids(column: "pd.Series[str]") -> tuple[Ints, "pd.Index[str]"]:
+    """As `sorted_ids`, for a column that repeats its ids."""
+    cells = pd.Index(column, dtype=str)
+    starts = _unlike_the_last(cells)
+    if _LONG_RUN * np.count_nonzero(starts) <= len(cells):
+        # An item's ratings usually stand together, and then no hashing is needed.
+        places, ids = sorted_ids(cells[starts])
+        return places.repeat(np.diff(np.flatnonzero(starts), append=len(cells))), ids
+    codes, spellings = distinct(column)
+    places, ids = sorted_ids(spellings)
+    return places[codes], ids
+
+
+def sorted_ids(ids: "pd.Index[str]") -> tuple[Ints, "pd.Index[str]"]:
     """Codes into the sorted ids. A spreadsheet's 1.0 is the id 1, and 007 is not 7."""
-    codes, spellings = pd.factorize(column)
-    ids = pd.Index(spellings, dtype=str)
     ids = ids if ids.str.isascii().all() else ids.str.normalize("NFC")
-    ids = ids.str.replace(WHOLE_NUMBER, r"\1", regex=True)
+    if ids[ids.str.endswith("0")].str.match(WHOLE_NUMBER).any():
+        ids = ids.str.replace(WHOLE_NUMBER, r"\1", regex=True)
     order = ids.argsort()
-    ids, first, places = ids[order], np.ones(len(ids), dtype=bool), np.empty(len(ids), np.int32)
-    first[1:] = ids[1:] != ids[:-1]
+    ids, places = ids[order], np.empty(len(ids), np.int32)
+    first = _unlike_the_last(ids)
     places[order] = np.cumsum(first) - 1
-    return places[codes], ids[first]
+    return places, ids[first].rename(None)
+
+
+def _unlike_the_last(ids: "pd.Index[str]") -> Bools:
+    unlike = np.ones(len(ids), dtype=bool)
+    unlike[1:] = ids[1:] != ids[:-1]
+    return unlike
 
 
 def composite_ids(parts: list["pd.Series[str]"]) -> "pd.Series[str]":

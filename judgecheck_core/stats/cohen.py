@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from judgecheck_core.model.arrays import Floats, Ints, compress, ratio
+from judgecheck_core.model.arrays import Floats, Ints, compress, ratio, row_blocks
 from judgecheck_core.stats.sums import Formula, Statistic, table_totals
 
 # Imagined items behind a calibrated interval, tuned by benchmarks/coverage.py.
@@ -23,7 +23,7 @@ class Crosstab:
         kind: Any = np.int16 if n_labels < 180 else np.int64
         keys, places, counts = compress((first.astype(kind) * n_labels + second + 1) * self.shared)
         unshared = int(not self.shared.all())
-        self.patterns, self.counts = places - unshared, counts[unshared:]
+        self.patterns, self.counts = places - 1 if unshared else places, counts[unshared:]
         self.first, self.second = np.divmod(keys[unshared:] - 1, max(n_labels, 1))
         self.n_labels = n_labels
         self.n = int(self.counts.sum())
@@ -55,12 +55,15 @@ class Crosstab:
             return np.column_stack([first != second, one_label[first], one_label[second]])
 
         def formula(sums: Floats) -> Floats:
-            first, second = sums[:, 1 : k + 1], sums[:, k + 1 :]
-            n = first.sum(axis=1)
-            expected = (first * (second.sum(axis=1, keepdims=True) - second)).sum(axis=1)
-            return 1 - ratio(n * sums[:, 0], expected)
+            return _kappa(sums[:, 0], sums[:, 1 : k + 1], sums[:, k + 1 :])
 
         return self._statistic(terms, formula)
+
+    def plain_kappa(self) -> Floats:
+        """The estimate alone, for a small part of what making its Statistic costs."""
+        first = np.bincount(self.first, self.counts, self.n_labels)
+        second = np.bincount(self.second, self.counts, self.n_labels)
+        return _kappa(self.counts @ (self.first != self.second), first, second)
 
     def quadratic_kappa(self, values: Floats) -> Statistic:
         # Measured from a value in use, so that two constant raters have a spread of exactly 0.
@@ -100,11 +103,19 @@ class Crosstab:
         return Statistic(self.patterns, totals, formula, pseudo, np.array(counts), self.counts)
 
 
+def _kappa(differing: Floats, first: Floats, second: Floats) -> Floats:
+    """`first` and `second` count each rater's labels, on the last axis."""
+    expected = (first * (second.sum(axis=-1, keepdims=True) - second)).sum(axis=-1)
+    return 1 - ratio(first.sum(axis=-1) * differing, expected)
+
+
 def overlaps(grid: Ints) -> Ints:
     """Raters × raters: the number of items that both labelled."""
     rated = grid >= 0
     if 4 * np.count_nonzero(rated) > rated.size:
-        return np.asarray(rated.T.astype(float) @ rated, dtype=np.int64)
+        # In blocks, which single precision counts exactly and the cache can hold.
+        blocks = (block.astype(np.float32) for block in row_blocks(rated))
+        return np.asarray(sum((block.T @ block).astype(np.int64) for block in blocks))
     # In a crowd, the work follows the number of ratings.
     by_item = np.ascontiguousarray(rated)
     return np.array([by_item[column].sum(axis=0) for column in rated.T]).reshape(

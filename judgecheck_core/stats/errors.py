@@ -1,7 +1,7 @@
 """How raters' errors go together: phi, and the effective number of judges."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,8 +12,11 @@ from judgecheck_core.model.arrays import (
     Ints,
     defined_mean,
     distinct_rows,
+    or_zero,
     ratio,
+    row_blocks,
 )
+from judgecheck_core.stats.eigen import largest_eigenvalues
 from judgecheck_core.stats.sampling import CLEARLY
 from judgecheck_core.stats.sums import Statistic
 
@@ -38,7 +41,7 @@ def phi(tables: Floats) -> Floats:
 def excess(tables: Floats) -> Floats:
     """Joint errors above what independent raters with these error rates would make."""
     neither, second, first, both = np.moveaxis(tables, -1, 0)
-    return ratio(both * neither - first * second, tables.sum(axis=-1))
+    return ratio(both * neither - first * second, neither + second + first + both)
 
 
 def kish_effective(mean_phi: Floats, raters: Floats) -> Floats:
@@ -84,12 +87,16 @@ class ErrorPairs:
 
         def totals(patterns: Ints, weights: Floats, groups: Ints, n_groups: int) -> Floats:
             tables = np.zeros((n_groups, len(self.first), 4))
-            errors = by_rater[:, patterns]
-            scored = [np.flatnonzero(row >= 0) for row in errors]
-            for pair, (a, b) in enumerate(zip(self.first, self.second, strict=True)):
-                rows = scored[a][errors[b, scored[a]] >= 0]
-                cells = groups[rows] * 4 + errors[a, rows] * 2 + errors[b, rows]
-                tables[:, pair] = np.bincount(cells, weights[rows], n_groups * 4).reshape(-1, 4)
+            errors = by_rater.take(patterns, axis=1)
+            for rater in np.unique(self.first):
+                rows = np.flatnonzero(errors[rater] >= 0)
+                # Six cells to a group: the partner may also have no verdict.
+                own, mass = groups[rows] * 6 + errors[rater, rows] * 3 + 1, weights[rows]
+                pairs = np.flatnonzero(self.first == rater)
+                partners = errors[np.ix_(self.second[pairs], rows)]
+                counted = [np.bincount(own + each, mass, n_groups * 6) for each in partners]
+                cells = np.reshape(counted, (len(pairs), n_groups, 6)).swapaxes(0, 1)
+                tables[:, pairs] = cells.take([1, 2, 4, 5], axis=2)
             return tables.reshape(n_groups, -1)
 
         def formula(sums: Floats) -> Floats:
@@ -113,17 +120,20 @@ class ErrorPairs:
         Along the sample's own leading direction, a draw gains nothing from its noise. What it
         gains by choosing another is taken as what the sample gained, and comes off.
         """
-        table, tables = sample.reshape(-1, 4), sums.reshape(len(sums), -1, 4).copy()
-        mean_phi = defined_mean(self.phis(tables))
+        table, tables = sample.reshape(-1, 4), sums.reshape(len(sums), -1, 4)
+        seen, phis = self.phis(table[None]), self.phis(tables)
+        mean_phi = defined_mean(phis)
         # A pair that never differed differs only on its part of an imagined item. Jeffreys'
         # interval for a count of none takes a whole one.
         alike = ~table[:, 1:3].any(axis=1)
-        tables[:, alike, 1:3] *= 2 * items / self.shared[alike, None]
-        seen, phis = self.phis(table[None]), self.phis(tables)
+        alike &= self.shared >= FEWEST_SHARED
+        parted = tables[:, alike]
+        parted[..., 1:3] *= 2 * items / self.shared[alike, None]
+        phis[:, alike] = phi(parted)
         drawn = self.effective(phis)
-        values, vectors = np.linalg.eigh(self.matrices(np.nan_to_num(seen))[0])
+        values, vectors = np.linalg.eigh(self.matrices(or_zero(seen))[0])
         largest, leading = values[-1], vectors[:, -1]
-        along = 1 + np.nan_to_num(phis) @ (2 * leading[self.first] * leading[self.second])
+        along = 1 + or_zero(phis) @ (2 * leading[self.first] * leading[self.second])
         gain = ratio(drawn.raters, drawn.eigen) - along
         stretch = 1 + _STRETCH / np.sqrt(items)
         corrected = _stretched_down(along, largest, stretch) - stretch * gain
@@ -147,22 +157,35 @@ class ErrorPairs:
         return bool(evidence > CLEARLY**2 + 2 * np.log(len(self.first)))
 
     def phis(self, tables: Floats) -> Floats:
-        return np.where(self.shared >= FEWEST_SHARED, phi(tables), np.nan)
+        phis = np.concatenate([phi(block) for block in row_blocks(tables)])
+        phis[:, self.shared < FEWEST_SHARED] = np.nan
+        return phis
 
     def matrices(self, phis: Floats, empty: float = 0) -> Floats:
         """Batch × raters × raters, with ones on the diagonal."""
-        k = self.errors.shape[1]
-        matrices = np.full((len(phis), k, k), empty, dtype=float)
-        matrices[:, self.first, self.second] = matrices[:, self.second, self.first] = phis
-        matrices[:, np.arange(k), np.arange(k)] = 1
-        return matrices
+        cells = np.column_stack([phis, np.full(len(phis), empty, dtype=float), np.ones(len(phis))])
+        return cells.take(self._places, axis=1)
+
+    @cached_property
+    def _places(self) -> Ints:
+        """Each cell's pair. After the pairs come the empty cell and the diagonal."""
+        pairs = len(self.first)
+        places = pairs + np.eye(self.errors.shape[1], dtype=np.intp)
+        places[self.first, self.second] = places[self.second, self.first] = np.arange(pairs)
+        return places
 
     def effective(self, phis: Floats) -> Effective:
         mean_phi = defined_mean(phis)
         if self.crowd_size is not None:
             raters = np.full(len(phis), self.crowd_size)
             return Effective(raters, mean_phi, kish_effective(mean_phi, raters), raters * np.nan)
-        raters = (self.matrices(np.isfinite(phis).astype(float)).sum(axis=2) > 1).sum(axis=1)
-        largest = np.linalg.eigvalsh(self.matrices(np.nan_to_num(phis))).max(axis=1, initial=1)
+        compared, eigenvalues = [], []
+        for block in row_blocks(phis):
+            matrices = self.matrices(block, np.nan)
+            undefined = np.isnan(matrices)
+            matrices[undefined] = 0
+            compared.append((undefined.sum(axis=2) < len(self._places) - 1).sum(axis=1))
+            eigenvalues.append(largest_eigenvalues(matrices))
+        raters, largest = np.concatenate(compared), np.maximum(np.concatenate(eigenvalues), 1)
         eigen = np.where(raters > 0, np.clip(raters / largest, 1, raters), np.nan)
         return Effective(raters, mean_phi, kish_effective(mean_phi, raters), eigen)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judgecheck_core.model.arrays import ROUNDING, Floats, ratio
+from judgecheck_core.model.arrays import ROUNDING, Floats, or_zero, ratio
 from judgecheck_core.stats.errors import FEWEST_SHARED, ErrorPairs, excess
 
 NULL_DRAWS = 500
@@ -13,6 +13,9 @@ PERMUTATIONS = 2000
 # Larger panels draw each pair's table directly, at a cost that ignores the number of items.
 LARGE_FROM = 200
 MOST_SHUFFLED_CELLS = 20_000
+# A draw costs the square of the raters or more, so a panel that is no crowd gets fewer past this.
+MANY_RATERS = 100
+DRAWS_FOR_MANY = 200
 _CELLS_AT_ONCE = 2_000_000
 
 
@@ -49,14 +52,14 @@ def p_value(observed: float, draws: Floats) -> float:
     return (1 + int((draws >= observed - ROUNDING).sum())) / (1 + len(draws))
 
 
-def _batches(cells_each: int) -> Iterator[int]:
+def _batches(cells_each: int, draws: int = PERMUTATIONS) -> Iterator[int]:
     size = max(1, _CELLS_AT_ONCE // max(cells_each, 1))
-    return (min(size, PERMUTATIONS - start) for start in range(0, PERMUTATIONS, size))
+    return (min(size, draws - start) for start in range(0, draws, size))
 
 
 def _tables(shared: Floats, first: Floats, second: Floats, both: Floats) -> Floats:
     cells = [shared - first - second + both, second - both, first - both, both]
-    return np.stack(cells, axis=-1).astype(float)
+    return np.moveaxis(np.array(cells, dtype=float), 0, -1)
 
 
 def _shuffled(pairs: ErrorPairs, rng: np.random.Generator) -> Iterator[Floats]:
@@ -83,7 +86,9 @@ def _drawn(pairs: ErrorPairs, rng: np.random.Generator) -> Iterator[Floats]:
     wrong, right = (pairs.errors == 1).sum(axis=0), (pairs.errors == 0).sum(axis=0)
     shared = pairs.shared
     k = pairs.errors.shape[1]
-    for size in _batches(4 * len(shared) if pairs.crowd_size else max(k * k, 4 * len(shared))):
+    cells = 4 * len(shared) if pairs.crowd_size else max(k * k, 4 * len(shared))
+    draws = DRAWS_FOR_MANY if k > MANY_RATERS and not pairs.crowd_size else PERMUTATIONS
+    for size in _batches(cells, draws):
         first, second = (
             rng.hypergeometric(wrong[side], right[side], shared, (size, len(shared)))
             for side in (pairs.first, pairs.second)
@@ -97,7 +102,7 @@ def _coupled(pairs: ErrorPairs, phis: Floats) -> Floats:
 
     Left independent they understate the largest eigenvalue, and the test rejects too often.
     """
-    lower = np.tril(pairs.matrices(np.nan_to_num(phis)), -1)
+    lower = np.tril(pairs.matrices(or_zero(phis)), -1)
     diagonal = np.arange(lower.shape[1])
     lower[:, diagonal, diagonal] = np.sqrt(np.clip(1 - (lower**2).sum(axis=2), 0, 1))
     product = lower @ lower.transpose(0, 2, 1)

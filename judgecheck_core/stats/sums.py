@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from judgecheck_core.model.arrays import MISSING, Bools, Floats, Ints, ratio
+from judgecheck_core.model.arrays import MISSING, Bools, Floats, Ints, ratio, tally
 
 # (patterns, their weights, their groups, number of groups) -> groups × terms
 Totals = Callable[[Ints, Floats, Ints, int], Floats]
@@ -44,11 +44,19 @@ class Statistic:
         return int(self.counts.sum())
 
     def _mass(self, weights: Floats | None) -> Floats:
+        if weights is None:
+            return tally(self.patterns).astype(float)
         # Shifted by one, so that MISSING falls into a bin that is dropped.
         return np.bincount(self.patterns + 1, weights)[1:].astype(float)
 
     def sums(self, weights: Floats | None = None) -> Floats:
-        mass = self.counts if weights is None else self._mass(weights)
+        return self._unweighted if weights is None else self._summed(self._mass(weights))
+
+    @cached_property
+    def _unweighted(self) -> Floats:
+        return self._summed(self.counts)
+
+    def _summed(self, mass: Floats) -> Floats:
         used = np.flatnonzero(mass)
         return self.totals(used, mass[used], np.zeros_like(used), 1)
 
@@ -82,9 +90,10 @@ def share(hits: Bools, among: Bools) -> Statistic:
 def mean(values: Floats, span: tuple[float, float]) -> Statistic:
     """The mean of per-item values within a span. NaN leaves an item out."""
     known = np.isfinite(values)
-    distinct, places = np.unique(values[known], return_inverse=True)
-    patterns = np.full(len(values), MISSING)
-    patterns[known] = places
+    distinct = np.unique(values[known])
+    # Far faster than np.unique's own inverse, which sorts the items' places too.
+    patterns = distinct.searchsorted(values)
+    patterns[~known] = MISSING
     terms = np.column_stack([distinct, np.ones(len(distinct))])
     pseudo = np.column_stack([span, np.ones(2)])
     return Statistic(patterns, table_totals(terms), _mean, pseudo, np.full(2, 0.5))

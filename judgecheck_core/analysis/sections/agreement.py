@@ -14,7 +14,7 @@ from judgecheck_core.analysis.sections.pairs import (
 )
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View, mirror
-from judgecheck_core.model.arrays import Ints, figure, label_counts
+from judgecheck_core.model.arrays import Ints, figure, label_counts, tally
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Coefficient, band
 from judgecheck_core.stats import alpha
@@ -159,7 +159,7 @@ def agreement(analysis: Analysis) -> Agreement:
     raw = ac1 = None
     shares: dict[str, float] = {}
     if not panel.continuous:
-        totals = np.bincount(panel.grid[panel.grid >= 0], minlength=len(panel.labels))
+        totals = tally(panel.grid.ravel("K"), len(panel.labels))
         declared = len(panel.labels) - view.drops_abstentions if panel.settings.labels else 0
         raw = raw_agreement(own.tallies)
         ac1 = gwet_ac1(own.tallies, declared or int(np.count_nonzero(totals)))

@@ -7,6 +7,7 @@ import numpy as np
 
 from judgecheck_core.analysis.sections.bias import AUTHOR_FIELDS, length_gaps
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.model.arrays import row_blocks
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.settings import Settings
 
@@ -23,7 +24,8 @@ def data_fingerprint(analysis: Analysis) -> str:
         labels = [label.casefold() for label in part.labels]
         digest.update(json.dumps([name, part.rater_names, labels, sorted(part.people)]).encode())
         digest.update("\0".join(part.items.tolist()).encode())
-        digest.update(np.ascontiguousarray(part.grid, dtype="<i4").tobytes())
+        for block in row_blocks(part.grid):
+            digest.update(np.ascontiguousarray(block, dtype="<i4").tobytes())
         rows = part.details
         telling = (rows["repeat"] > 0) | rows["swapped"] | rows["inconsistent"]
         arrays = [rows.loc[telling | rows["confidence"].notna(), _DETAILS].to_numpy(dtype=float)]

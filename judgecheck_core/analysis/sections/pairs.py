@@ -61,7 +61,7 @@ def pair_kappa(a: str, b: str, first: Ints, second: Ints, panel: Panel) -> PairK
     table = Crosstab(first, second, len(panel.labels))
     if not table.n:
         return PairKappa(a, b, None, None, 0, band(None), reason="no item in common")
-    kappa = None if panel.continuous else figure(table.kappa().estimate())
+    kappa = None if panel.continuous else figure(table.plain_kappa())
     fitting = {}
     if panel.values is not None:
         fitting["linear_kappa"] = figure(table.linear_kappa(panel.values))

@@ -113,7 +113,7 @@ def _rate(view: View, panel: Panel, passes: Ints) -> tuple[PassRate, list[Code]]
     if 0 < gold.sum() < len(gold):
         hit, false_alarm = (
             np.average(judged[side], weights=None if weights is None else weights[side])
-            for side in (gold == 1, gold == 0)
+            for side in map(np.flatnonzero, (gold == 1, gold == 0))
         )
         doubts += [Code.WORSE_THAN_CHANCE] * bool(hit <= false_alarm)
     if len(gold) and len(others) and min(gold.sum(), (1 - gold).sum()) < FEWEST_IN_GOLD_CLASS:

@@ -89,11 +89,13 @@ class Grading:
         self.drops_abstentions = view.drops_abstentions
 
     def given(self, rater: int) -> Ints:
-        return np.append(self.panel.grid[self.rows, rater], np.full(self.extra, MISSING))
+        given = self.panel.grid[:, rater].take(self.rows)
+        return np.pad(given, (0, self.extra), constant_values=MISSING)
 
     def _compared(self, given: Ints, truth: Ints) -> Bools:
-        abstained = (given == self.abstention) | (truth == self.abstention)
-        return np.asarray((given >= 0) & ~(abstained & self.drops_abstentions))
+        if not self.drops_abstentions:
+            return given >= 0
+        return np.asarray((given >= 0) & (given != self.abstention) & (truth != self.abstention))
 
     def table(self, given: Ints) -> Crosstab:
         compared = np.where(self._compared(given, self.truth), given, MISSING)

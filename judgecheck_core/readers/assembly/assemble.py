@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from judgecheck_core.model import limits
-from judgecheck_core.model.arrays import MISSING, Bools, Ints
+from judgecheck_core.model.arrays import MISSING, Bools, Ints, tally
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.readers.assembly import duplicates, scales
 from judgecheck_core.readers.assembly.failures import agreed_failures, failed_rows, without_failures
-from judgecheck_core.readers.assembly.gathered import Gathered
+from judgecheck_core.readers.assembly.gathered import Gathered, with_columns
 from judgecheck_core.readers.assembly.labels import (
     OUTSIDE,
     LabelSet,
@@ -31,8 +31,10 @@ from judgecheck_core.readers.spelling import (
     AMBIGUOUS_NUMBER,
     NO_VERDICT,
     PLACEHOLDERS,
+    Distinct,
     bare_key,
     commonest_spellings,
+    distinct,
     item_ids,
     label_key,
     label_keys,
@@ -55,7 +57,7 @@ def assemble(
         limits.RATERS, len(raters), "raters", "Is " + flag("judge_key") + " the right column?"
     )
     limits.refuse_over(limits.GRID_CELLS, len(items) * len(raters), "items × raters")
-    rows = rows.assign(item=item_codes, rater=rater_codes)
+    rows = with_columns(rows, item=item_codes, rater=rater_codes)
     _note_unmatched(rows, items, gathered)
     gathered.doubts += id_doubts(rows, items, truth, gathered)
     _note_lookalikes(rows, items, truth["item"], gathered)
@@ -63,18 +65,19 @@ def assemble(
 
     rows = duplicates.keep_newest(rows, gathered)
     failed = failed_rows(rows)
-    beside_failures = _spellings(rows[failed]) if failed.any() else Counter()
+    beside_failures = _spellings(distinct(rows["label"][failed])) if failed.any() else Counter()
     rows = _divided(without_failures(rows, failed, gathered), raters, gathered)
     truth = _as_passes(truth, rows, gathered)
-    counts = _spellings(rows)
-    scale, written = _scales(rows, truth, gathered, one_of_several)
+    said, true = distinct(rows["label"]), distinct(truth["label"])
+    counts = _spellings(said)
+    scale, written = _scales(rows, counts, truth, gathered, one_of_several)
     apart, uncoded_truth = scale is written, truth
     of_scores = list(score_doubts(rows, raters, scale, beside_failures, gathered, apart))
     if not scale.continuous:
         limits.refuse_over(limits.GRID_CELLS, len(items) * len(scale.labels), "items × labels")
-    rows, truth = _coded(rows, scale, gathered), _coded(truth, scale, gathered)
+    rows, truth = _coded(rows, said, scale, gathered), _coded(truth, true, scale, gathered)
     if len(truth) and len(rows) and not scale.continuous:
-        _require_shared_labels(counts, _spellings(uncoded_truth), scale)
+        _require_shared_labels(counts, _spellings(true), scale)
 
     rows = rows.assign(swapped=_swapped(rows, gathered))
     rows = duplicates.resolve(rows, gathered, raters, items)
@@ -83,7 +86,8 @@ def assemble(
     grid = np.full(
         (len(items), len(raters)), MISSING, np.int32 if scale.continuous else np.int16, order="F"
     )
-    item, rater, label = (rows[column].to_numpy()[main] for column in ("item", "rater", "label"))
+    in_grid = rows if main.all() else rows[main]
+    item, rater, label = (in_grid[column].to_numpy() for column in ("item", "rater", "label"))
     grid[item, rater] = label
     panel = Panel(
         name=name,
@@ -117,14 +121,14 @@ def assemble(
     if apart:
         return scales.cut_apart(panel)
     gathered.doubts += merged_codes(counts, panel, gathered.files[0])
-    return scales.with_scores(panel, written, rows[main], uncoded_truth) if written else panel
+    return scales.with_scores(panel, written, in_grid, uncoded_truth) if written else panel
 
 
 def _scales(
-    rows: pd.DataFrame, truth: pd.DataFrame, gathered: Gathered, one_of_several: bool
+    rows: pd.DataFrame, counts: Counter[str], truth: pd.DataFrame, gathered: Gathered, one_of_several: bool
 ) -> tuple[LabelSet, LabelSet | None]:
     """The label set, and any scores that it would hide. On scales of their own, they are one."""
-    settings, counts, true_counts = gathered.settings, _spellings(rows), _spellings(truth)
+    settings, true_counts = gathered.settings, _spellings(distinct(truth["label"]))
     agreed = agreed_failures(rows, counts)
     said = verdicts(counts, true_counts, settings, agreed)
     written = None if gathered.pairwise else scales.as_written(said, rows, truth, settings)
@@ -157,7 +161,7 @@ def _scales(
 def merged_names(column: "pd.Series[str]", others: list[str]) -> tuple[Ints, tuple[str, ...]]:
     """Codes into sorted names. Names that differ only in case are one name."""
     codes, found = item_ids(column)
-    counts = dict.fromkeys(others, 0) | dict(zip(found, np.bincount(codes), strict=True))
+    counts = dict.fromkeys(others, 0) | dict(zip(found, tally(codes), strict=True))
     spellings = commonest_spellings(counts, {name: name.casefold() for name in counts})
     names = tuple(sorted(spellings.values()))
     places = {name.casefold(): place for place, name in enumerate(names)}
@@ -206,8 +210,11 @@ def _divided(rows: pd.DataFrame, raters: tuple[str, ...], gathered: Gathered) ->
     return rows
 
 
-def _spellings(rows: pd.DataFrame) -> Counter[str]:
-    return Counter({str(label): n for label, n in rows["label"].value_counts().items()})
+def _spellings(labels: Distinct) -> Counter[str]:
+    """The commonest first."""
+    places, spellings = labels
+    counts = Counter(dict(zip(spellings.tolist(), tally(places).tolist(), strict=True)))
+    return Counter(dict(counts.most_common()))
 
 
 def _per_rater(rows: pd.DataFrame, role: str, raters: tuple[str, ...]) -> dict[str, str]:
@@ -222,7 +229,7 @@ def _per_rater(rows: pd.DataFrame, role: str, raters: tuple[str, ...]) -> dict[s
 
 
 def _note_unmatched(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -> None:
-    if rows["source"].nunique() < 2:
+    if rows["source"].min() == rows["source"].max():
         return
     pairs = rows.drop_duplicates(["item", "source"])
     totals = pairs["source"].value_counts()
@@ -244,8 +251,8 @@ def _note_lookalikes(
     keys = ids.str.lower().str.lstrip("0")
     if keys.equals(ids):
         return
-    distinct = ~ids.duplicated()
-    ids, keys = ids[distinct], keys[distinct]
+    first = ~ids.duplicated()
+    ids, keys = ids[first], keys[first]
     if len(alike := ids[keys.duplicated(keep=False)]):
         example = sorted(alike, key=lambda each: (each.lower().lstrip("0"), each))[:2]
         message = (
@@ -256,8 +263,8 @@ def _note_lookalikes(
         gathered.log.note("lookalike-ids", file, message, count=len(alike))
 
 
-def _coded(rows: pd.DataFrame, scale: LabelSet, gathered: Gathered) -> pd.DataFrame:
-    places, spellings = pd.factorize(rows["label"])
+def _coded(rows: pd.DataFrame, labels: Distinct, scale: LabelSet, gathered: Gathered) -> pd.DataFrame:
+    places, spellings = labels
     mapped = {label_key(old) for old in gathered.settings.map}
     for spelling in filter(AMBIGUOUS_NUMBER.fullmatch, spellings):
         # Other decimal commas in the data settle it.
@@ -268,7 +275,7 @@ def _coded(rows: pd.DataFrame, scale: LabelSet, gathered: Gathered) -> pd.DataFr
                 "the thousands or have three decimals. Write it without the comma."
             )
     codes = np.array([scale.codes[each] for each in spellings], dtype=np.int32)
-    rows = rows.assign(said=rows["label"], label=codes.take(places))
+    rows = with_columns(rows.assign(said=rows["label"]), label=codes[places])
 
     def listing(message: str) -> Callable[[pd.DataFrame], str]:
         return lambda own: message.format(some(sorted(own["said"].unique())))
@@ -279,8 +286,9 @@ def _coded(rows: pd.DataFrame, scale: LabelSet, gathered: Gathered) -> pd.DataFr
             and label_key(each) == label_key(scale.labels[code])
             for each, code in zip(spellings, codes, strict=True)
         ]  # fmt: skip
-        merged = rows[np.array(respelt, dtype=bool)[places]]
-        gathered.note(merged, "respelt", listing("Read as a label that is spelt otherwise: {}."))
+        if any(respelt):
+            message = listing("Read as a label that is spelt otherwise: {}.")
+            gathered.note(rows[np.array(respelt)[places]], "respelt", message)
     dressed = [
         c >= 0 and bare_key(s) != label_key(s) for s, c in zip(spellings, codes, strict=True)
     ]

@@ -8,7 +8,7 @@ import pandas as pd
 from judgecheck_core.model.arrays import Floats
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.readers.assembly.gathered import Gathered
+from judgecheck_core.readers.assembly.gathered import Gathered, with_columns
 from judgecheck_core.readers.log import where
 from judgecheck_core.readers.spelling import ROUNDED_ID, numbers
 
@@ -26,12 +26,16 @@ def resolve(
     rows: pd.DataFrame, gathered: Gathered, raters: tuple[str, ...], items: "pd.Index[str]"
 ) -> pd.DataFrame:
     """One row for each item, rater, order and repeat, with `repeat` counted from 0."""
-    item, rater = rows["item"].to_numpy(np.int64), rows["rater"].to_numpy()
-    cell = (item * (rater.max(initial=0) + 1) + rater) * 2 + rows["swapped"].to_numpy()
+    item, rater = rows["item"].to_numpy(), rows["rater"].to_numpy()
+    # The limit on items × raters keeps this within the codes' 32 bits.
+    cell = item * (rater.max(initial=0) + 1)
+    cell += rater
+    cell *= 2
+    cell += rows["swapped"].to_numpy()
     taken = np.zeros(cell.max(initial=0) + 1, dtype=bool)
     taken[cell] = True
     if np.count_nonzero(taken) == len(cell):
-        return rows.assign(repeat=np.zeros(len(rows), dtype=np.int32))
+        return with_columns(rows, repeat=np.zeros(len(rows), dtype=np.int32))
 
     stated: Floats = np.zeros(len(rows))
     if "repeat" in rows:

@@ -3,7 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from typing import Any
+
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from judgecheck_core.model import limits
 from judgecheck_core.model.arrays import Bools
@@ -89,7 +93,13 @@ class Gathered:
     def _located(self, file: str, rows: pd.DataFrame) -> pd.DataFrame:
         if file not in self.files:
             self.files.append(file)
-        return rows.assign(line=rows.index, source=self.files.index(file))
+        source = np.full(len(rows), self.files.index(file), np.int32)
+        return with_columns(rows, line=rows.index.to_numpy(), source=source)
+
+
+def with_columns(rows: pd.DataFrame, **columns: NDArray[Any]) -> pd.DataFrame:
+    """As `assign`, which would copy each array."""
+    return rows.assign(**{n: pd.Series(each, rows.index, copy=False) for n, each in columns.items()})
 
 
 def stacked(frames: list[pd.DataFrame], columns: tuple[str, ...]) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Truth
 from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.log import some, where
-from judgecheck_core.readers.spelling import item_ids, numbers
+from judgecheck_core.readers.spelling import numbers, sorted_ids
 
 
 def join_truth(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -> Truth | None:
@@ -19,7 +19,7 @@ def join_truth(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -
     planned = "weight" in rows and bool((rows["weight"] != "").any())
     rows = rows.assign(item=_unguarded(rows["item"], items))
     rows = _sample_alone(rows, gathered) if planned else rows
-    codes, ids = item_ids(rows["item"])
+    codes, ids = sorted_ids(pd.Index(rows["item"], dtype=str))
     rows = rows.assign(item=codes, weight=_weights(rows, gathered))
     if len(ids) < len(rows):
         rows = rows.drop_duplicates(["item", "label", "weight"])
@@ -76,7 +76,7 @@ def _weights(rows: pd.DataFrame, gathered: Gathered) -> "pd.Series[float]":
 
 def _unguarded(ids: "pd.Series[str]", items: "pd.Index[str]") -> "pd.Series[str]":
     """Our own CSV files put an apostrophe before an id that a spreadsheet would run."""
-    guarded = [each for each in ids.unique() if str(each).startswith("'")]
+    guarded = ids[ids.str.startswith("'")].unique()
     bare = {each: each[1:] for each in guarded if each not in items and each[1:] in items}
     return ids.astype(str).replace(bare) if bare else ids
 

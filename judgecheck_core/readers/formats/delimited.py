@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 from typing import Any
@@ -11,48 +12,56 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 from pyarrow import csv as arrow_csv
 
 from judgecheck_core.model import limits
+from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.readers.formats.decoding import decode
+from judgecheck_core.readers.formats.decoding import as_utf8
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.formats.tables import HEADER_SEARCH_ROWS, Grid, Table, under_header
 from judgecheck_core.readers.log import ReadLog
 
 _SEPARATORS = "\t;,|"
 _QUOTED = re.compile(r'(?<![^\t;,|\r\n]) *+"[^"]*+(?:""[^"]*+)*+"?')
-_ROW = re.compile(rf"(?:{_QUOTED.pattern}|[^\t;,|\r\n]++|[\t;,|])++")
+_ROW = re.compile(rf"(?:{_QUOTED.pattern}|[^\t;,|\r\n]++|[\t;,|])++".encode())
 _SNIFFED_CHARACTERS_A_ROW = 300
 # A cell after the file's last. It is found again unless an open quote has swallowed it.
 _END = "\0"
 
 
 def read_delimited(source: Source, log: ReadLog) -> Table:
-    content = decode(source, log).removeprefix("\ufeff")
+    content = as_utf8(source, log).removeprefix(BOM_UTF8)
     if not content or content.isspace():
         return Table(source.name, pd.DataFrame())
     separator = _separator(content)
-    content += "" if content.endswith("\n") else "\n"
-    cells, widths = _cells(source.name, content, separator)
-    lines = np.arange(1, len(widths) + 1)
-    if '"' in content:
-        breaks = pc.count_substring(cells, "\n").to_numpy().reshape(-1, len(lines)).sum(axis=0)
+    columns, widths = _cells(source.name, content, separator)
+    lines = np.arange(1, len(widths) + 1, dtype=np.int32)
+    if b'"' in content:
+        breaks = sum(pc.count_substring(cells, "\n").to_numpy() for cells in columns)
         lines += np.cumsum(breaks) - breaks
-    cells = pc.utf8_trim_whitespace(cells)
-    if "'" in content:
-        # The apostrophe that keeps a spreadsheet from running text as a formula.
-        cells = pc.replace_substring_regex(cells, r"^'('*[=+\-@])", r"\1")
-    return under_header(source.name, Grid(cells, lines, widths), log)
+    guarded = b"'" in content
+    for place, cells in enumerate(columns):
+        if any(map(_may_hold_spaces, cells.chunks)):
+            columns[place] = pc.utf8_trim_whitespace(cells)
+        if guarded:
+            # The apostrophe that keeps a spreadsheet from running text as a formula.
+            columns[place] = pc.replace_substring_regex(columns[place], r"^'('*[=+\-@])", r"\1")
+    return under_header(source.name, Grid(columns, lines, widths), log)
 
 
-def _first_rows(content: str) -> list[str]:
+def _may_hold_spaces(cells: pa.Array) -> bool:
+    """Looking costs far less than trimming. As signed bytes, all beyond ASCII lie below a space."""
+    return bool(np.frombuffer(cells.buffers()[2], np.int8).min(initial=127) <= ord(" "))
+
+
+def _first_rows(content: bytes) -> list[str]:
     """With quoted cells emptied: code or tables in them mislead a sniffer, as does a cut in one."""
-    return [_QUOTED.sub('""', row[0]) for row in islice(_ROW.finditer(content), HEADER_SEARCH_ROWS)]
+    rows = islice(_ROW.finditer(content), HEADER_SEARCH_ROWS)
+    return [_QUOTED.sub('""', row[0].decode()) for row in rows]
 
 
-def _separator(content: str) -> str:
+def _separator(content: bytes) -> str:
     rows = _first_rows(content)
     split = [row for row in rows if any(mark in row for mark in _SEPARATORS)]
     if not split or (split[0] != rows[0] and len(split) * 10 < len(rows)):
@@ -70,13 +79,13 @@ def _separator(content: str) -> str:
     return max(candidates, key=reach.__getitem__)
 
 
-def _cells(file: str, content: str, separator: str) -> tuple[pa.Array, NDArray[np.int_]]:
-    """The cells, column after column, and how many each row has."""
+def _cells(file: str, content: bytes, separator: str) -> tuple[list[pa.ChunkedArray], Ints]:
+    """The columns, and how many cells each row has."""
+    content += b"" if content.endswith(b"\n") else b"\n"
     usual, others = _usual_rows(content, separator) or (pa.table({}), None)
-    chunks = [chunk for column in usual.columns for chunk in column.chunks]
     if others == {}:
-        return pa.concat_arrays(chunks), np.full(len(usual), usual.num_columns)
-    rest = "".join(f"{row}\n" for row in others.values()) if others else content
+        return usual.columns, np.broadcast_to(usual.num_columns, len(usual))
+    rest = "".join(f"{row}\n" for row in others.values()) if others else content.decode()
     rows = list(_rows(file, rest, separator))
     odd = np.array(list(others or range(len(rows))), dtype=int)
     widths = np.full(len(usual) + len(rows), usual.num_columns)
@@ -92,18 +101,19 @@ def _cells(file: str, content: str, separator: str) -> tuple[pa.Array, NDArray[n
     order = np.insert(
         np.arange(len(usual)), odd - np.arange(len(odd)), len(usual) + np.arange(len(odd))
     )
-    merged = (
-        pa.concat_arrays([*above.chunks, pa.array(below, pa.large_string())]).take(order)
+    merged = [
+        pa.chunked_array([*above.chunks, pa.array(below, pa.large_string())]).take(order)
         for above, below in zip_longest(usual.columns, columns, fillvalue=empty)
-    )
-    return pa.concat_arrays(list(merged)), widths
+    ]
+    return merged, widths
 
 
-def _usual_rows(content: str, separator: str) -> tuple[pa.Table, dict[int, str]] | None:
+def _usual_rows(content: bytes, separator: str) -> tuple[pa.Table, dict[int, str]] | None:
     """Arrow is fast, but reads rows of one width. The others come back as text, by their place."""
     counts = [row.count(separator) for row in _first_rows(content)]
     names = [str(n) for n in range(max(counts, key=counts.count) + 1)]
     others = {}
+    last_row = separator.join(_END * len(names)).encode() if b'"' in content else b""
 
     def set_aside(row: Any) -> str:
         others[row.number - 1] = row.text
@@ -111,7 +121,7 @@ def _usual_rows(content: str, separator: str) -> tuple[pa.Table, dict[int, str]]
 
     try:
         table = arrow_csv.read_csv(
-            pa.BufferReader((content + separator.join(_END * len(names))).encode(errors="replace")),
+            pa.BufferReader(content + last_row),
             arrow_csv.ReadOptions(column_names=names, use_threads=False),
             arrow_csv.ParseOptions(
                 delimiter=separator,
@@ -119,24 +129,27 @@ def _usual_rows(content: str, separator: str) -> tuple[pa.Table, dict[int, str]]
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
             ),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
+            ),
         )
     except pa.ArrowException:
         return None
-    if len(table) < 2 or table.column(0)[-1].as_py() != _END:
+    height = len(table) - bool(last_row)
+    if height < 1 or (last_row and table.column(0)[-1].as_py() != _END):
         return None
     # Arrow takes a quote after a space for text.
-    if ' "' in content and (
+    if last_row and b' "' in content and (
         any(re.search(f'(^|[{separator}]) +"', row) for row in others.values())
         or any(pc.any(pc.match_substring_regex(each, '^ +"')).as_py() for each in table.columns)
     ):
         return None
-    return table.slice(0, len(table) - 1), others
+    return table.slice(0, height), others
 
 
 def _rows(file: str, content: str, separator: str) -> Iterator[list[str]]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.BYTES))
-    lines = io.StringIO(content.encode(errors="replace").decode() + _END, newline="")
+    lines = io.StringIO(content + _END, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     for row in reader:

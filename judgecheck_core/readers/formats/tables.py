@@ -17,6 +17,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from judgecheck_core.model import limits
+from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.log import ReadLog, some
 from judgecheck_core.readers.names import NAMES, plain
@@ -28,6 +29,7 @@ OTHER_KEYS = "(other keys)"
 _RARE_KEY_RECORDS = 20
 _RARE_KEYS_KEPT = 200
 _TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
+_EMPTY = pa.scalar("", pa.large_string())
 _SUMMARY = re.compile(
     r"(grand |overall )?(totals?|sum|summe|gesamt|mean|average|avg|mittelwert|moyenne|median|std"
     r"|stdev|sd|min|max|count)\b"
@@ -54,32 +56,38 @@ class Table:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A sheet's trimmed cells, column after column, in one array: pandas is slow per column."""
+    """A sheet's trimmed cells, in Arrow's own columns: pandas is slow per column."""
 
-    cells: pa.Array
-    lines: NDArray[np.int_]
+    columns: Sequence[pa.ChunkedArray]
+    lines: Ints
     # How many cells each row was written with. Only between separators can cells shift.
-    widths: NDArray[np.int_] | None = None
+    widths: Ints | None = None
 
     @classmethod
     def of(cls, rows: Mapping[int, list[str]]) -> "Grid":
         columns = zip_longest(*rows.values(), fillvalue="")
-        cells = pa.array([cell for column in columns for cell in column], pa.large_string())
+        cells = [pa.chunked_array([column], pa.large_string()) for column in columns]
         return cls(cells, np.array(list(rows), dtype=int))
 
     def filled(self) -> NDArray[np.bool_]:
         """Rows × columns."""
-        lengths = np.asarray(pc.binary_length(self.cells))
-        return (lengths > 0).reshape(-1, max(len(self.lines), 1)).T
+        filled = np.empty((len(self.columns), len(self.lines)), dtype=bool)
+        for place, cells in enumerate(self.columns):
+            filled[place] = pc.not_equal(cells, _EMPTY)
+        return filled.T
 
     def row(self, row: int, columns: NDArray[np.int_]) -> list[str]:
-        return list(self.cells.take(columns * len(self.lines) + row).to_pylist())
+        return [self.columns[column][row].as_py() for column in columns.tolist()]
 
-    def column(self, column: int, rows: NDArray[np.int_]) -> pa.Array:
-        start = column * len(self.lines)
-        if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
-            return self.cells.slice(start + rows[0], len(rows))
-        return self.cells.take(start + rows)
+    def column(self, column: int, rows: NDArray[np.int_]) -> pa.ChunkedArray:
+        cells, run = self.columns[column], _as_run(rows)
+        return cells.take(rows) if run is None else cells[run]
+
+
+def _as_run(rows: NDArray[np.int_]) -> slice | None:
+    """Rows in rising order as a slice, which copies nothing, if none is skipped."""
+    unbroken = len(rows) and rows[-1] - rows[0] == len(rows) - 1
+    return slice(rows[0], rows[-1] + 1) if unbroken else None
 
 
 def stem(file: str) -> str:
@@ -223,13 +231,15 @@ def under_header(file: str, grid: Grid, log: ReadLog) -> Table:
 
     alike = body
     for place in (width - 1, 0):
-        alike = alike[np.asarray(pc.equal(grid.column(headed[place], alike), names[place]))]
+        if len(alike):
+            alike = alike[np.asarray(pc.equal(grid.column(headed[place], alike), names[place]))]
     repeated = [row for row in alike if grid.row(row, headed) == names[:width]]
     ragged = []
-    if grid.widths is not None:
+    if grid.widths is not None and len(beyond):
         spilled = body[np.isin(body, np.nonzero(filled[:, beyond])[0])]
         ragged = [row for row in spilled if grid.widths[row] > grid.widths[header]]
-    body = body[~np.isin(body, repeated + ragged)]
+    if repeated or ragged:
+        body = body[~np.isin(body, repeated + ragged)]
     end = len(body) - _footer_rows(grid, body, headed)
     for gone, message in ((repeated, "The header again."), (body[end:], "A total or a footnote.")):
         if len(gone):
@@ -245,7 +255,7 @@ def under_header(file: str, grid: Grid, log: ReadLog) -> Table:
     }
     _require_distinct(file, list(kept.values()))
     cells = {name: grid.column(columns[place], body) for place, name in kept.items()}
-    return Table(file, _frame(cells, pd.Index(grid.lines[body])))
+    return Table(file, _frame(cells, pd.Index(grid.lines[_as_run(body) or body], copy=False)))
 
 
 def _extent(row: list[str]) -> int:
