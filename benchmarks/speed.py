@@ -1,6 +1,7 @@
-"""Whole processes side by side: `python -m benchmarks.speed --peer PATH/TO/judgecheck`
+"""Whole processes side by side: `python -m benchmarks.speed PATH/TO/CHECKOUT`
 
-The peer is judgecheck 0.2.0 from PyPI, installed in an environment of its own.
+The checkout is of the released version. `--peer` names the command of judgecheck 0.2.0 from PyPI,
+installed in an environment of its own.
 """
 
 import argparse
@@ -11,31 +12,65 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-import judgecheck_core
 from judgecheck_core.stats.simulate import binary_confusion, simulate_votes
 
-OURS = [sys.executable, "-m", "judgecheck_core", "report", "--intervals", "--json"]
+ROOT = Path(__file__).parents[1]
+FLAGS = ("--intervals", "--json")
 LABELS = np.array(["FP", "TP"])
 
 
-def measure(command: list[str], repeats: int) -> tuple[float, float]:
-    """The best seconds, and the peak memory in GB."""
-    seconds, memory = [], 0.0
-    for _ in range(repeats):
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    gigabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.gigabytes:.2f} GB"
+
+
+@dataclass(frozen=True)
+class Process:
+    command: Sequence[str | Path]
+    # `python -m` looks here first, so this decides whose code runs.
+    checkout: Path = ROOT
+
+    def run(self) -> Cost:
         start = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
+        with subprocess.Popen(self.command, cwd=self.checkout, stdout=subprocess.DEVNULL) as child:
+            _, status, usage = os.wait4(child.pid, 0)
         if status:
-            raise SystemExit(f"{command} failed")
-        seconds.append(time.perf_counter() - start)
-        memory = max(memory, usage.ru_maxrss * 1024 / 1e9)
-    return min(seconds), memory
+            raise SystemExit(f"{self.command} failed")
+        return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9)
+
+
+def report(checkout: Path, panel: Path, *flags: str) -> Process:
+    # As pip does, so that no side compiles its source on each run.
+    compileall.compile_dir(checkout / "judgecheck_core", quiet=1)
+    return Process([sys.executable, "-m", "judgecheck_core", "report", panel, *flags], checkout)
+
+
+def released_checkout(path: str) -> Path:
+    """Without this check, a mistyped path would measure the installed code against itself."""
+    if not Path(path, "judgecheck_core", "__main__.py").is_file():
+        raise argparse.ArgumentTypeError(f"{path} is no checkout of judgecheck")
+    return Path(path).resolve()
+
+
+def in_turns(rounds: int, *processes: Process) -> list[Cost]:
+    """The best time and the peak memory of each. In turns, a busy moment falls on all."""
+    costs = [[process.run() for process in processes] for _ in range(rounds)]
+    return [
+        Cost(min(each.seconds for each in own), max(each.gigabytes for each in own))
+        for own in zip(*costs, strict=True)
+    ]
 
 
 def write_panel(
@@ -63,43 +98,50 @@ def write_panel(
     (folder / "truth.json").write_text(json.dumps({"verdicts": known.to_dict("records")}))
 
 
+def show(size: str, ours: Cost, against: str, theirs: Cost, target: str = "") -> None:
+    ratio = ours.seconds / theirs.seconds
+    print(f"| {size} | {ours} | {against}: {theirs} | {ratio:.3g} | {target} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peer", help="Without it, only the large panels are measured.")
-    peer = parser.parse_args().peer
-    # As pip did for the peer, so that neither side compiles its source on each run.
-    compileall.compile_dir(judgecheck_core.__path__[0], quiet=1)
-    print("| Raters × items | Ours | Memory | Against | Ratio |\n|---|---|---|---|---|")
+    parser.add_argument("released", type=released_checkout)
+    parser.add_argument("--peer", help="Also measure small panels against it.")
+    parser.add_argument("--crowd", action="store_true", help="Also measure 800 sparse raters.")
+    asked = parser.parse_args()
+    print("| Raters × items | Ours | Against | Ratio of times | Target |\n|---|---|---|---|---|")
     # Written by another process, since a child inherits its parent's peak memory.
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1) as writer:
-        for raters, items in ((7, 200), (12, 500)) if peer else ():
+
+        def panel(raters: int, items: int, per_item: int | None = None, csv: bool = True) -> Path:
             folder = Path(scratch, f"{raters}x{items}")
-            writer.submit(write_panel, folder, raters, items, False).result()
-            ours, memory = measure([*OURS, str(folder)], 5)
-            theirs, _ = measure([peer, "report", str(folder), "--intervals", "--json"], 1)
-            print(
-                f"| {raters} × {items} | {ours:.2f} s | {memory:.2f} GB | judgecheck 0.2.0, "
-                f"{theirs:.1f} s | {theirs / ours:.1f} times faster |",
-                flush=True,
-            )
-        largest = 0.0
-        for raters, items, per_item in (
-            (10, 100_000, None),
-            (10, 200_000, None),
-            (10, 1_000_000, None),
-            (800, 20_000, 5),
-        ):
-            folder = Path(scratch, f"{raters}x{items}")
-            writer.submit(write_panel, folder, raters, items, True, per_item).result()
-            ours, memory = measure([*OURS, "--no-items", str(folder)], 3)
-            reader = [sys.executable, "-c", "import pandas, sys; pandas.read_csv(sys.argv[1])"]
-            base = largest if per_item else measure([*reader, str(folder / "ratings.csv")], 3)[0]
-            against, largest = "the 10 × 1,000,000 panel" if per_item else "read_csv", ours
-            print(
-                f"| {raters} × {items:,} | {ours:.2f} s | {memory:.2f} GB | {against}, {base:.2f} "
-                f"s | {ours / base:.1f} times as long |",
-                flush=True,
-            )
+            writer.submit(write_panel, folder, raters, items, csv, per_item).result()
+            return folder
+
+        def both(folder: Path) -> list[Process]:
+            return [report(each, folder, *FLAGS, "--no-items") for each in (ROOT, asked.released)]
+
+        large = panel(10, 1_000_000)
+        reading = "import pandas, sys; pandas.read_csv(sys.argv[1])"
+        reader = Process([sys.executable, "-c", reading, large / "ratings.csv"])
+        ours, released, read = in_turns(3, *both(large), reader)
+        show("10 × 1,000,000", ours, "released", released, "At most 0.5, in no more memory")
+        show("10 × 1,000,000", ours, "read_csv", read, "At most 6")
+
+        few, many = both(panel(30, 500)), both(panel(300, 500))
+        ours_few, released_few, ours_many = in_turns(3, *few, many[0])
+        show("300 × 500", ours_many, "30 × 500", ours_few, "At most 10")
+        show("30 × 500", ours_few, "released", released_few)
+        show("300 × 500", ours_many, "released", many[1].run())
+
+        if asked.crowd:
+            ours, released = in_turns(2, *both(panel(800, 20_000, per_item=5)))
+            show("800 × 20,000", ours, "released", released)
+        for raters, items in ((7, 200), (12, 500)) if asked.peer else ():
+            folder = panel(raters, items, csv=False)
+            (ours,) = in_turns(5, report(ROOT, folder, *FLAGS))
+            peer = Process([asked.peer, "report", folder, *FLAGS], Path.cwd())
+            show(f"{raters} × {items}", ours, "judgecheck 0.2.0", peer.run())
 
 
 if __name__ == "__main__":

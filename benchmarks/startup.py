@@ -1,33 +1,21 @@
 """A small report against another checkout: `python -m benchmarks.startup PATH/TO/CHECKOUT`"""
 
-import compileall
-import subprocess
-import sys
-import time
-from pathlib import Path
-from statistics import median
+import argparse
 
-ROOT = Path(__file__).parents[1]
-ROUNDS = 15
+from benchmarks.speed import ROOT, in_turns, released_checkout, report
 
-
-def seconds(checkout: Path, flags: list[str]) -> float:
-    panel = str(ROOT / "sample_panels" / "code-review")
-    command = [sys.executable, "-m", "judgecheck_core", "report", panel, *flags]
-    start = time.perf_counter()
-    subprocess.run(command, cwd=checkout, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+ROUNDS = 11
 
 
 def main() -> None:
-    checkouts = (ROOT, Path(sys.argv[1]))
-    for checkout in checkouts:
-        compileall.compile_dir(checkout / "judgecheck_core", quiet=1)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("released", type=released_checkout)
+    checkouts = (ROOT, parser.parse_args().released)
+    panel = ROOT / "sample_panels" / "code-review"
     print("| Flags | Ours | The other | Ratio |\n|---|---|---|---|")
     for flags in ([], ["--json", "--fail-under", "0.1"]):
-        # In turns, so that a busy moment falls on both.
-        rounds = [[seconds(checkout, flags) for checkout in checkouts] for _ in range(ROUNDS)]
-        ours, theirs = map(median, zip(*rounds, strict=True))
+        costs = in_turns(ROUNDS, *(report(checkout, panel, *flags) for checkout in checkouts))
+        ours, theirs = (each.seconds for each in costs)
         print(
             f"| {' '.join(flags) or 'None'} | {ours:.3f} s | {theirs:.3f} s | {ours / theirs:.2f} |"
         )

@@ -5,12 +5,13 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from judgecheck_core.model.arrays import Bools, Floats, Ints
+from judgecheck_core.model.arrays import Bools, Floats, Ints, tally
 from judgecheck_core.model.systems import WHOLE_NUMBER
 from judgecheck_core.readers.replies import out_of, verdicts_in
 
@@ -91,8 +92,12 @@ def label_keys(spellings: Iterable[str]) -> set[str]:
     return {label_key(undressed(spelling)) for spelling in spellings} - NO_VERDICT
 
 
-def distinct(column: "pd.Series[str]") -> Distinct:
+def distinct(column: "pd.Series[Any]") -> Distinct:
     """As pandas.factorize, which would copy the codes three times."""
+    if column.dtype == "category":
+        if not tally(np.asarray(column.cat.codes), len(column.cat.categories)).all():
+            column = column.cat.remove_unused_categories()
+        return np.asarray(column.cat.codes), column.cat.categories
     cells = pa.array(column, pa.large_string())
     coded = pa.chunked_array(cells if isinstance(cells, pa.ChunkedArray) else [cells])
     coded = coded.dictionary_encode().combine_chunks()

@@ -1,7 +1,6 @@
 """Cohen's kappa for two columns of label codes: plain, linear and quadratic."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -20,8 +19,9 @@ class Crosstab:
     def __init__(self, first: Ints, second: Ints, n_labels: int) -> None:
         self.shared = (first >= 0) & (second >= 0)
         # Key 0 stands for the items that are not shared.
-        kind: Any = np.int16 if n_labels < 180 else np.int64
-        keys, places, counts = compress((first.astype(kind) * n_labels + second + 1) * self.shared)
+        kind = np.min_scalar_type(-((n_labels + 1) ** 2))
+        cells = first.astype(kind) * n_labels + second.astype(kind) + 1
+        keys, places, counts = compress(cells * self.shared)
         unshared = int(not self.shared.all())
         self.patterns, self.counts = places - 1 if unshared else places, counts[unshared:]
         self.first, self.second = np.divmod(keys[unshared:] - 1, max(n_labels, 1))
@@ -61,8 +61,8 @@ class Crosstab:
 
     def plain_kappa(self) -> Floats:
         """The estimate alone, for a small part of what making its Statistic costs."""
-        first = np.bincount(self.first, self.counts, self.n_labels)
-        second = np.bincount(self.second, self.counts, self.n_labels)
+        first = np.bincount(self.first, self.counts, self.n_labels).astype(float)
+        second = np.bincount(self.second, self.counts, self.n_labels).astype(float)
         return _kappa(self.counts @ (self.first != self.second), first, second)
 
     def quadratic_kappa(self, values: Floats) -> Statistic:

@@ -49,9 +49,9 @@ def ppi(
         # The judge can add nothing, and the sums below would take rounding error for a variance.
         effect = 1.0 if clusters is None else design_effect(np.zeros(n), clusters[:n], shares)
         return Corrected("ppi++ (Wilson)", float(gold[0]), *wilson(gold[0], size / effect))
-    covariance = shares @ ((gold - shares @ gold) * (judged - shares @ judged))
     power = 0.0
     if len(others) and pooled.min() != pooled.max():
+        covariance = shares @ ((gold - shares @ gold) * (judged - shares @ judged))
         power = _held(covariance / ((1 + n / len(others)) * pooled.var(ddof=1)))
     # Items left over from a weighted review are no random sample, but all items together are.
     base = others if weights is None and len(others) else pooled

@@ -7,10 +7,10 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
+from judgecheck_core.analysis.sections.comparison import compare
 
 from judgecheck_core import InputError, build_report, fit_dawid_skene, load_panel, report_json
 from judgecheck_core.analysis.registry import analysis_of
-from judgecheck_core.analysis.sections.comparison import compare
 from tests.helpers.degenerate import DEGENERATE, long
 
 # Narrower than any panel here could justify, and as good as zero once it is printed.

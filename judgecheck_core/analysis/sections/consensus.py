@@ -63,12 +63,11 @@ def majority_accuracy(analysis: Analysis) -> Interval | None:
         return None
     panel = view.decided(view.graded)
     assert panel.truth is not None
-    rows = np.flatnonzero((panel.truth.codes >= 0) & (panel.ratings_per_item > 0))
-    if not len(rows):
+    scored = (panel.truth.codes >= 0) & (panel.ratings_per_item > 0)
+    if not scored.any():
         return None
     counts = view.counts if panel is view.votes else label_counts(panel.grid, len(panel.labels))
-    earned = np.full(len(panel.items), np.nan)
-    earned[rows] = credit(counts[rows].astype(float), panel.truth.codes[rows])
+    earned = np.where(scored, credit(counts.astype(float), panel.truth.codes), np.nan)
     return view.resampler.interval(mean(earned, (0, 1)), view.weights)
 
 

@@ -40,6 +40,7 @@ from judgecheck_core.readers.spelling import (
     label_keys,
     number,
     numbers,
+    sorted_ids,
 )
 
 
@@ -125,7 +126,11 @@ def assemble(
 
 
 def _scales(
-    rows: pd.DataFrame, counts: Counter[str], truth: pd.DataFrame, gathered: Gathered, one_of_several: bool
+    rows: pd.DataFrame,
+    counts: Counter[str],
+    truth: pd.DataFrame,
+    gathered: Gathered,
+    one_of_several: bool,
 ) -> tuple[LabelSet, LabelSet | None]:
     """The label set, and any scores that it would hide. On scales of their own, they are one."""
     settings, true_counts = gathered.settings, _spellings(distinct(truth["label"]))
@@ -160,12 +165,15 @@ def _scales(
 
 def merged_names(column: "pd.Series[str]", others: list[str]) -> tuple[Ints, tuple[str, ...]]:
     """Codes into sorted names. Names that differ only in case are one name."""
-    codes, found = item_ids(column)
-    counts = dict.fromkeys(others, 0) | dict(zip(found, tally(codes), strict=True))
+    codes, written = distinct(column)
+    ids, found = sorted_ids(written)
+    counts = dict.fromkeys(others, 0) | dict(
+        zip(found, np.bincount(ids, tally(codes)), strict=True)
+    )
     spellings = commonest_spellings(counts, {name: name.casefold() for name in counts})
     names = tuple(sorted(spellings.values()))
     places = {name.casefold(): place for place, name in enumerate(names)}
-    return np.array([places[name.casefold()] for name in found], dtype=np.int32)[codes], names
+    return np.array([places[name.casefold()] for name in found[ids]], dtype=np.int32)[codes], names
 
 
 def _as_passes(truth: pd.DataFrame, rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
@@ -229,7 +237,7 @@ def _per_rater(rows: pd.DataFrame, role: str, raters: tuple[str, ...]) -> dict[s
 
 
 def _note_unmatched(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -> None:
-    if rows["source"].min() == rows["source"].max():
+    if rows.empty or not np.ptp(rows["source"].to_numpy()):
         return
     pairs = rows.drop_duplicates(["item", "source"])
     totals = pairs["source"].value_counts()
@@ -263,7 +271,9 @@ def _note_lookalikes(
         gathered.log.note("lookalike-ids", file, message, count=len(alike))
 
 
-def _coded(rows: pd.DataFrame, labels: Distinct, scale: LabelSet, gathered: Gathered) -> pd.DataFrame:
+def _coded(
+    rows: pd.DataFrame, labels: Distinct, scale: LabelSet, gathered: Gathered
+) -> pd.DataFrame:
     places, spellings = labels
     mapped = {label_key(old) for old in gathered.settings.map}
     for spelling in filter(AMBIGUOUS_NUMBER.fullmatch, spellings):

@@ -10,11 +10,14 @@ from judgecheck_core.readers.assembly.assemble import merged_names
 from judgecheck_core.readers.assembly.gathered import Gathered, stacked
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import NAMES, plain
+from judgecheck_core.readers.spelling import distinct
 
 
 def ratings_and_truth(gathered: Gathered) -> tuple[pd.DataFrame, pd.DataFrame]:
     rows = stacked(gathered.ratings, ())
     gathered.ratings.clear()
+    # A few names on many rows, which are looked up again and again.
+    rows["rater"] = pd.Categorical.from_codes(*distinct(rows["rater"]), validate=False)
     for role in ("item", "rater"):
         rows = gathered.leave_out(rows, rows[role] == "", "malformed", f"No {role}.", fault=True)
     if rows.empty:
@@ -44,7 +47,9 @@ def ratings_and_truth(gathered: Gathered) -> tuple[pd.DataFrame, pd.DataFrame]:
     chosen = {name.casefold() for name, role in gathered.settings.role.items() if role == "truth"}
     for role in {"rater", "kind"} & set(rows):
         names = [
-            n for n in rows[role].unique() if plain(n) in NAMES["truth"] or n.casefold() in chosen
+            n
+            for n in distinct(rows[role])[1]
+            if plain(n) in NAMES["truth"] or n.casefold() in chosen
         ]
         gold |= rows[role].isin(names) if names else False
         gathered.raters_given_roles |= {name.casefold() for name in names}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-
 from typing import Any
 
 import numpy as np
@@ -93,13 +92,15 @@ class Gathered:
     def _located(self, file: str, rows: pd.DataFrame) -> pd.DataFrame:
         if file not in self.files:
             self.files.append(file)
-        source = np.full(len(rows), self.files.index(file), np.int32)
+        source = np.full(len(rows), self.files.index(file), np.min_scalar_type(-len(self.files)))
         return with_columns(rows, line=rows.index.to_numpy(), source=source)
 
 
 def with_columns(rows: pd.DataFrame, **columns: NDArray[Any]) -> pd.DataFrame:
     """As `assign`, which would copy each array."""
-    return rows.assign(**{n: pd.Series(each, rows.index, copy=False) for n, each in columns.items()})
+    return rows.assign(
+        **{n: pd.Series(each, rows.index, copy=False) for n, each in columns.items()}
+    )
 
 
 def stacked(frames: list[pd.DataFrame], columns: tuple[str, ...]) -> pd.DataFrame:

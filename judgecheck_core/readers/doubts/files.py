@@ -27,7 +27,8 @@ def id_doubts(
     rows: pd.DataFrame, items: "pd.Index[str]", truth: pd.DataFrame, gathered: Gathered
 ) -> Iterator[Doubt]:
     ids = items.append(pd.Index(truth["item"], dtype=str))
-    digits = ids[ids.str.match(r"\d")].unique()
+    # Those that start with a digit: the colon follows 9.
+    digits = ids[(ids >= "0") & (ids < ":")].unique()
     dates = digits[digits.str.fullmatch(_DATE)]
     padded = digits[digits.str.fullmatch(r"0+\d+")]
     damaged = {

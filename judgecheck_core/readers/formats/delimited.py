@@ -139,9 +139,13 @@ def _usual_rows(content: bytes, separator: str) -> tuple[pa.Table, dict[int, str
     if height < 1 or (last_row and table.column(0)[-1].as_py() != _END):
         return None
     # Arrow takes a quote after a space for text.
-    if last_row and b' "' in content and (
-        any(re.search(f'(^|[{separator}]) +"', row) for row in others.values())
-        or any(pc.any(pc.match_substring_regex(each, '^ +"')).as_py() for each in table.columns)
+    if (
+        last_row
+        and b' "' in content
+        and (
+            any(re.search(f'(^|[{separator}]) +"', row) for row in others.values())
+            or any(pc.any(pc.match_substring_regex(each, '^ +"')).as_py() for each in table.columns)
+        )
     ):
         return None
     return table.slice(0, height), others

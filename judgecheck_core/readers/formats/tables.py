@@ -76,15 +76,15 @@ class Grid:
             filled[place] = pc.not_equal(cells, _EMPTY)
         return filled.T
 
-    def row(self, row: int, columns: NDArray[np.int_]) -> list[str]:
+    def row(self, row: int, columns: Ints) -> list[str]:
         return [self.columns[column][row].as_py() for column in columns.tolist()]
 
-    def column(self, column: int, rows: NDArray[np.int_]) -> pa.ChunkedArray:
+    def column(self, column: int, rows: Ints) -> pa.ChunkedArray:
         cells, run = self.columns[column], _as_run(rows)
         return cells.take(rows) if run is None else cells[run]
 
 
-def _as_run(rows: NDArray[np.int_]) -> slice | None:
+def _as_run(rows: Ints) -> slice | None:
     """Rows in rising order as a slice, which copies nothing, if none is skipped."""
     unbroken = len(rows) and rows[-1] - rows[0] == len(rows) - 1
     return slice(rows[0], rows[-1] + 1) if unbroken else None
@@ -218,7 +218,9 @@ def _as_text(column: "pd.Series[Any]") -> "pd.Series[str]":
 def under_header(file: str, grid: Grid, log: ReadLog) -> Table:
     """Find the table among a sheet's cells: titles above it, empty rows in it, totals below."""
     filled = grid.filled()
-    rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
+    rows, columns = np.arange(len(filled), dtype=np.int32), np.flatnonzero(filled.any(axis=0))
+    if not (in_use := filled.any(axis=1)).all():
+        rows = rows[in_use]
     if not len(rows):
         return Table(file, pd.DataFrame())
     start = _header_row([grid.row(row, columns) for row in rows[:HEADER_SEARCH_ROWS]])
@@ -288,7 +290,7 @@ def _shares_values(row: list[str], rows: list[list[str]]) -> bool:
     return any(a and a == b for other in others for a, b in zip(row[1:], other[1:], strict=True))
 
 
-def _footer_rows(grid: Grid, body: NDArray[np.int_], columns: NDArray[np.int_]) -> int:
+def _footer_rows(grid: Grid, body: Ints, columns: Ints) -> int:
     """How many last rows sum up the table, or are one sentence on their own."""
     count = 0
     while len(columns) > 1 and count < min(8, len(body)):
@@ -300,9 +302,7 @@ def _footer_rows(grid: Grid, body: NDArray[np.int_], columns: NDArray[np.int_]) 
     return count
 
 
-def _is_total(
-    name: str, cells: list[str], grid: Grid, above: NDArray[np.int_], columns: NDArray[np.int_]
-) -> bool:
+def _is_total(name: str, cells: list[str], grid: Grid, above: Ints, columns: Ints) -> bool:
     if any(cell and number(cell.rstrip("%")) is None for cell in cells):
         return False
 
