@@ -1,5 +1,7 @@
 """Spellings that are one label."""
 
+import pytest
+
 from judgecheck_core import load_panel
 
 
@@ -32,3 +34,13 @@ def test_dressing_and_thousands_change_no_label():
 def test_zero_and_none_are_labels():
     panel = load_panel({"a": {1: 0, 2: "None", 3: None, 4: "n/a", 5: float("nan")}})
     assert panel.raters == {"a": {"1": "0", "2": "None"}}
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_ids_are_joined_whether_or_not_an_items_rows_stand_together(write, together):
+    ratings = [("2", "abcd", "x"), ("10", "abcdefgh", "y"), ("2.0", "efgh", "z")]
+    rows = [f"{item},{rater},{label}\n" for item, raters, label in ratings for rater in raters]
+    rows = rows if together else sorted(rows, key=lambda row: row.split(",")[1])
+    panel = load_panel(write("p.csv", "item,rater,label\n" + "".join(rows)))
+    assert list(panel.items) == ["10", "2"]
+    assert panel.grid.tolist() == [[1] * 8, [0] * 4 + [2] * 4]

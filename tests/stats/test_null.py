@@ -63,3 +63,14 @@ def test_the_large_sample_null_is_not_too_hopeful_about_many_raters():
     pairs = ErrorPairs(errors, first, second, np.full(len(first), 200))
     exact, quick = (draw_null(pairs, rng, shuffle).efficiency for shuffle in (True, False))
     assert quick.mean() == approx(exact.mean(), abs=0.006)
+
+
+@pytest.mark.parametrize(
+    ("raters", "crowd_size", "draws"),
+    [(100, None, (2000, 500)), (101, None, (200, 200)), (101, 5.0, (2000, 500))],
+)
+def test_only_a_full_panel_of_very_many_raters_gets_fewer_draws(raters, crowd_size, draws):
+    errors = (np.random.default_rng(0).random((300, raters)) < 0.3).astype(int)
+    pairs = ErrorPairs(errors, np.array([0]), np.array([1]), np.array([300]), crowd_size)
+    null = draw_null(pairs, np.random.default_rng(0))
+    assert (len(null.worst_excess), len(null.efficiency)) == draws

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from statistics import median
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
@@ -41,9 +43,12 @@ _QUESTIONS = ("question", "prompt", "input", "query", "instruction", "text", "ti
 
 
 def _filled(column: "pd.Series[str]", most: int) -> list[str]:
-    values = column.head(10 * most)
-    values = values if (values != "").sum() >= most else column
-    return values[values != ""].head(most).tolist()
+    # In Arrow, since pandas' own overhead is most of the cost on a small table.
+    cells = pa.array(column, pa.large_string())
+    for part in (cells[: 10 * most], cells):
+        if len(filled := part.filter(pc.not_equal(part, ""))) >= most:
+            break
+    return list(filled[:most].to_pylist())
 
 
 def is_free_text(column: "pd.Series[str]") -> bool:

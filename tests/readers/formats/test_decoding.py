@@ -28,3 +28,8 @@ def test_a_stray_byte_is_found(start):
     (note,) = log.notes
     assert (note.kind, note.lines) == ("mixed-encoding", (4,))
     assert "UTF-8, but line 4" in note.message
+
+
+def test_an_empty_file_is_in_no_other_encoding():
+    log = ReadLog()
+    assert (decode(Source("p.csv", b""), log), log.notes) == ("", [])

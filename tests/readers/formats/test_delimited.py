@@ -102,3 +102,11 @@ def test_twenty_thousand_columns():
     rows = [[rater, *["pass", "fail"] * 10_000] for rater in "abc"]
     frame, _ = read(written([header, *rows]))
     assert (list(frame), frame.to_numpy().tolist()) == (header, rows)
+
+
+@pytest.mark.parametrize("space", [" ", "\xa0"])
+def test_the_only_padded_cell_is_trimmed_far_down_a_file(space):
+    rows = "".join(f"{n:0100},yes\n" for n in range(12_000))
+    source = Source("p.csv", f"item,label\n{rows}last,{space}no\n".encode())
+    frame = read_delimited(source, ReadLog()).frame
+    assert (frame.index[-1], *frame.iloc[-1]) == (12_002, "last", "no")
