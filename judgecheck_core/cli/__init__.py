@@ -88,6 +88,11 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> NoReturn:
     # Sweeping pandas' objects for cycles, while it loads and at exit, takes a fifth of a second.
     gc.set_threshold(500_000)
+    # Arrow's own allocator keeps a large file's memory, where NumPy could use it again.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     code = run(sys.argv[1:])
+    if sys.argv[1:2] == ["report"]:
+        # It has flushed all that it wrote, and taking the modules apart is a twentieth of its time.
+        os._exit(code)
     gc.freeze()
     sys.exit(code)

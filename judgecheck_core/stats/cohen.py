@@ -44,7 +44,7 @@ class Crosstab:
         return dict(zip(labels, rows, strict=True))
 
     def agreement(self) -> Floats:
-        return ratio(self.counts[self.first == self.second].sum(), self.n)
+        return np.asarray(self.counts @ (self.first == self.second) / self.n if self.n else np.nan)
 
     def kappa(self, mirror: Ints | None = None) -> Statistic:
         """`mirror` maps each label to its opposite, to count items in both orientations."""

@@ -55,9 +55,10 @@ def ppi(
         power = _held(covariance / ((1 + n / len(others)) * pooled.var(ddof=1)))
     # Items left over from a weighted review are no random sample, but all items together are.
     base = others if weights is None and len(others) else pooled
-    residuals = gold - power * judged
+    residuals = gold - power * judged if power else gold
     point = power * base.mean() + shares @ residuals
-    variance = power**2 * base.var() / len(base) + shares**2 @ (residuals - shares @ residuals) ** 2
+    spread = shares * (residuals - shares @ residuals)
+    variance = (power and power**2 * base.var() / len(base)) + spread @ spread
 
     disagreements = int(np.count_nonzero(gold != judged))
     few = min(gold.sum(), n - gold.sum()) < FEWEST_IN_GOLD_CLASS
@@ -71,7 +72,7 @@ def ppi(
     variance += 2 * power**2 / (size + 2) ** 2
     worth = rate * (1 - rate) / variance if inside else size
     if clusters is not None:
-        influence = np.pad(shares * (residuals - shares @ residuals), (0, len(others)))
+        influence = np.pad(spread, (0, len(others)))
         influence[-len(base) :] += power * (base - base.mean()) / len(base)
         worth /= design_effect(influence, clusters, shares)
     return Corrected("ppi++ (Wilson)", rate, *wilson(rate, worth))

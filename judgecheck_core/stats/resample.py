@@ -62,12 +62,15 @@ class Resampler:
 
         rng = np.random.default_rng(self.seed)
         most = min(MOST_UNITS, max(_FEWEST_BUCKETS, 4 * _CELLS_AT_ONCE // total.shape[1]))
-        units, copies = self._units(statistic, weights, most, rng)
-        if self.method == "calibrated" and len(statistic.pseudo_counts):
+        patterns, masses, groups, copies = self._units(statistic, weights, most, rng)
+        imagined = len(statistic.pseudo_counts) if self.method == "calibrated" else 0
+        # With empty groups for the imagined items, since adding rows later would copy them all.
+        units = statistic.totals(patterns, masses, groups, len(copies) + imagined)
+        if imagined:
             # Under review weights, an unseen item would stand for as many as a typical seen one.
             mass = np.ones(1) if weights is None else weights[statistic.patterns >= 0]
             typical = (mass @ mass) / mass.sum()
-            units = np.vstack([units, typical * statistic.pseudo_terms])
+            units[-imagined:] = typical * statistic.pseudo_terms
             copies = np.concatenate([copies, statistic.pseudo_counts])
         batch = max(1, _CELLS_AT_ONCE // max(units.shape))
         sizes = np.diff([*range(0, self.draws, batch), self.draws])
@@ -84,12 +87,11 @@ class Resampler:
 
     def _units(
         self, statistic: Statistic, weights: Floats | None, most: int, rng: np.random.Generator
-    ) -> tuple[Floats, Floats]:
-        """The terms of each unit that is resampled, and how many copies of it there are."""
+    ) -> tuple[Ints, Floats, Ints, Floats]:
+        """Patterns, their weights and the units that they form; then the copies of each unit."""
         used = np.flatnonzero(statistic.counts)
         if self.clusters is None and weights is None and len(used) <= most:
-            units = statistic.totals(used, np.ones(len(used)), np.arange(len(used)), len(used))
-            return units, statistic.counts[used]
+            return used, np.ones(len(used)), np.arange(len(used)), statistic.counts[used]
         items = np.flatnonzero(statistic.patterns >= 0)
         patterns = statistic.patterns[items].astype(np.int64)
         mass = np.ones(len(items)) if weights is None else weights[items]
@@ -101,12 +103,11 @@ class Resampler:
             keys, _, copies = compress(patterns * len(sizes) + places)
             if len(keys) <= most:
                 distinct, places = np.divmod(keys, len(sizes))
-                units = statistic.totals(distinct, sizes[places], np.arange(len(keys)), len(keys))
-                return units, copies.astype(float)
+                return distinct, sizes[places], np.arange(len(keys)), copies.astype(float)
         count = int(groups.max()) + 1
         if count > most:
             groups, count = (rng.permutation(count) % most)[groups], most
-        return statistic.totals(patterns, mass, groups, count), np.ones(count)
+        return patterns, mass, groups, np.ones(count)
 
     def _weights(self, copies: Floats, size: int, rng: np.random.Generator) -> Floats:
         if self.method == "percentile":
