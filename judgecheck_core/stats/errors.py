@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -88,15 +89,17 @@ class ErrorPairs:
         def totals(patterns: Ints, weights: Floats, groups: Ints, n_groups: int) -> Floats:
             tables = np.zeros((n_groups, len(self.first), 4))
             errors = by_rater.take(patterns, axis=1)
-            for rater in np.unique(self.first):
+            # The pairs come in runs that share their first rater.
+            bounds = np.flatnonzero(np.diff(self.first, prepend=MISSING, append=MISSING))
+            for pairs in starmap(slice, pairwise(bounds)):
+                rater = self.first[pairs.start]
                 rows = np.flatnonzero(errors[rater] >= 0)
                 # Six cells to a group: the partner may also have no verdict.
                 own, mass = groups[rows] * 6 + errors[rater, rows] * 3 + 1, weights[rows]
-                pairs = np.flatnonzero(self.first == rater)
-                partners = errors[np.ix_(self.second[pairs], rows)]
+                partners = errors[self.second[pairs]].take(rows, axis=1)
                 counted = [np.bincount(own + each, mass, n_groups * 6) for each in partners]
-                cells = np.reshape(counted, (len(pairs), n_groups, 6)).swapaxes(0, 1)
-                tables[:, pairs] = cells.take([1, 2, 4, 5], axis=2)
+                cells = np.reshape(counted, (len(partners), n_groups, 2, 3))[..., 1:]
+                tables[:, pairs] = cells.reshape(len(partners), n_groups, 4).swapaxes(0, 1)
             return tables.reshape(n_groups, -1)
 
         def formula(sums: Floats) -> Floats:
