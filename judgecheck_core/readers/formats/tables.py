@@ -17,6 +17,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from judgecheck_core.model import limits
+from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.log import ReadLog, some
 from judgecheck_core.readers.names import NAMES, plain
@@ -28,6 +29,7 @@ OTHER_KEYS = "(other keys)"
 _RARE_KEY_RECORDS = 20
 _RARE_KEYS_KEPT = 200
 _TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
+_EMPTY = pa.scalar("", pa.large_string())
 _SUMMARY = re.compile(
     r"(grand |overall )?(totals?|sum|summe|gesamt|mean|average|avg|mittelwert|moyenne|median|std"
     r"|stdev|sd|min|max|count)\b"
@@ -54,32 +56,38 @@ class Table:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A sheet's trimmed cells, column after column, in one array: pandas is slow per column."""
+    """A sheet's trimmed cells, in Arrow's own columns: pandas is slow per column."""
 
-    cells: pa.Array
-    lines: NDArray[np.int_]
+    columns: Sequence[pa.ChunkedArray]
+    lines: Ints
     # How many cells each row was written with. Only between separators can cells shift.
-    widths: NDArray[np.int_] | None = None
+    widths: Ints | None = None
 
     @classmethod
     def of(cls, rows: Mapping[int, list[str]]) -> "Grid":
         columns = zip_longest(*rows.values(), fillvalue="")
-        cells = pa.array([cell for column in columns for cell in column], pa.large_string())
+        cells = [pa.chunked_array([column], pa.large_string()) for column in columns]
         return cls(cells, np.array(list(rows), dtype=int))
 
     def filled(self) -> NDArray[np.bool_]:
         """Rows × columns."""
-        lengths = np.asarray(pc.binary_length(self.cells))
-        return (lengths > 0).reshape(-1, max(len(self.lines), 1)).T
+        filled = np.empty((len(self.columns), len(self.lines)), dtype=bool)
+        for place, cells in enumerate(self.columns):
+            filled[place] = pc.not_equal(cells, _EMPTY)
+        return filled.T
 
-    def row(self, row: int, columns: NDArray[np.int_]) -> list[str]:
-        return list(self.cells.take(columns * len(self.lines) + row).to_pylist())
+    def row(self, row: int, columns: Ints) -> list[str]:
+        return [self.columns[column][row].as_py() for column in columns.tolist()]
 
-    def column(self, column: int, rows: NDArray[np.int_]) -> pa.Array:
-        start = column * len(self.lines)
-        if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
-            return self.cells.slice(start + rows[0], len(rows))
-        return self.cells.take(start + rows)
+    def column(self, column: int, rows: Ints) -> pa.ChunkedArray:
+        cells, run = self.columns[column], _as_run(rows)
+        return cells.take(rows) if run is None else cells[run]
+
+
+def _as_run(rows: Ints) -> slice | None:
+    """Rows in rising order as a slice, which copies nothing, if none is skipped."""
+    unbroken = len(rows) and rows[-1] - rows[0] == len(rows) - 1
+    return slice(rows[0], rows[-1] + 1) if unbroken else None
 
 
 def stem(file: str) -> str:
@@ -210,7 +218,9 @@ def _as_text(column: "pd.Series[Any]") -> "pd.Series[str]":
 def under_header(file: str, grid: Grid, log: ReadLog) -> Table:
     """Find the table among a sheet's cells: titles above it, empty rows in it, totals below."""
     filled = grid.filled()
-    rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
+    rows, columns = np.arange(len(filled), dtype=np.int32), np.flatnonzero(filled.any(axis=0))
+    if not (in_use := filled.any(axis=1)).all():
+        rows = rows[in_use]
     if not len(rows):
         return Table(file, pd.DataFrame())
     start = _header_row([grid.row(row, columns) for row in rows[:HEADER_SEARCH_ROWS]])
@@ -223,13 +233,15 @@ def under_header(file: str, grid: Grid, log: ReadLog) -> Table:
 
     alike = body
     for place in (width - 1, 0):
-        alike = alike[np.asarray(pc.equal(grid.column(headed[place], alike), names[place]))]
+        if len(alike):
+            alike = alike[np.asarray(pc.equal(grid.column(headed[place], alike), names[place]))]
     repeated = [row for row in alike if grid.row(row, headed) == names[:width]]
     ragged = []
-    if grid.widths is not None:
+    if grid.widths is not None and len(beyond):
         spilled = body[np.isin(body, np.nonzero(filled[:, beyond])[0])]
         ragged = [row for row in spilled if grid.widths[row] > grid.widths[header]]
-    body = body[~np.isin(body, repeated + ragged)]
+    if repeated or ragged:
+        body = body[~np.isin(body, repeated + ragged)]
     end = len(body) - _footer_rows(grid, body, headed)
     for gone, message in ((repeated, "The header again."), (body[end:], "A total or a footnote.")):
         if len(gone):
@@ -245,7 +257,7 @@ def under_header(file: str, grid: Grid, log: ReadLog) -> Table:
     }
     _require_distinct(file, list(kept.values()))
     cells = {name: grid.column(columns[place], body) for place, name in kept.items()}
-    return Table(file, _frame(cells, pd.Index(grid.lines[body])))
+    return Table(file, _frame(cells, pd.Index(grid.lines[_as_run(body) or body], copy=False)))
 
 
 def _extent(row: list[str]) -> int:
@@ -278,7 +290,7 @@ def _shares_values(row: list[str], rows: list[list[str]]) -> bool:
     return any(a and a == b for other in others for a, b in zip(row[1:], other[1:], strict=True))
 
 
-def _footer_rows(grid: Grid, body: NDArray[np.int_], columns: NDArray[np.int_]) -> int:
+def _footer_rows(grid: Grid, body: Ints, columns: Ints) -> int:
     """How many last rows sum up the table, or are one sentence on their own."""
     count = 0
     while len(columns) > 1 and count < min(8, len(body)):
@@ -290,9 +302,7 @@ def _footer_rows(grid: Grid, body: NDArray[np.int_], columns: NDArray[np.int_]) 
     return count
 
 
-def _is_total(
-    name: str, cells: list[str], grid: Grid, above: NDArray[np.int_], columns: NDArray[np.int_]
-) -> bool:
+def _is_total(name: str, cells: list[str], grid: Grid, above: Ints, columns: Ints) -> bool:
     if any(cell and number(cell.rstrip("%")) is None for cell in cells):
         return False
 
