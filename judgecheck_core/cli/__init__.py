@@ -91,8 +91,5 @@ def main() -> NoReturn:
     # Arrow's own allocator keeps a large file's memory, where NumPy could use it again.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     code = run(sys.argv[1:])
-    if sys.argv[1:2] == ["report"]:
-        # It has flushed all that it wrote, and taking the modules apart is a twentieth of its time.
-        os._exit(code)
     gc.freeze()
     sys.exit(code)
