@@ -1,7 +1,6 @@
 """Bytes as text."""
 
 import re
-from codecs import BOM_UTF8
 
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.formats.sources import Source
@@ -9,32 +8,15 @@ from judgecheck_core.readers.log import ReadLog
 
 
 def decode(source: Source, log: ReadLog | None = None) -> str:
-    return as_utf8(source, log).decode()
-
-
-def as_utf8(source: Source, log: ReadLog | None = None) -> bytes:
-    """Most files are that already, and a large one is costly to copy."""
-    data = source.data.removeprefix(BOM_UTF8) if _is_utf8(source.data) else _recoded(source, log)
-    if data is None or b"\0" in data:
-        raise InputError(f"{source.name} is not text. Save it as UTF-8 CSV, JSON, or .xlsx.")
-    return data
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        return data.isascii() or bool(data.decode())
-    except UnicodeDecodeError:
-        return False
-
-
-def _recoded(source: Source, log: ReadLog | None) -> bytes | None:
     from bs4 import UnicodeDammit
 
     read = UnicodeDammit(source.data, user_encodings=["utf-8", "windows-1252"])
     text, encoding = read.unicode_markup, read.original_encoding
-    if log and encoding and (encoding != "utf-8" or read.contains_replacement_characters):
+    if text is None or "\0" in text:
+        raise InputError(f"{source.name} is not text. Save it as UTF-8 CSV, JSON, or .xlsx.")
+    if log and text and encoding and (encoding != "utf-8" or read.contains_replacement_characters):
         _note_encoding(source, encoding, log)
-    return None if text is None else text.encode(errors="replace")
+    return text
 
 
 def _note_encoding(source: Source, encoding: str, log: ReadLog) -> None:

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 from typing import Any
@@ -17,7 +16,7 @@ from pyarrow import csv as arrow_csv
 from judgecheck_core.model import limits
 from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.readers.formats.decoding import as_utf8
+from judgecheck_core.readers.formats.decoding import decode
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.formats.tables import HEADER_SEARCH_ROWS, Grid, Table, under_header
 from judgecheck_core.readers.log import ReadLog
@@ -31,7 +30,7 @@ _END = "\0"
 
 
 def read_delimited(source: Source, log: ReadLog) -> Table:
-    content = as_utf8(source, log).removeprefix(BOM_UTF8)
+    content = decode(source, log).removeprefix("\ufeff").encode(errors="replace")
     if not content or content.isspace():
         return Table(source.name, pd.DataFrame())
     separator = _separator(content)
