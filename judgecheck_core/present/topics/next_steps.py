@@ -99,7 +99,8 @@ def next_steps(analysis: Analysis) -> list[Step]:
         )
     if counts and counts["SPLIT"] and not any(step.page == "Review" for step in steps):
         steps.append(Step("Review", f"Read the {count(counts['SPLIT'], 'SPLIT item')}."))
-    steps.append(Step("Agreement", "See which raters differ, and on which items."))
+    if not lone_judge(analysis):
+        steps.append(Step("Agreement", "See which raters differ, and on which items."))
     steps.append(Step("Report", "Share the report, and set a gate in CI."))
     first_of_page = {step.page: step for step in reversed(steps)}
     return [step for step in steps if step is first_of_page[step.page]][:3]

@@ -70,9 +70,9 @@ def triage_part(analysis: Analysis) -> None:
         widgets.chart(label_chart(analysis))
     widgets.show(triage_table(analysis), "triage")
     st.caption(
-        "No flag is KEEP, one is REVIEW, and more is DROP / DOWN-WEIGHT, as is being no "
-        "better than "
-        "chance. Disagreeing with the others is no flag: the odd one out may be the best judge."
+        "A rater with no flag gets KEEP, and one with a single flag gets REVIEW. A rater with "
+        "more flags, or one that is no better than chance, gets DROP / DOWN-WEIGHT. Disagreeing "
+        "with the others is not a flag, since the odd one out may be the best judge."
     )
     if valid:
         st.subheader("Against the truth", anchor=False)
