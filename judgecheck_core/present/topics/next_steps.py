@@ -49,11 +49,12 @@ def next_steps(analysis: Analysis) -> list[Step]:
         steps.append(Step("Changes", "See each judge's figures from run to run."))
     if ranked := available(systems(analysis)):
         settled = not ranked.uncorrected and ranked.ranking[0].rank.high == 1
-        todo = (
-            "Read the questions on which the systems differ."
-            if settled
-            else "Label more answers, to settle which system leads."
-        )
+        if settled:
+            todo = "Read the questions on which the systems differ."
+        elif all(system.labelled == system.n for system in ranked.ranking):
+            todo = "Add more questions, to settle which system leads."
+        else:
+            todo = "Label more answers, to settle which system leads."
         steps.append(Step("Systems", todo))
     if scores_lead(analysis) or mark_misleads(analysis):
         if available(scores(analysis)):
