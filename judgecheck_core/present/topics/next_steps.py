@@ -49,11 +49,12 @@ def next_steps(analysis: Analysis) -> list[Step]:
         steps.append(Step("Changes", "See each judge's figures from run to run."))
     if ranked := available(systems(analysis)):
         settled = not ranked.uncorrected and ranked.ranking[0].rank.high == 1
-        todo = (
-            "Read the questions on which the systems differ."
-            if settled
-            else "Label more answers, to settle which system leads."
-        )
+        if settled:
+            todo = "Read the questions on which the systems differ."
+        elif all(system.labelled == system.n for system in ranked.ranking):
+            todo = "Add more questions, to settle which system leads."
+        else:
+            todo = "Label more answers, to settle which system leads."
         steps.append(Step("Systems", todo))
     if scores_lead(analysis) or mark_misleads(analysis):
         if available(scores(analysis)):
@@ -99,7 +100,8 @@ def next_steps(analysis: Analysis) -> list[Step]:
         )
     if counts and counts["SPLIT"] and not any(step.page == "Review" for step in steps):
         steps.append(Step("Review", f"Read the {count(counts['SPLIT'], 'SPLIT item')}."))
-    steps.append(Step("Agreement", "See which raters differ, and on which items."))
+    if not lone_judge(analysis):
+        steps.append(Step("Agreement", "See which raters differ, and on which items."))
     steps.append(Step("Report", "Share the report, and set a gate in CI."))
     first_of_page = {step.page: step for step in reversed(steps)}
     return [step for step in steps if step is first_of_page[step.page]][:3]
