@@ -1,10 +1,12 @@
 import streamlit as st
 
 from judgecheck_core.analysis.sections.cautions import warnings
+from judgecheck_core.model.codes import Code
 from judgecheck_core.present.formats import literal
 from judgecheck_core.present.topics.agreement import criteria_table
 from judgecheck_core.present.topics.decision import decision, story_chart
 from judgecheck_core.present.topics.headline import MOST_FIGURES, key_figures
+from judgecheck_core.present.topics.lone_judge import lone_judge
 from judgecheck_core.present.topics.next_steps import next_steps
 from judgecheck_core.present.topics.verdict import scope
 from judgecheck_core.ui import catalogue, doubts, gating, state, widgets
@@ -41,7 +43,8 @@ with steps, st.container(gap="xsmall", key="steps"):
     st.subheader("What to do next", anchor=False)
     for step in next_steps(analysis):
         widgets.link(step.page, widgets.said(step.text))
-widgets.cautions(warnings(analysis))
+alone = lone_judge(analysis)
+widgets.cautions(each for each in warnings(analysis) if not (alone and each.code is Code.ONE_RATER))
 if whole.criteria:
     st.subheader("All criteria", anchor=False)
     widgets.show(criteria_table(whole), "criteria")

@@ -142,7 +142,7 @@ def _mean_values(panel: Panel, values: Floats) -> Floats:
 
 def _fault(view: View, lineup: Lineup, judged: Floats, known: Bools, rated: Bools) -> str | None:
     if not known.any():
-        hint = "; the people's labels become it with " + flag("truth_from_humans")
+        hint = ". To count the people's labels as truth, use " + flag("truth_from_humans")
         return "there is no truth" + (hint if view.people and view.judges else "")
     if known[rated].all():
         return None

@@ -27,6 +27,7 @@ NoteKind = Literal[
     "unknown-label",
     "unmatched",
     "truth-replaced",
+    "truth-corrected",
     "unmatched-truth",
     "unused-truth",
 ]
@@ -69,6 +70,7 @@ class Code(StrEnum):
     TOO_FEW_RATERS = "too-few-raters"
     TRUTH_BY_CLASS = "truth-by-class"
     TRUTH_NOT_REPRESENTATIVE = "truth-not-representative"
+    TRUTH_CORRECTED = "truth-corrected"
     TRUTH_REPLACED = "truth-replaced"
     UNMARKED_PEOPLE = "unmarked-people"
     UNMATCHED_TRUTH = "unmatched-truth"

@@ -1,8 +1,10 @@
 """One page for a manager: the decision, a chart, three figures, the caveats and the next step."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from judgecheck_core.analysis.choice import choice
 from judgecheck_core.analysis.gates import gate
@@ -10,7 +12,7 @@ from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.codes import Code
 from judgecheck_core.present.blocks import Block, Document, Figure
-from judgecheck_core.present.controls import in_words
+from judgecheck_core.present.controls import CONTROLS, in_words
 from judgecheck_core.present.topics.bias import bias_sentences
 from judgecheck_core.present.topics.decision import decision
 from judgecheck_core.present.topics.gate import gate_block
@@ -31,9 +33,8 @@ def brief(whole: Analysis, name: str | None = None) -> Document:
         parts, key=lambda criterion: _WORST_FIRST.index(decisions[criterion].tone or "unknown")
     )
     analysis, answer = parts[first], decisions[first]
-    points = _some(
-        [f"{each}: {decisions[each].lead}" for each in others], "criterion", "criteria"
-    ) or _some(answer.points[:_MOST_LINES])
+    rest = _some([f"{each}: {decisions[each].lead}" for each in others], "criterion", "criteria", 3)
+    points = (*map(_line, answer.points[: 1 if others else _MOST_LINES]), *rest)
     opening = [
         replace(
             answer,
@@ -44,9 +45,9 @@ def brief(whole: Analysis, name: str | None = None) -> Document:
         )
     ]
     if outcome := gate(whole):
-        gated = gate_block(outcome, whole.settings)
+        gated = gate_block(outcome, whole)
         opening.append(
-            replace(gated, points=(gated.points[0], *_some(outcome.failures, "shortfall", most=2)))
+            replace(gated, points=(gated.points[0], *_some(outcome.failures, "shortfall")))
         )
     doubts = [f"A doubt about {each.file}: " + each.message for each in whole.panel.receipt.doubts]
     cautions = [each.message for each in warnings(whole) if each.code is not Code.ONE_RATER]
@@ -63,7 +64,7 @@ def brief(whole: Analysis, name: str | None = None) -> Document:
         Block(
             "Caveats",
             points=(
-                *_some([*doubts, *cautions], "warning", most=2),
+                *_some([*doubts, *cautions], "warning"),
                 _line(basis, 2 * _LONGEST_LINE),
             ),
         ),
@@ -77,13 +78,18 @@ def _three_figures(analysis: Analysis) -> list[Figure]:
 
 
 def _line(text: str, longest: int = _LONGEST_LINE) -> str:
-    words = in_words(text)
-    return words if len(words) <= longest else words[:longest].rsplit(" ", 1)[0] + " …"
+    """Its first whole sentences, up to any that tells how to work the product."""
+    first, *rest = re.split(r"(?<=\.) (?=[A-Z])", in_words(text))
+    for sentence in takewhile(
+        lambda each: not any(f"“{c}”" in each for c in CONTROLS.values()), rest
+    ):
+        if len(first) + len(sentence) >= longest:
+            break
+        first += f" {sentence}"
+    return first if len(first) <= 1.5 * longest else first[:longest].rsplit(" ", 1)[0] + " …"
 
 
-def _some(
-    lines: Sequence[str], noun: str = "", plural: str = "", most: int = _MOST_LINES
-) -> tuple[str, ...]:
+def _some(lines: Sequence[str], noun: str, plural: str = "", most: int = 2) -> tuple[str, ...]:
     more = len(lines) - most
     nouns = noun if more == 1 else plural or f"{noun}s"
     return (

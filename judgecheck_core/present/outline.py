@@ -50,7 +50,7 @@ def opening(analysis: Analysis) -> list[Block]:
     blocks = doubt_blocks(analysis.panel.receipt)
     blocks += [_of(name, decision_block(part)) for name, part in _parts(analysis).items()]
     if outcome := gate(analysis):
-        blocks.append(gate_block(outcome, analysis.settings))
+        blocks.append(gate_block(outcome, analysis))
     if cautions := warnings(analysis):
         blocks.append(Block("Warnings", points=tuple(each.message for each in cautions)))
     if analysis.criteria:

@@ -66,7 +66,7 @@ def _pair_up(names: list[str], candidate: str | None) -> None:
 
 def outcome(analysis: Analysis) -> None:
     if gated := gate(analysis):
-        block = gate_block(gated, analysis.settings)
+        block = gate_block(gated, analysis)
         lines = "".join(f"\n- {widgets.said(line)}" for line in block.points[:12])
         (st.success if gated.passed else st.error)(
             f"**The gate {'passes' if gated.passed else 'fails'}.**{lines}"

@@ -43,8 +43,13 @@ def points(sentences: Iterable[str]) -> None:
 
 def parts(key: str, names: Sequence[str]) -> str:
     """Not tabs, which would compute every part and send it to the browser."""
+    # The address keeps the part over a reload, which is this visit's first use of any.
+    if st.session_state.setdefault("first parts", key) == key:
+        st.session_state.setdefault(key, st.query_params.get("part", names[0]))
     part = str(st.session_state.get(key, names[0]))
     part = part if part in names else names[0]
+    if st.query_params.get("part", names[0]) != part:
+        st.query_params["part"] = part
     bound(
         st.segmented_control,
         f"menu:{key}",

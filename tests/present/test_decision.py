@@ -5,6 +5,7 @@ import pytest
 
 from judgecheck_core import build_report, load_panel
 from judgecheck_core.analysis.registry import analysis_of
+from judgecheck_core.present.brief import brief
 from judgecheck_core.present.topics.decision import decision
 from judgecheck_core.present.topics.headline import key_figures
 from tests.helpers.panels import report_of
@@ -99,3 +100,19 @@ def test_both_reports_carry_the_name_and_the_thresholds(cli, write, tmp_path):
         assert "<h1>march</h1>" in page.read_text()
         assert "an agreement of 0.55 and a coverage of 90%" in page.read_text()
     assert "--" not in pages[0].read_text().partition("<body")[2]
+
+
+def test_the_brief_keeps_whole_sentences_and_the_doubt_about_a_winner():
+    said = brief(analysis_of(build_report(load_panel(SAMPLES / "pairwise")))).opening[0]
+    assert said.lead.endswith("The winner is not settled.")
+    assert (
+        "This ranking is not corrected for the judges' errors, since there is no truth."
+        in said.points
+    )
+
+
+def test_a_failed_gate_says_that_it_is_not_on_the_recommended_judge():
+    report = report_of(
+        {"a": TRUTH, "b": erring(0, 60), "c": erring(0, 60)}, truth=TRUTH, min_accuracy=0.9
+    )
+    assert "to gate a alone" in " ".join(str(report).split())

@@ -5,7 +5,7 @@ import pandas as pd
 from pytest import approx
 
 from benchmarks import review
-from judgecheck_core import load_panel
+from judgecheck_core import build_report, load_panel
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.present.formats import csv_bytes
 from judgecheck_core.readers.formats.sources import read_paths
@@ -103,5 +103,6 @@ def test_a_ruling_on_uploaded_truth_keeps_the_original_and_can_be_taken_back(wor
     again = load_panel(SAMPLES / "healthy", truth=write("truth.json", truth_json(rows)))
     assert np.flatnonzero(again.truth.codes != panel.truth.codes).tolist() == [panel.row(item)]
     assert again.truth.weights is None
+    assert "truth-corrected" in codes(build_report(again).warnings)
     project.correct("", item, "pass", None)
     assert truth_rows(project, panel) == []

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from judgecheck_core.analysis.contest import MEAN_SCORE, PASS_RATE
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.arrays import Floats, Ints
 from judgecheck_core.model.errors import InputError
@@ -15,7 +16,6 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.systems import lineup_of
 
-PASS_RATE, MEAN_SCORE = "pass rate", "mean score"
 _MOST_LABELS_FOLLOWED, _FEWEST_TO_SEE_STALE_TRUTH = 8, 20
 _OPPOSITES = ({"pass", "fail"}, {"yes", "no"}, {"true", "false"}, {"1", "0"})
 _OUTPUT = re.compile(

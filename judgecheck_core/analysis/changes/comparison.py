@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from judgecheck_core.analysis.changes.aligned import (
-    MEAN_SCORE,
     Aligned,
     Series,
     align,
@@ -24,6 +23,7 @@ from judgecheck_core.analysis.changes.blame import (
     Inquiry,
     Sign,
 )
+from judgecheck_core.analysis.contest import MEAN_SCORE
 from judgecheck_core.analysis.sections.intervals import alpha_interval
 from judgecheck_core.analysis.sections.items import Listing
 from judgecheck_core.analysis.state import Analysis
@@ -292,7 +292,7 @@ def _moves(
     found = against(quiet, suspects)
     changed = frozenset(each.judge or "" for _, each in found if each.cause == JUDGE)
     changed = changed if changed in alike else changed.intersection(suspects)
-    blamed = any(each.judge for _, each in found)
+    blamed = _named(found)
     # A judge that changed some runs ago, and has held since, can show that the outputs moved.
     if changed in alike and all(each.cause != OUTPUTS for _, each in found):
         later = against(alike[changed][-_MOST_QUIET_RUNS:], [])
@@ -304,7 +304,7 @@ def _moves(
                 if each.cause == JUDGE
                 and (each.judge in named or each.sign is not Sign.AGAINST_OTHERS)
             ] + outputs
-            blamed = any(each.judge for _, each in later)
+            blamed = _named(later)
     clearest: dict[str | None, Change] = {}
     for name, each in sorted(
         found, key=lambda pair: (pair[1].cause == UNCLEAR, -abs(pair[1].moved.z))
@@ -319,7 +319,12 @@ def _moves(
     ]
 
 
-def _change(series: Series, followed: str, found: Finding, any_blamed: bool) -> Change:
+def _named(found: list[tuple[str, Finding]]) -> str:
+    names = sorted({each.judge for _, each in found if each.judge})
+    return " and ".join(names) if len(names) <= 2 else f"the {len(names)} judges that changed"
+
+
+def _change(series: Series, followed: str, found: Finding, blamed: str) -> Change:
     name = f"true {followed}" if found.figure == "truth" else found.figure or followed
     before, after = found.moved.before, found.moved.after
     scored = followed == MEAN_SCORE and found.figure not in (COVERAGE, ACCURACY)
@@ -328,8 +333,8 @@ def _change(series: Series, followed: str, found: Finding, any_blamed: bool) -> 
         before, after = series.shown(before) - zero, series.shown(after) - zero
     form = "z.2f" if scored else "z.0%"
     whose = f"The {name} of {found.judge}" if found.judge else f"The {name}"
-    if any_blamed and not (found.judge or found.figure):
-        whose += " by the remaining judges"
+    if blamed and not (found.judge or found.figure):
+        whose = f"Leaving out {blamed}, the {name}"
     said = f"{whose} went from {before:{form}} to {after:{form}}."
     evidence = "" if found.sign is Sign.BLANKS and after > before else f" {_EVIDENCE[found.sign]}"
     return Change(found.cause, found.judge, name, figure(before), figure(after), said + evidence)

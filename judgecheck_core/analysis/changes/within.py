@@ -1,21 +1,27 @@
 """The runs inside one panel, whose items have a run or a date."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from judgecheck_core.analysis.changes.comparison import Comparison, compare
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.runs import runs_among
+
+if TYPE_CHECKING:
+    from judgecheck_core.analysis.changes.comparison import Comparison
 
 # Nobody has asked for this comparison, so it must be quick, and of runs that can show something.
 _MOST_RUNS, _FEWEST_ITEMS = 30, 20
 
 
 @once
-def runs_within(analysis: Analysis) -> Comparison | None:
+def runs_within(analysis: Analysis) -> "Comparison | None":
     runs = runs_among(analysis.panel.fields)
     if not 2 <= len(runs) <= _MOST_RUNS or min(map(len, runs.values())) < _FEWEST_ITEMS:
         return None
+    # Imported late, since most panels have no runs, and imports are most of a small report's time.
+    from judgecheck_core.analysis.changes.comparison import compare
+
     settings = replace(analysis.settings, by=None)
     try:
         return compare(

@@ -21,6 +21,7 @@ FEW_NEGATIVES = 5
 FEW_CLUSTERS = 20
 FEW_RARE_ITEMS = 4
 _WORRYING_NOTES: dict[NoteKind, Code] = {
+    "truth-corrected": Code.TRUTH_CORRECTED,
     "export-limit": Code.EXPORT_LIMIT,
     "unmatched-truth": Code.UNMATCHED_TRUTH,
     "lookalike-ids": Code.LOOKALIKE_IDS,
@@ -128,7 +129,8 @@ def _of_size(view: View, agreement: Agreement) -> Iterator[Caution]:
     if len(view.panel.rater_names) < 2:
         yield Caution(
             Code.ONE_RATER,
-            "There is one rater, and agreement needs two. See " + flag("judge_key") + ".",
+            "There is one rater, so agreement cannot be measured. If the files hold more, "
+            "name their column with " + flag("judge_key") + ".",
         )
     elif n == 0:
         yield Caution(

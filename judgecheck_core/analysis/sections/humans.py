@@ -112,7 +112,11 @@ def humans(analysis: Analysis) -> Humans | Unavailable:
     """Each judge against the people, beside how well the people agree with each other."""
     view = analysis.view
     if not view.people:
-        return Unavailable("people among the raters (" + flag("humans") + ", or a kind column)")
+        return Unavailable(
+            "people among the raters ("
+            + flag("humans")
+            + ", or a column named kind that says human)"
+        )
     if view.panel.unmarked:
         return NEEDS_THRESHOLD
     everyone = view.decided(view.everyone)

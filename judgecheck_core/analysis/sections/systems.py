@@ -219,6 +219,20 @@ def difference(ranked: Systems, a: str, b: str) -> Interval:
     )
 
 
+def leads_clearly(ranked: Systems) -> bool:
+    first, *others = (each.name for each in ranked.ranking)
+    return not any(difference(ranked, first, name).holds(0) for name in others)
+
+
+def leading_score(analysis: Analysis) -> Interval:
+    """Of the first system: corrected, or else by the judges."""
+    held, first = needed(contest(analysis)), needed(systems(analysis)).ranking[0]
+    (zero, top), place = held.scale, [held.lineup.names.index(first.name)]
+    return _intervals(
+        held.scores.points[place], held.scores.draws[:, place], [first.n], top - zero, zero
+    )[0]
+
+
 def labels_to_separate(analysis: Analysis, a: str, b: str) -> int | None:
     """If the gap stays as it is. None where truth on every item would not be enough."""
     held = needed(contest(analysis))

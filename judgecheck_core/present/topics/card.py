@@ -49,7 +49,9 @@ def card(analysis: Analysis, rater: str) -> Card:
         "Probes": probes(analysis),
     }
     missing = {
-        topic: section.needs if isinstance(section, Unavailable) else "such data for this rater"
+        topic: section.needs
+        if isinstance(section, Unavailable)
+        else "data of that kind from this rater"
         for topic, section in topics.items()
         if isinstance(section, Unavailable) or rater not in section
     }

@@ -5,7 +5,6 @@ from functools import partial
 
 import pandas as pd
 
-from judgecheck_core.analysis.changes.aligned import MEAN_SCORE
 from judgecheck_core.analysis.changes.blame import JUDGE, OUTPUTS, UNCLEAR
 from judgecheck_core.analysis.changes.comparison import (
     Change,
@@ -14,6 +13,7 @@ from judgecheck_core.analysis.changes.comparison import (
     RunRater,
     changed_listing,
 )
+from judgecheck_core.analysis.contest import MEAN_SCORE
 from judgecheck_core.model.results import Interval
 from judgecheck_core.present.blocks import Block, Document
 from judgecheck_core.present.charts import Drawing

@@ -7,57 +7,62 @@ from judgecheck_core.analysis.changes.within import runs_within
 from judgecheck_core.analysis.choice import Choice, choice
 from judgecheck_core.analysis.leading import (
     leading_intervals,
-    leading_majority_accuracy,
     leading_validity,
 )
 from judgecheck_core.analysis.marks import marks
 from judgecheck_core.analysis.sections.humans import humans
-from judgecheck_core.analysis.sections.pairs import mean_or_none
-from judgecheck_core.analysis.sections.scores import scores
-from judgecheck_core.analysis.sections.systems import systems
-from judgecheck_core.analysis.sections.triage import kappa_with_truth
+from judgecheck_core.analysis.sections.systems import Systems, leads_clearly, systems
 from judgecheck_core.analysis.sections.weak_spots import weak_spots
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.results import Interval, available, needed
-from judgecheck_core.present import charts
+from judgecheck_core.model.results import available, needed
 from judgecheck_core.present.blocks import Block, Tone
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import listed, number, percent
 from judgecheck_core.present.topics.best_rater import best_points, spot_sentences
-from judgecheck_core.present.topics.changes import change_block
 from judgecheck_core.present.topics.headline import key_figures
 from judgecheck_core.present.topics.independence import independence_sentence
+from judgecheck_core.present.topics.judge_chart import MOST_SHOWN, chart_of_the_judges
 from judgecheck_core.present.topics.lone_judge import ACCURATE_FROM, POOR_BELOW, judge_headline
-from judgecheck_core.present.topics.people import people_chart
-from judgecheck_core.present.topics.raters import accuracy_name, kappa_with_others
-from judgecheck_core.present.topics.scores import mark_misleads, scores_chart, scores_lead
+from judgecheck_core.present.topics.scores import mark_misleads, scores_lead
 from judgecheck_core.present.topics.systems import ranking_chart, systems_lead, systems_points
 from judgecheck_core.present.topics.verdict import Verdict, accuracy_sentence, scope, verdict
 
 TITLE = "Verdict"
-_BEST_SHOWN, _WORST_SHOWN = 8, 4
 _SURELY_ACCURATE = 0.9
 
 
 def decision(analysis: Analysis) -> Block:
     """The latest change, or the systems' ranking, or else what to do with the judges."""
-    judged, chart = _of_the_judges(analysis), partial(_chart_of_the_judges, analysis)
+    judged, chart = _of_the_judges(analysis), partial(chart_of_the_judges, analysis)
     block = Block(TITLE, judged.headline, judged.findings, chart=chart, tone=judged.tone)
     if any(each.blocks_gates for each in analysis.panel.receipt.doubts):
         return block
     beside = "On the judges: " + judged.headline
-    changes = change_block(compared) if (compared := runs_within(analysis)) else None
-    if changes and compared and compared.changed:
-        block = replace(changes, title=TITLE, points=(*changes.points[:3], beside))
-    elif ranked := available(systems(analysis)):
-        headline, *rest = systems_lead(ranked)
-        sure = not ranked.uncorrected and ranked.ranking[0].rank.high == 1
-        points = tuple(filter(None, (" ".join(rest), *systems_points(ranked)[:2], beside)))
-        ranking = partial(ranking_chart, analysis, _BEST_SHOWN + _WORST_SHOWN)
-        block = Block(TITLE, headline, points, chart=ranking, tone="good" if sure else "mixed")
-    if changes and compared and not compared.changed:
+    if ranked := available(systems(analysis)):
+        block = _of_the_systems(analysis, ranked, beside)
+    if compared := runs_within(analysis):
+        from judgecheck_core.present.topics.changes import change_block
+
+        changes = change_block(compared)
+        if compared.changed:
+            return replace(changes, title=TITLE, points=(*changes.points[:3], beside))
         block = replace(block, points=(*block.points, changes.lead))
     return block
+
+
+def _of_the_systems(analysis: Analysis, ranked: Systems, on_the_judges: str) -> Block:
+    headline, *rest = systems_lead(ranked)
+    if not (clear := leads_clearly(ranked)):
+        headline += " The winner is not settled."
+    points = tuple(filter(None, (" ".join(rest), *systems_points(ranked)[:2], on_the_judges)))
+    chart = partial(ranking_chart, analysis, MOST_SHOWN)
+    return Block(
+        TITLE,
+        headline,
+        points,
+        chart=chart,
+        tone="good" if clear and not ranked.uncorrected else "mixed",
+    )
 
 
 def story_chart(analysis: Analysis) -> Drawing | None:
@@ -143,48 +148,3 @@ def _advice(analysis: Analysis, chosen: Choice, trust: Tone) -> tuple[Tone, str]
         tone = "mixed"
     what = f"{judge} alone" if chosen.alone else f"the {panel} vote"
     return tone, f"Use {what}{'' if accurate or tone == 'good' else ', with care'}: {figures}"
-
-
-def _chart_of_the_judges(analysis: Analysis) -> Drawing | None:
-    if scores_lead(analysis) or mark_misleads(analysis):
-        return scores_chart(analysis) if available(scores(analysis)) else None
-    if bounds := leading_intervals(analysis):
-        if accuracy_name(analysis) != "Accuracy" and not analysis.view.mismatched:
-            kappas = {name: kappa_with_truth(analysis, name) for name in bounds}
-            return _ranked(kappas, "Agreement with the truth, where 1 is perfect", False)
-        vote = leading_majority_accuracy(analysis) if len(bounds) > 1 else None
-        accuracies = {name: each.accuracy for name, each in bounds.items()}
-        if len(bounds) == 1:
-            (each,) = bounds.values()
-            rates = {
-                "Right": each.accuracy,
-                "True passes caught": each.recall,
-                "Its passes that are true": each.precision,
-            }
-            return charts.forest(rates, "Share of the items, with its 95% interval", share=True)
-        return _ranked(accuracies, "Share right, with its 95% interval", True, vote)
-    if available(humans(analysis)):
-        return people_chart(analysis)
-    kappas = {
-        name: Interval(mean_or_none(own.values()), None, None, len(own))
-        for name, own in kappa_with_others(analysis).items()
-    }
-    return _ranked(kappas, "Agreement with the others, where 1 is perfect", False)
-
-
-def _ranked(
-    figures: dict[str, Interval], title: str, share: bool, vote: Interval | None = None
-) -> Drawing | None:
-    names = sorted(
-        (name for name in figures if figures[name].point is not None),
-        key=lambda name: -(figures[name].point or 0),
-    )
-    if len(names) > _BEST_SHOWN + _WORST_SHOWN:
-        title += f": the {_BEST_SHOWN} best and {_WORST_SHOWN} worst of {len(names)}"
-        names = names[:_BEST_SHOWN] + names[-_WORST_SHOWN:]
-    reference = ("The majority", vote) if vote else None
-    return (
-        charts.forest({name: figures[name] for name in names}, title, share, reference)
-        if names
-        else None
-    )

@@ -1,8 +1,10 @@
 """What the gates ask for, and whether they are met."""
 
+from judgecheck_core.analysis.choice import choice
 from judgecheck_core.analysis.gates import Gate
+from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.settings import Settings
-from judgecheck_core.present.blocks import Block
+from judgecheck_core.present.blocks import Block, Tone
 from judgecheck_core.present.formats import listed
 
 
@@ -26,11 +28,15 @@ def asked_for(settings: Settings) -> str:
     return " ".join(said)
 
 
-def gate_block(outcome: Gate, settings: Settings) -> Block:
-    points = (asked_for(settings), *outcome.failures, *outcome.notes)
+def gate_block(outcome: Gate, analysis: Analysis) -> Block:
+    asked = asked_for(analysis.settings)
+    chosen = None if outcome.passed or analysis.criteria else choice(analysis)
+    if chosen and chosen.alone:
+        asked += f" It is on the whole panel; to gate {chosen.judge} alone, leave the others out."
+    tone: Tone = "good" if outcome.passed else "bad"
     return Block(
         "Gate",
         "PASSED" if outcome.passed else "FAILED",
-        points,
-        tone="good" if outcome.passed else "bad",
+        (asked, *outcome.failures, *outcome.notes),
+        tone=tone,
     )

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from judgecheck_core.analysis.changes.aligned import MEAN_SCORE
 from judgecheck_core.analysis.changes.within import runs_within
 from judgecheck_core.analysis.choice import choice
+from judgecheck_core.analysis.contest import MEAN_SCORE
 from judgecheck_core.analysis.leading import (
     leading_intervals,
     leading_majority_accuracy,
@@ -16,10 +16,11 @@ from judgecheck_core.analysis.sections.consensus import class_counts
 from judgecheck_core.analysis.sections.independence import independence
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.sections.scores import scores
-from judgecheck_core.analysis.sections.systems import difference, systems
+from judgecheck_core.analysis.sections.systems import difference, leading_score, systems
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, available
 from judgecheck_core.present.blocks import Figure
+from judgecheck_core.present.charts.names import short_names
 from judgecheck_core.present.formats import UNDEFINED, number, percent, signed, span
 from judgecheck_core.present.topics.independence import any_shared_mistakes
 from judgecheck_core.present.topics.lone_judge import lone_judge
@@ -29,6 +30,7 @@ from judgecheck_core.stats.consensus import CLASSES, UNSCORED
 from judgecheck_core.stats.sums import share as share_of
 
 MOST_FIGURES = 4
+_LONGEST_NAME = 26
 
 
 def _figure(name: str, interval: Interval | None, share: bool, meaning: str) -> Iterator[Figure]:
@@ -66,7 +68,7 @@ def _of_runs(analysis: Analysis) -> Iterator[Figure]:
     if (compared := runs_within(analysis)) and compared.changed:
         for run in (compared.runs[-1], compared.runs[0]):
             name, share = (
-                f"{str(compared.measure).capitalize()}, {run.name}",
+                f"All judges' {compared.measure}, {run.name}",
                 compared.measure != MEAN_SCORE,
             )
             yield from _figure(
@@ -80,13 +82,14 @@ def _of_runs(analysis: Analysis) -> Iterator[Figure]:
 def _of_systems(analysis: Analysis) -> Iterator[Figure]:
     if ranked := available(systems(analysis)):
         first, second, *_ = ranked.ranking
+        short = short_names((each.name for each in ranked.ranking), _LONGEST_NAME)
         share, whose = (
             ranked.measure != MEAN_SCORE,
             "by the judges alone" if ranked.uncorrected else "corrected for the judges' errors",
         )
         yield from _figure(
-            f"{ranked.measure.capitalize()} of {first.name}",
-            Interval(first.judged, None, None, first.n) if ranked.uncorrected else first.corrected,
+            f"{ranked.measure.capitalize()} of {short[first.name]}",
+            leading_score(analysis),
             share,
             f"It is {whose}.",
         )
@@ -94,7 +97,7 @@ def _of_systems(analysis: Analysis) -> Iterator[Figure]:
             signed(difference(ranked, first.name, second.name), share).rstrip(")").partition(" (")
         )
         yield Figure(
-            f"Lead over {second.name}", gap, ends, f"How far {first.name} is ahead, {whose}."
+            f"Lead over {short[second.name]}", gap, ends, f"How far {first.name} is ahead, {whose}."
         )
 
 
@@ -108,16 +111,17 @@ def _of_scores(analysis: Analysis) -> Iterator[Figure]:
             key=lambda each: getattr(each[1].auc or each[1].spearman, "point", None) or -1,
         )
         yield from _figure(
-            f"Passes that {name} ranks above fails",
+            "A pass outscores a fail",
             best.auc,
             True,
-            "Half is chance. It is the AUC.",
+            f"How often {name} scores a true pass above a true fail. Half is chance. It is "
+            "the AUC.",
         )
         yield from _figure(
-            f"Order of {name} against the truth",
+            "Same order as the truth",
             best.spearman,
             False,
-            "0 is chance, and 1 is the same order. It is Spearman's correlation.",
+            f"For {name}. 0 is chance, and 1 is the same order. It is Spearman's correlation.",
         )
         yield from _figure(
             "Right at its best pass mark",
@@ -151,7 +155,8 @@ def _against_truth(analysis: Analysis) -> Iterator[Figure]:
                 )
             ]
         own = _figure(
-            f"{'Error' if chosen.scaled else 'Accuracy'} of {chosen.judge}",
+            f"{'Error' if chosen.scaled else 'Accuracy'} of "
+            f"{short_names(analysis.panel.rater_names, _LONGEST_NAME)[chosen.judge]}",
             chosen.of_the_judge,
             not chosen.scaled,
             meaning,
@@ -204,6 +209,7 @@ def _of_the_panel(analysis: Analysis) -> Iterator[Figure]:
             ),
             ("Unanimous items", "UNANIMOUS", "Every rater gives them the same label."),
         ):
+            name += ", of those with two votes" * bool(counts["UNSCORED"])
             rate = share_of(classes == CLASSES.index(kind), classes != UNSCORED)
             yield from _figure(
                 name,

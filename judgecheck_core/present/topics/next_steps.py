@@ -9,7 +9,7 @@ from judgecheck_core.analysis.sections.consensus import class_counts
 from judgecheck_core.analysis.sections.independence import coincident_error
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.sections.scores import scores
-from judgecheck_core.analysis.sections.systems import systems
+from judgecheck_core.analysis.sections.systems import leads_clearly, systems
 from judgecheck_core.analysis.sections.triage import triage
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.state import Analysis
@@ -48,8 +48,9 @@ def next_steps(analysis: Analysis) -> list[Step]:
     if (compared := runs_within(analysis)) and compared.changed:
         steps.append(Step("Changes", "See each judge's figures from run to run."))
     if ranked := available(systems(analysis)):
-        settled = not ranked.uncorrected and ranked.ranking[0].rank.high == 1
-        if settled:
+        if ranked.uncorrected:
+            todo = "Label some answers, to correct the ranking for the judges' errors."
+        elif leads_clearly(ranked):
             todo = "Read the questions on which the systems differ."
         elif all(system.labelled == system.n for system in ranked.ranking):
             todo = "Add more questions, to settle which system leads."
@@ -74,6 +75,8 @@ def next_steps(analysis: Analysis) -> list[Step]:
     if lone_judge(analysis) or (chosen and chosen.alone):
         name = chosen.judge if chosen else lone_judge(analysis)
         steps.append(Step("Raters", f"Read the items that {name} gets wrong."))
+    if chosen and chosen.alone:
+        steps.append(Step("Advice", "See whether a vote that is learned from the truth beats it."))
     if flagged := [n for n, t in triaged.items() if t.flags and n in own]:
         steps.append(Step("Raters", f"Decide what to do about {listed(flagged, 3)}."))
     shared = available(coincident_error(analysis))

@@ -52,7 +52,8 @@ def raters_sentence(analysis: Analysis, most: int | None = None) -> str:
     triaged = triage(analysis)
     if isinstance(triaged, Unavailable):
         return needs(triaged)
-    ranked = worst_first(analysis)
+    own = analysis.view.judges or analysis.view.people
+    ranked = {name: each for name, each in worst_first(analysis).items() if name in own}
     drop = [name for name, each in ranked.items() if each.recommendation is Recommendation.DROP]
     review = [
         name
@@ -69,7 +70,7 @@ def raters_sentence(analysis: Analysis, most: int | None = None) -> str:
     if unfit := misfits(analysis):
         said.insert(0, f"The pass mark does not fit {listed(unfit)}: fix that before any advice.")
     unchecked = isinstance(validity(analysis), Unavailable) or not analysis.view.representative
-    clean = "No rater needs action."
+    clean = f"No {'judge' if analysis.view.judges else 'rater'} needs action."
     caveat = ["Without a fair sample of truth, accuracy is not checked."] if unchecked else []
     return " ".join([*(said[:most] or [clean]), *caveat])
 

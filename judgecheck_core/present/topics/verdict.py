@@ -134,6 +134,11 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
             "mixed",
             "Use the majority, not single raters: they disagree, but it is mostly right.",
         )
+    if alpha.point < POOR_BELOW and right and (right.point or 0) >= ACCURATE_FROM:
+        return (
+            "mixed",
+            "Label more items first: the raters disagree, but their majority may be right.",
+        )
     if alpha.point < POOR_BELOW:
         return "bad", "Do not rely on this panel yet: its raters disagree too often."
     triaged = available(triage(analysis)) or {}

@@ -21,8 +21,8 @@ def join_truth(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -
     rows = _sample_alone(rows, gathered) if planned else rows
     codes, ids = sorted_ids(pd.Index(rows["item"], dtype=str))
     rows = rows.assign(item=codes, weight=_weights(rows, gathered))
+    rows = _with_corrections(rows, gathered) if "origin" in rows else rows
     if len(ids) < len(rows):
-        rows = _with_corrections(rows, gathered) if "origin" in rows else rows
         rows = rows.drop_duplicates(["item", "label", "weight"])
         if len(twice := rows[rows.duplicated("item", keep=False)].sort_values("item").head(2)):
             places = [
@@ -99,6 +99,12 @@ def _sample_alone(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
 def _with_corrections(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
     """The owner's ruling, from a file of truth that we wrote, overrides a column of truth."""
     ruled = rows["origin"].astype(str).str.startswith(CORRECTED_FROM)
-    overruled = rows["item"].isin(rows["item"][ruled]) & ~ruled
-    gathered.note(rows[overruled], "truth-replaced", "A ruling takes the place of this truth.")
-    return rows[~overruled]
+    gathered.note(
+        rows[ruled],
+        "truth-corrected",
+        lambda own: (
+            f"The owner has corrected {len(own):,} of the true labels. Correcting only "
+            "those that the judges object to flatters the judges."
+        ),
+    )
+    return rows[ruled | ~rows["item"].isin(rows["item"][ruled])]
