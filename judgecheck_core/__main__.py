@@ -1,3 +1,3 @@
-from judgecheck_core.cli import main
+from judgecheck_core.cli import process
 
-main()
+process()

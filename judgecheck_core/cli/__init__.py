@@ -93,3 +93,14 @@ def main() -> NoReturn:
     code = run(sys.argv[1:])
     gc.freeze()
     sys.exit(code)
+
+
+def process() -> NoReturn:
+    """As `main`, where the process is ours: a report then skips taking its modules apart."""
+    try:
+        main()
+    except SystemExit as stop:
+        # A report has flushed all that it wrote, and has no threads or child processes.
+        if sys.argv[1:2] == ["report"] and isinstance(stop.code, int):
+            os._exit(stop.code)
+        raise

@@ -48,7 +48,10 @@ def chart_of_the_judges(analysis: Analysis) -> Drawing | None:
             }
             return charts.forest(rates, "Share of the items, with its 95% interval", share=True)
         return _ranked(
-            accuracies, "Share right, with its 95% interval", True, vote and ("The majority", vote)
+            accuracies,
+            "Share right, with its 95% interval",
+            True,
+            ("The majority", vote) if vote else None,
         )
     if available(humans(analysis)):
         return people_chart(analysis)
