@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -25,6 +26,7 @@ _SEPARATORS = "\t;,|"
 _QUOTED = re.compile(r'(?<![^\t;,|\r\n]) *+"[^"]*+(?:""[^"]*+)*+"?')
 _ROW = re.compile(rf"(?:{_QUOTED.pattern}|[^\t;,|\r\n]++|[\t;,|])++".encode())
 _SNIFFED_CHARACTERS_A_ROW = 300
+_WORTH_THREADS = 4_000_000
 # A cell after the file's last. It is found again unless an open quote has swallowed it.
 _END = "\0"
 
@@ -118,21 +120,26 @@ def _usual_rows(content: bytes, separator: str) -> tuple[pa.Table, dict[int, str
         others[row.number - 1] = row.text
         return "skip"
 
-    try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(content + last_row),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False),
-            arrow_csv.ParseOptions(
-                delimiter=separator,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
-            ),
-            arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
-            ),
-        )
-    except pa.ArrowException:
+    def read(threads: bool) -> pa.Table | None:
+        with suppress(pa.ArrowException):
+            return arrow_csv.read_csv(
+                pa.BufferReader(content + last_row),
+                arrow_csv.ReadOptions(column_names=names, use_threads=threads),
+                arrow_csv.ParseOptions(
+                    delimiter=separator,
+                    newlines_in_values=bool(last_row),
+                    ignore_empty_lines=False,
+                    invalid_row_handler=None if threads else set_aside,
+                ),
+                arrow_csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
+                ),
+            )
+        return None
+
+    # Threads cannot number the rows of another width, so those take a second reading.
+    table = read(threads=True) if len(content) > _WORTH_THREADS else None
+    if table is None and (table := read(threads=False)) is None:
         return None
     height = len(table) - bool(last_row)
     if height < 1 or (last_row and table.column(0)[-1].as_py() != _END):

@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from judgecheck_core import InputError
+from judgecheck_core import InputError, load_panel
 from judgecheck_core.readers.formats.delimited import read_delimited
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.log import ReadLog
@@ -110,3 +110,15 @@ def test_the_only_padded_cell_is_trimmed_far_down_a_file(space):
     source = Source("p.csv", f"item,label\n{rows}last,{space}no\n".encode())
     frame = read_delimited(source, ReadLog()).frame
     assert (frame.index[-1], *frame.iloc[-1]) == (12_002, "last", "no")
+
+
+@pytest.mark.parametrize("ragged", [False, True])
+@pytest.mark.parametrize("text", ["x" * 200, '"' + "x\n" * 100 + '"'])
+def test_a_file_that_is_read_by_threads_keeps_its_order_and_its_lines(write, ragged, text):
+    rows = [f"q{n:05},{'pass' if n % 3 else 'fail'},pass,{text}" for n in range(21_000)]
+    rows[-2] += ",more" * ragged
+    panel = load_panel(write("large.csv", "\n".join(["item,gpt,claude,answer", *rows])))
+    assert len(panel.items) == 21_000 - ragged
+    assert [panel.raters["gpt"][item] for item in ("q20996", "q20997")] == ["pass", "fail"]
+    lines = [note.lines for note in panel.receipt.notes if note.kind == "malformed"]
+    assert lines == [(2 + 20_998 * (1 + text.count("\n")),)] * ragged
