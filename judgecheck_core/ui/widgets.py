@@ -24,7 +24,7 @@ from judgecheck_core.ui import catalogue, delivery, state
 from judgecheck_core.ui.registry import PAGES
 
 T = TypeVar("T")
-_MOST_PAIRS = 2000
+_MOST_PAIRS, _KEPT_CHARTS = 2000, 40
 
 
 def said(text: str) -> str:
@@ -247,9 +247,20 @@ def download(label: str, make: Callable[[], str | bytes], file: str, **named: An
             st.html(delivery.script_for(parcel), width="content", unsafe_allow_javascript=True)
 
 
-def chart(figure: Drawing | None) -> None:
+def chart(figure: Drawing | None, **named: Any) -> None:
+    """Altair takes longer over a chart than all the rest of a page, so the result is kept."""
     if figure is not None:
-        st.altair_chart(figure(), width="stretch")
+        spec = state.remembered("chart", figure.fingerprint, lambda: _spec(figure), _KEPT_CHARTS)
+        st.vega_lite_chart(spec=spec, width="stretch", **named)
+
+
+def _spec(figure: Drawing) -> dict[str, Any]:
+    spec: dict[str, Any] = figure().to_dict(validate=False)
+    # Altair's own theme would fix the size, which the page decides.
+    del spec["config"]["view"]
+    return spec | {
+        "datasets": {name: pd.DataFrame(rows) for name, rows in spec["datasets"].items()}
+    }
 
 
 def terms(*frames: pd.DataFrame) -> None:
@@ -286,8 +297,7 @@ def picked_pair(
             names = {cell.get("Rater"), cell.get("With")}
             held["pair"] = next((pair for pair in pairs if set(pair) == names), held["pair"])
 
-    if figure is not None:
-        st.altair_chart(figure(), width="stretch", key=name, on_select=click, selection_mode=PICK)
+    chart(figure, key=name, on_select=click, selection_mode=PICK)
     chosen: tuple[str, str] = held["pair"]
     cut = f" The menu has the worst {_MOST_PAIRS:,} of {len(pairs):,} pairs."
     bound(

@@ -1,8 +1,11 @@
 """What every chart shares: colours, late drawing, marked values and notes."""
 
+import hashlib
+import pickle
 import textwrap
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ParamSpec
 
 import pandas as pd
@@ -26,16 +29,29 @@ AS_SVG = {"embedOptions": {"renderer": "svg"}}
 _NOTE_WIDTH = 68
 
 Chart = Any
-# A chart that is drawn when it is called. Until then, Altair is not even imported.
-Drawing = Callable[[], Chart]
 P = ParamSpec("P")
 
 
-def deferred(draw: Callable[P, Chart]) -> Callable[P, Drawing]:
-    def drawing(*arguments: P.args, **named: P.kwargs) -> Drawing:
-        return cache(lambda: draw(*arguments, **named))
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """A chart that is drawn when it is called. Until then, Altair is not even imported."""
 
-    return drawing
+    draw: Callable[..., Chart]
+    arguments: tuple[Any, ...]
+    named: Mapping[str, Any]
+
+    def __call__(self) -> Chart:
+        return self.draw(*self.arguments, **self.named)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for the same chart of the same figures."""
+        made_of = self.draw.__module__, self.draw.__name__, self.arguments, self.named
+        return hashlib.sha256(pickle.dumps(made_of)).hexdigest()
+
+
+def deferred(draw: Callable[P, Chart]) -> Callable[P, Drawing]:
+    return lambda *arguments, **named: Drawing(draw, arguments, named)
 
 
 def noted(chart: Chart, *notes: str) -> Chart:
