@@ -9,7 +9,8 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from judgecheck_core.analysis.changes.comparison import Comparison, compare
+from judgecheck_core.analysis.changes.comparison import compare
+from judgecheck_core.analysis.changes.results import Comparison
 from judgecheck_core.analysis.registry import analysis_of
 from judgecheck_core.analysis.state import Analysis, analyse
 from judgecheck_core.model import limits

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from judgecheck_core.analysis.changes.comparison import changed_listing
+from judgecheck_core.analysis.changes.verdicts import changed_listing
 from judgecheck_core.present.formats import count, literal
 from judgecheck_core.present.render.html import as_html
 from judgecheck_core.present.render.json_report import to_json

@@ -9,7 +9,8 @@ from typing import Any
 
 import streamlit as st
 
-from judgecheck_core.analysis.changes.comparison import Comparison, compare
+from judgecheck_core.analysis.changes.comparison import compare
+from judgecheck_core.analysis.changes.results import Comparison
 from judgecheck_core.model.errors import InputError, message_of
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Unavailable

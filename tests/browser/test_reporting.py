@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browser import dashboard, go_to
+from scripts.browser import dashboard, go_to, settle
 from tests.helpers.browser import click, download, tour, upload
 from tests.helpers.degenerate import DEGENERATE, MARKUP
 
@@ -15,7 +15,9 @@ def test_a_real_panel_from_upload_to_report(visit, cli, shared, tmp_path):
     folder = shared / "panels/code-review-7"
     with dashboard(tmp_path) as address:
         page = visit(f"{address}/independence")
-        expect(page.get_by_text("Against independent raters", exact=True)).to_be_visible()
+        expect(
+            page.get_by_text("What if their mistakes were unrelated?", exact=True)
+        ).to_be_visible()
         go_to(page, "Load")
         click(page, "A folder")
         page.locator("input[type=file]").first.set_input_files(folder)
@@ -29,6 +31,7 @@ def test_a_real_panel_from_upload_to_report(visit, cli, shared, tmp_path):
             page.get_by_text("claude and gpt differ on 7 of 23 items. Kappa is 0.42")
         ).to_be_visible()
         page.get_by_text("Abstentions as missing", exact=True).click()
+        settle(page)
         go_to(page, "Overview")
         expect(
             page.get_by_test_id("stMetric")

@@ -49,6 +49,7 @@ def test_a_run_keeps_its_caps_outlasts_its_tab_and_gets_a_second_version(
             )
             click(page, "See the verdict")
             go_to(page, "Report")
+            click(page, "The command to copy into CI")
             monkeypatch.chdir(tmp_path / "out")
             assert (
                 cli(*shlex.split(page.locator("code").inner_text())[1:]).out

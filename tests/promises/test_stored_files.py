@@ -18,6 +18,14 @@ from tests.helpers.paths import STORED
 from tests.helpers.reviews import progress
 
 
+def opened(workspace, stored, form):
+    if form == "export":
+        return import_project(workspace, read_file(stored / "project.zip"))
+    shutil.copytree(stored / "workspace", workspace.folder)
+    (project,) = workspace.projects()
+    return project
+
+
 @pytest.mark.parametrize("form", ["store", "export"])
 def test_version_1_projects_open_whole(workspace, form):
     if form == "store":
@@ -80,11 +88,7 @@ def test_a_settings_file_with_a_version_1_plan_is_followed(cli):
 @pytest.mark.parametrize("form", ["store", "export"])
 def test_version_2_projects_open_whole(workspace, form):
     stored = STORED.with_name("v2")
-    if form == "store":
-        shutil.copytree(stored / "workspace", workspace.folder)
-        (project,) = workspace.projects()
-    else:
-        project = import_project(workspace, read_file(stored / "project.zip"))
+    project = opened(workspace, stored, form)
     panel = read_panel(project.sources(), project.settings())
     now = progress(project, panel)
     assert project.annotators() == {"owner": "Owner", "first": "first", "second": "third"}
@@ -113,11 +117,7 @@ def test_a_version_1_vote_is_applied(cli):
 @pytest.mark.parametrize("form", ["store", "export"])
 def test_version_3_projects_open_whole(workspace, form):
     stored = STORED.with_name("v3")
-    if form == "store":
-        shutil.copytree(stored / "workspace", workspace.folder)
-        (project,) = workspace.projects()
-    else:
-        project = import_project(workspace, read_file(stored / "project.zip"))
+    project = opened(workspace, stored, form)
     panel = read_panel(project.sources(), project.settings())
     assert (project.plan("").pooled, project.corrections("")) == (True, {"q1": ("pass", "fail")})
     assert truth_rows(project, panel) == json.loads((stored / "truth.json").read_text())["verdicts"]

@@ -1,7 +1,7 @@
 """Each run's figures, and its changes since the quiet runs before it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from judgecheck_core.analysis.changes.aligned import (
     Aligned,
     Series,
     align,
-    places_in,
     same_truth,
 )
 from judgecheck_core.analysis.changes.blame import (
@@ -23,14 +22,15 @@ from judgecheck_core.analysis.changes.blame import (
     Inquiry,
     Sign,
 )
+from judgecheck_core.analysis.changes.results import Change, Comparison, Run, RunRater
+from judgecheck_core.analysis.changes.verdicts import changed_verdicts
 from judgecheck_core.analysis.contest import MEAN_SCORE
 from judgecheck_core.analysis.sections.intervals import alpha_interval
-from judgecheck_core.analysis.sections.items import Listing
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.arrays import Bools, Floats, Ints, defined_mean, figure
+from judgecheck_core.model.arrays import Bools, Floats, defined_mean, figure
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.model.results import SCHEMA_VERSION, Interval
+from judgecheck_core.model.results import Interval
 from judgecheck_core.stats.sums import mean, share
 
 _MOST_QUIET_RUNS = 20
@@ -52,84 +52,6 @@ _EVIDENCE = {
     Sign.OLD_TRUTH: "Most judges left the truth at once, and it is the same as before. If the "
     "outputs are new, they need their own truth. Include their text to settle the cause.",
 }
-
-
-@dataclass(frozen=True)
-class Change:
-    """Something that moved by more than chance."""
-
-    cause: str
-    """judge, outputs or unclear."""
-    rater: str | None
-    """The judge that it concerns, and None for the panel."""
-    figure: str
-    """Such as pass rate, mean score, coverage or accuracy."""
-    before: float | None
-    """That figure in the earlier runs that showed no change."""
-    after: float | None
-    """And in this run."""
-    message: str
-    """What moved and how that is known, in words."""
-    since: str | None = None
-    """Where the run before had this change too, the run in which it began."""
-    criterion: str | None = None
-    """Where there are several."""
-
-
-@dataclass(frozen=True)
-class RunRater:
-    """One judge in one run."""
-
-    score: Interval
-    """Its own figure for the comparison's `measure`."""
-    coverage: Interval
-    """The share of the items that have its verdict."""
-    accuracy: Interval | None = None
-    """The share of its verdicts that match the truth."""
-
-
-@dataclass(frozen=True)
-class Run:
-    """With several criteria, its figures are in the comparison's `criteria`."""
-
-    name: str
-    """Its panel's name, or its value of the run column."""
-    items: int
-    """How many it has."""
-    changes: tuple[Change, ...]
-    """Empty for a quiet run, and for the first."""
-    score: Interval | None = None
-    """The comparison's `measure`, by the mean of the judges. It is not corrected."""
-    true_score: Interval | None = None
-    """The same by the truth, where there is any."""
-    agreement: Interval | None = None
-    """Krippendorff's alpha."""
-    raters: dict[str, RunRater] | None = None
-    """Each judge's figures."""
-    shared_items: int | None = None
-    """The items that the run before has too."""
-    changed_items: int | None = None
-    """Those of them on which a judge's verdict differs."""
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """Two or more runs, oldest first. Make one with `compare_runs`."""
-
-    changed: bool
-    """Whether the last run has a change."""
-    runs: tuple[Run, ...]
-    """Oldest first."""
-    notes: tuple[str, ...]
-    """How the runs were matched up, and any doubts about their files."""
-    measure: str | None = None
-    """pass rate, mean score, or the share of a label."""
-    criteria: dict[str, "Comparison"] | None = None
-    """A comparison for each criterion, where there are several."""
-    schema_version: int = SCHEMA_VERSION
-    """The version of this layout."""
-    series: Series | None = field(default=None, repr=False, compare=False)
-    """The runs' items, for the dashboard."""
 
 
 def compare(runs: Mapping[str, Analysis], rename: Mapping[str, str]) -> Comparison:
@@ -367,40 +289,4 @@ def _figures(series: Series, run: Aligned) -> Run:
         score(values[run.truth], run.weights) if known.any() else None,
         alpha_interval(run.analysis).without_draws(),
         raters,
-    )
-
-
-def changed_verdicts(before: Aligned, after: Aligned) -> tuple[Ints, Bools]:
-    """For each later item: its row in the earlier run, and for each judge whether it differs."""
-    places = places_in(after.items, before.items)
-    earlier = np.full(after.said.shape, -1)
-    for column, name in enumerate(after.judges):
-        if name in before.judges:
-            earlier[:, column] = np.append(before.of(name), -1)[places]
-    return places, (earlier >= 0) & (after.said >= 0) & (earlier != after.said)
-
-
-def changed_listing(series: Series, before: Aligned, after: Aligned) -> Listing:
-    """The items on which most judges changed come first."""
-    places, differs = changed_verdicts(before, after)
-    moved = differs.sum(axis=1)
-
-    def verdicts(row: int) -> str:
-        return "; ".join(
-            f"{name}: {series.meanings[before.of(name)[places[row]]]} → "
-            f"{series.meanings[after.of(name)[row]]}"
-            for name, changed in zip(after.judges, differs[row], strict=True)
-            if changed
-        )
-
-    def columns(rows: Ints) -> dict[str, object]:
-        found: dict[str, object] = {"Verdicts": [verdicts(row) for row in rows.tolist()]}
-        if before.texts is not None and after.texts is not None:
-            found["Same text"] = np.where(
-                before.texts[places[rows]] == after.texts[rows], "yes", "no"
-            )
-        return found
-
-    return Listing(
-        after.panel, np.argsort(-moved, kind="stable")[: np.count_nonzero(moved)], columns
     )

@@ -8,7 +8,7 @@ from judgecheck_core.model.errors import InputError
 from judgecheck_core.readers.runs import runs_among
 
 if TYPE_CHECKING:
-    from judgecheck_core.analysis.changes.comparison import Comparison
+    from judgecheck_core.analysis.changes.results import Comparison
 
 # Nobody has asked for this comparison, so it must be quick, and of runs that can show something.
 _MOST_RUNS, _FEWEST_ITEMS = 30, 20

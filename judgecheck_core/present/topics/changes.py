@@ -6,13 +6,8 @@ from functools import partial
 import pandas as pd
 
 from judgecheck_core.analysis.changes.blame import JUDGE, OUTPUTS, UNCLEAR
-from judgecheck_core.analysis.changes.comparison import (
-    Change,
-    Comparison,
-    Run,
-    RunRater,
-    changed_listing,
-)
+from judgecheck_core.analysis.changes.results import Change, Comparison, Run, RunRater
+from judgecheck_core.analysis.changes.verdicts import changed_listing
 from judgecheck_core.analysis.contest import MEAN_SCORE
 from judgecheck_core.model.results import Interval
 from judgecheck_core.present.blocks import Block, Document
