@@ -99,7 +99,7 @@ def cost_of_systems() -> float:
     frame = simulated([*np.linspace(0.4, 0.8, 50)], 0.3, 2000, 0, judges=5)
     frame["gold"] = frame["gold"].where(np.random.default_rng(0).random(len(frame)) < 0.01)
     times = []
-    for ratings in (frame, frame.drop(columns="system")) * 2:
+    for ratings in (frame, frame.drop(columns="system")) * 5:
         start = time.process_time()
         report_json(build_report(load_panel(ratings)))
         times.append(time.process_time() - start)

@@ -11,7 +11,7 @@ from judgecheck_core.model.arrays import Bools, Floats, Ints, ratio
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Unavailable
-from judgecheck_core.model.systems import Lineup, lineup_of
+from judgecheck_core.model.systems import Lineup
 from judgecheck_core.stats.sampling import misrepresented
 from judgecheck_core.stats.standings import Corrected, Scores, Standings, corrected
 
@@ -68,7 +68,7 @@ class Contest:
 @once
 def contest(analysis: Analysis) -> Contest | Unavailable:
     view, settings = analysis.view, analysis.settings
-    lineup = lineup_of(view.everyone)
+    lineup = view.lineup
     if lineup is None or not 2 <= len(lineup.names) <= _MOST_SYSTEMS:
         column = "a column that names the system under test (" + flag("system") + ")"
         return Unavailable(column + f", with 2 to {_MOST_SYSTEMS} systems")

@@ -12,6 +12,7 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel, Truth
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.systems import Lineup, lineup_of
 from judgecheck_core.stats.consensus import classify, plurality
 from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.sampling import misrepresented
@@ -155,6 +156,10 @@ class View:
         given = written.numbers(written.with_raters(people).grid)
         middle = pd.DataFrame(given).median(axis=1).to_numpy(float)
         return np.where(middle == 0.5, np.nan, middle) if are_verdicts(given) else middle
+
+    @cached_property
+    def lineup(self) -> Lineup | None:
+        return lineup_of(self.everyone)
 
     @cached_property
     def counts(self) -> Ints:

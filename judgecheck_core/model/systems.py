@@ -82,21 +82,21 @@ def _systems(panel: Panel, name: str) -> "pd.Series[str]":
 def lineup_of(panel: Panel) -> Lineup | None:
     if not (fields := system_fields(panel)):
         return None
-    given = pd.concat([_systems(panel, name) for name in fields])
-    codes, names = pd.factorize(given, sort=True)
+    given = [_systems(panel, name) for name in fields]
+    codes, names = pd.factorize(pd.concat(given), sort=True)
     sides = np.split(codes, len(fields))
-    questions, ids = pd.factorize(_question_ids(panel, fields), sort=True)
+    questions, ids = pd.factorize(_question_ids(panel, given), sort=True)
     return Lineup(tuple(names), sides[0], sides[1] if sides[1:] else None, questions, tuple(ids))
 
 
-def _question_ids(panel: Panel, fields: tuple[str, ...]) -> "pd.Series[str]":
+def _question_ids(panel: Panel, sides: list["pd.Series[str]"]) -> "pd.Series[str]":
     """A question_id field, or else the item's id without the names of its systems."""
     if (given := _field(panel, QUESTION)).notna().all():
         # As in ids, 1 and 1.0 are one.
         return given.str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
     ids = panel.items.tolist()
-    for field in reversed(fields):
-        systems = _systems(panel, field).fillna("").tolist()
+    for side in reversed(sides):
+        systems = side.fillna("").tolist()
         ids = [_without(item, own) for item, own in zip(ids, systems, strict=True)]
     return pd.Series(ids)
 

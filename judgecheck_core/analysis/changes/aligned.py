@@ -14,7 +14,6 @@ from judgecheck_core.model.arrays import Floats, Ints
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.systems import lineup_of
 
 _MOST_LABELS_FOLLOWED, _FEWEST_TO_SEE_STALE_TRUTH = 8, 20
 _OPPOSITES = ({"pass", "fail"}, {"yes", "no"}, {"true", "false"}, {"1", "0"})
@@ -244,7 +243,7 @@ def _units(analysis: Analysis) -> "pd.Index[str]":
             np.where(codes >= 0, np.array([*values, ""], dtype=object)[codes], panel.items),
             dtype=str,
         )
-    if lineup := lineup_of(panel):
+    if lineup := analysis.view.lineup:
         return pd.Index(lineup.question_ids, dtype=str)[lineup.questions]
     return panel.items
 

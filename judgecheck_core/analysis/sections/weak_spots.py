@@ -9,7 +9,6 @@ from judgecheck_core.analysis.marks import ACCURACY, Marks, marks
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.arrays import Ints, label_counts
 from judgecheck_core.model.results import Interval, Unavailable, needed
-from judgecheck_core.model.systems import lineup_of
 from judgecheck_core.stats.significance import LEVEL, benjamini_hochberg
 from judgecheck_core.stats.subgroups import contrasts
 from judgecheck_core.stats.sums import share
@@ -53,7 +52,7 @@ def weak_spots(analysis: Analysis) -> tuple[WeakSpot, ...] | Unavailable:
     if not (searched := searched_facets(analysis)):
         return Unavailable("fields of the items, such as a topic or their text")
     clusters, weights = marked.resampler.clusters, marked.weights
-    if clusters is None and (lineup := lineup_of(marked.panel)):
+    if clusters is None and (lineup := analysis.view.lineup):
         # The answers to one question tend to be hard or easy together.
         clusters = lineup.questions[marked.rows]
     tried = []
