@@ -14,12 +14,12 @@ from judgecheck_core.analysis.changes.results import Comparison
 from judgecheck_core.analysis.registry import analysis_of
 from judgecheck_core.analysis.state import Analysis, analyse
 from judgecheck_core.model import limits
-from judgecheck_core.model.errors import InputError, message_of
+from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.options import Options
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.readers.load import Data, Location, collect, read_parts
-from judgecheck_core.readers.runs import read_run, split_runs
+from judgecheck_core.readers.runs import in_run, read_run, split_runs
 from judgecheck_core.report import Report, build_report
 
 OneRun = Panel | Report | Data
@@ -107,8 +107,6 @@ def analyses_of(panels: Mapping[str, Panel]) -> dict[str, Analysis]:
             or (getattr(panel.settings, setting) if setting == "raters" else ())
             for setting in ("raters", "leave_out", "humans")
         }
-        try:
+        with in_run(name):
             analyses[name] = analyse(panel, replace(panel.settings, **lists))
-        except InputError as error:
-            raise InputError(f"Run {name}: " + message_of(error)) from error
     return analyses

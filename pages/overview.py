@@ -15,7 +15,7 @@ from judgecheck_core.ui.load import projects
 st.title("Overview", anchor=False)
 opened, whole, analysis = state.opened(), state.whole_analysis(), state.analysis()
 with st.spinner("Working out the figures", show_time=True):
-    answer, figures = state.kept(decision, analysis), state.kept(key_figures, analysis)
+    answer, figures = decision(analysis), state.kept(key_figures, analysis)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     on = f", on {analysis.panel.criterion}" if whole.criteria else ""

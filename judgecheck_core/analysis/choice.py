@@ -38,8 +38,7 @@ def choice(analysis: Analysis) -> Choice | None:
     """None without fair truth on enough items."""
     view = analysis.view
     best = available(best_rater(analysis)) if view.representative else None
-    by_class = view.settings.truth_sample == "by-class" and view.weights is None
-    if best is None or by_class or best.observed.n < FEWEST_TO_CHOOSE:
+    if best is None or view.sampled_by_class or best.observed.n < FEWEST_TO_CHOOSE:
         return None
     marked, scaled = needed(marks(analysis)), best.measure != ACCURACY
     loss, luck = (

@@ -152,7 +152,10 @@ def _fault(view: View, lineup: Lineup, judged: Floats, known: Bools, rated: Bool
     among = rated & np.isin(lineup.systems, lineup.systems[known])
     leaning = np.round(2 * np.nanmean(judged[among], axis=1)).astype(int)
     weights = None if view.weights is None else view.weights[among]
-    by_class = view.settings.truth_sample == "by-class" and weights is None
-    if by_class or not view.representative or misrepresented(leaning, known[among], weights, False):
+    if (
+        view.sampled_by_class
+        or not view.representative
+        or misrepresented(leaning, known[among], weights, False)
+    ):
         return UNFAIR
     return None

@@ -6,14 +6,13 @@ import numpy as np
 
 from judgecheck_core.analysis.evidence import evidence
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View
+from judgecheck_core.analysis.view import FEWEST_LABELS, NEEDS_THRESHOLD, View
 from judgecheck_core.model.arrays import Floats, Ints
 from judgecheck_core.model.results import Interval, Unavailable
 from judgecheck_core.stats import voting
 from judgecheck_core.stats.sums import mean
 
-FEWEST_GOLD = 10
-FAIR_TRUTH = f"truth on a fair sample of {FEWEST_GOLD} or more items"
+FAIR_TRUTH = f"truth on a fair sample of {FEWEST_LABELS} or more items"
 _MOST_GOLD = 20_000
 # The panel model is a regression for each label.
 _MOST_LEARNED_LABELS = 50
@@ -33,7 +32,7 @@ class Scoring:
         weights = np.ones(len(rows)) if view.weights is None else view.weights[rows]
         self.gold = voting.Gold(panel.grid[rows], truth[rows], weights, len(panel.labels))
         self.lacks = None
-        if len(rows) < FEWEST_GOLD or not view.representative:
+        if len(rows) < FEWEST_LABELS or not view.representative:
             self.lacks = f"it needs {FAIR_TRUTH}"
 
     def interval(self, credit: Floats) -> Interval:

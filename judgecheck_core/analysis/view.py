@@ -198,13 +198,18 @@ class View:
             for place, each in enumerate(classes)
         )
 
+    @property
+    def sampled_by_class(self) -> bool:
+        """Weights undo such a choice."""
+        return self.settings.truth_sample == "by-class" and self.weights is None
+
     @cached_property
     def sampled_at_random(self) -> bool:
         """Whether there is enough truth, and nothing says that it was chosen for its label."""
         truth, panel = self.panel.truth, self.graded
         if truth is None or (known := truth.codes >= 0).sum() < FEWEST_LABELS:
             return False
-        if self.settings.truth_sample == "by-class" and self.weights is None:
+        if self.sampled_by_class:
             return False
         if isinstance(panel, Unavailable):
             return self.representative

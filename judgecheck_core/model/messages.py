@@ -69,6 +69,10 @@ def joined(separator: str, texts: Iterable[str]) -> Message:
     return Message(*[part for text in texts for part in (separator, text)][1:])
 
 
+def first_few(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+
+
 def with_controls(text: str, controls: Mapping[str, str]) -> str:
     """The text for a screen on which each setting is a control with a label."""
     return "".join(

@@ -1,7 +1,8 @@
 """Files with a run or date column, as a panel for each run."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise
 
@@ -129,11 +130,18 @@ def _of_the_runs(columns: dict[Part, str], key: str) -> dict[Part, str]:
     }
 
 
-def read_run(name: str, parts: Sequence[Part], settings: Settings) -> Panel:
+@contextmanager
+def in_run(name: str) -> Iterator[None]:
+    """An error says which run it is about."""
     try:
-        return panel_of_parts(name, parts, settings, one_run=True)
+        yield
     except InputError as error:
         raise InputError(f"Run {name}: " + message_of(error)) from error
+
+
+def read_run(name: str, parts: Sequence[Part], settings: Settings) -> Panel:
+    with in_run(name):
+        return panel_of_parts(name, parts, settings, one_run=True)
 
 
 def _without(settings: Settings, column: str) -> Settings:

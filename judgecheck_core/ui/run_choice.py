@@ -11,12 +11,11 @@ import streamlit as st
 
 from judgecheck_core.analysis.changes.comparison import compare
 from judgecheck_core.analysis.changes.results import Comparison
-from judgecheck_core.model.errors import InputError, message_of
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_parts
-from judgecheck_core.readers.runs import run_columns, split_runs
+from judgecheck_core.readers.runs import in_run, run_columns, split_runs
 from judgecheck_core.runs import analyses_of, told_apart
 from judgecheck_core.ui import catalogue, state, widgets
 from judgecheck_core.ui.catalogue import Opened
@@ -171,10 +170,8 @@ def _panels(runs: list[Opened], column: str | None) -> dict[str, Panel]:
         return split_runs(read_parts(sources, settings)[1], settings, column)
     panels = {}
     for name, each in zip(told_apart([each.name for each in runs]), runs, strict=True):
-        try:
+        with in_run(name):
             panels[name] = state.reviewed_panel(each)
-        except InputError as error:
-            raise InputError(f"Run {name}: " + message_of(error)) from error
     return panels
 
 

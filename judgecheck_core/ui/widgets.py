@@ -17,7 +17,7 @@ from judgecheck_core.model.settings import DECLARED, TYPES
 from judgecheck_core.model.validation import choices_of, without_none
 from judgecheck_core.present.charts import PICK, Drawing
 from judgecheck_core.present.controls import CONTROLS as CONTROLS
-from judgecheck_core.present.controls import in_words as in_words
+from judgecheck_core.present.controls import in_words
 from judgecheck_core.present.formats import UNDEFINED, count, csv_bytes, literal, needs
 from judgecheck_core.present.glossary import TERMS
 from judgecheck_core.ui import catalogue, delivery, state

@@ -6,8 +6,9 @@ import numpy as np
 
 from judgecheck_core.analysis.evidence import evidence
 from judgecheck_core.analysis.learned_vote import learned_labels
-from judgecheck_core.analysis.scoring import FEWEST_GOLD, learning
+from judgecheck_core.analysis.scoring import learning
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.view import FEWEST_LABELS
 from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.results import Interval, Unavailable
 from judgecheck_core.stats.acceptance import held_out_places, surer_share
@@ -54,7 +55,7 @@ def acceptance(analysis: Analysis) -> Acceptance | Unavailable:
     for bar in sorted(bars, reverse=True):
         accepted = int((sure >= bar).sum())
         within = (places < accepted / len(sure) - ROUNDING) | (accepted == len(sure))
-        if within.sum() >= FEWEST_GOLD:
+        if within.sum() >= FEWEST_LABELS:
             accuracy = scoring.interval(np.where(within, credit, np.nan)).without_draws()
             curve.append(Cut(accepted / len(every), bar, accuracy))
     dependable = [cut for cut in curve if (cut.accuracy.low or 0) >= DEPENDABLE]

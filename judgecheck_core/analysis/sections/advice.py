@@ -9,14 +9,13 @@ from judgecheck_core.analysis.learned_vote import learned_labels
 from judgecheck_core.analysis.scoring import Scoring, learning, uncombinable
 from judgecheck_core.analysis.sections.acceptance import Acceptance, acceptance
 from judgecheck_core.analysis.sections.agreement import Coefficients
-from judgecheck_core.analysis.sections.cautions import first_few
 from judgecheck_core.analysis.sections.estimates import DawidSkeneFit, estimates
 from judgecheck_core.analysis.sections.independence import Errors, rater_errors
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View, mirror
 from judgecheck_core.model.arrays import Bools, Floats, Ints, figure
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.model.messages import flag
+from judgecheck_core.model.messages import first_few, flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Interval, Unavailable, available
 from judgecheck_core.stats import reliance, subpanel, voting

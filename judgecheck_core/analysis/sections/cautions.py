@@ -12,7 +12,7 @@ from judgecheck_core.analysis.sections.validity import Validity, validity
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model.codes import Code, NoteKind
-from judgecheck_core.model.messages import flag
+from judgecheck_core.model.messages import first_few, flag
 from judgecheck_core.model.panel import CODE_REVIEW_LABELS, Panel
 from judgecheck_core.model.results import Caution, Receipt, available
 
@@ -29,10 +29,6 @@ _WORRYING_NOTES: dict[NoteKind, Code] = {
     "items-differ": Code.ITEMS_DIFFER,
 }
 _PERSON = re.compile(r"human|person|expert", re.IGNORECASE)
-
-
-def first_few(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
 
 
 @once
@@ -119,7 +115,7 @@ def _of_panel(view: View, agreement: Agreement, validity: dict[str, Validity]) -
             Code.TRUTH_REPLACED,
             "The label that most people gave is used in place of the given truth.",
         )
-    if validity and view.settings.truth_sample == "by-class" and view.weights is None:
+    if validity and view.sampled_by_class:
         message = "Truth was sampled by class, so accuracy and precision hold for that mix only."
         yield Caution(Code.TRUTH_BY_CLASS, message)
 

@@ -8,7 +8,7 @@ from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model.arrays import MISSING, Floats, Ints, label_counts
 from judgecheck_core.model.codes import Code
-from judgecheck_core.model.messages import flag
+from judgecheck_core.model.messages import first_few, flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Caution, Interval, Unavailable
 from judgecheck_core.stats.pass_rate import FEWEST_IN_GOLD_CLASS, ppi, rogan_gladen
@@ -88,12 +88,7 @@ def pass_rates(analysis: Analysis) -> PassRates | Unavailable:
         fails, wins = label_counts(passes, 2).T
         whole = rate("the majority", np.where(fails + wins > 0, wins > fails, MISSING))
     warnings = [
-        Caution(
-            code,
-            _CAUTIONS[code].format(
-                ", ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)
-            ),
-        )
+        Caution(code, _CAUTIONS[code].format(first_few(names)))
         for code, names in doubts.items()
         if names
     ]

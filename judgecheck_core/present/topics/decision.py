@@ -13,7 +13,7 @@ from judgecheck_core.analysis.marks import marks
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.systems import Systems, leads_clearly, systems
 from judgecheck_core.analysis.sections.weak_spots import weak_spots
-from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.results import available, needed
 from judgecheck_core.present.blocks import Block, Tone
 from judgecheck_core.present.charts import Drawing
@@ -31,6 +31,7 @@ TITLE = "Verdict"
 _SURELY_ACCURATE = 0.9
 
 
+@once
 def decision(analysis: Analysis) -> Block:
     """The latest change, or the systems' ranking, or else what to do with the judges."""
     judged, chart = _of_the_judges(analysis), partial(chart_of_the_judges, analysis)
