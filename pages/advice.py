@@ -15,6 +15,7 @@ from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.present import charts
+from judgecheck_core.present.controls import CONTROLS
 from judgecheck_core.present.formats import count, csv_bytes, listed, percent, table
 from judgecheck_core.present.render.vote_file import vote_file
 from judgecheck_core.present.topics.acceptance import (
@@ -205,7 +206,7 @@ def without_truth(analysis: Analysis) -> None:
     top = st.container()
     with st.container(horizontal=True):
         merge = st.toggle(
-            widgets.CONTROLS["merge_correlated"],
+            CONTROLS["merge_correlated"],
             help="Raters who nearly always agree (a kappa of 0.85 or more) share one vote.",
         )
         bounded = st.toggle(

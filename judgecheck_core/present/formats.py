@@ -47,16 +47,21 @@ def span(interval: Interval | None, share: bool = False) -> str:
     return f"{low} to {high}"
 
 
-def signed(gap: Interval, share: bool) -> str:
-    """A difference and its interval, as in "+3.3 points (+0.9 to +5.7)"."""
+def signed_parts(gap: Interval, share: bool) -> tuple[str, str]:
+    """A difference and its interval, as in "+3.3 points" and "+0.9 to +5.7"."""
     scale, digits, unit = (100, 1, " points") if share else (1, 2, "")
     if gap.point is None or gap.low is None or gap.high is None:
-        return UNDEFINED if gap.point is None else f"{scale * gap.point:+z.{digits}f}{unit}"
+        return UNDEFINED if gap.point is None else f"{scale * gap.point:+z.{digits}f}{unit}", ""
     figures = [scale * each for each in (gap.point, gap.low, gap.high)]
     while digits < 7 and not gap.holds(0) and 0 in (round(each, digits) for each in figures):
         digits += 1
     point, low, high = (f"{each:+z.{digits}f}" for each in figures)
-    return f"{point}{unit} ({low} to {high})"
+    return f"{point}{unit}", f"{low} to {high}"
+
+
+def signed(gap: Interval, share: bool) -> str:
+    point, ends = signed_parts(gap, share)
+    return f"{point} ({ends})" if ends else point
 
 
 def count(n: int, noun: str) -> str:

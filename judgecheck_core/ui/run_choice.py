@@ -13,6 +13,7 @@ from judgecheck_core.analysis.changes.comparison import compare
 from judgecheck_core.analysis.changes.results import Comparison
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Unavailable
+from judgecheck_core.present.controls import CONTROLS
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_parts
 from judgecheck_core.readers.runs import in_run, run_columns, split_runs
@@ -155,7 +156,7 @@ def _column(of: Opened, choices: dict[str, Any]) -> str | None:
         "run_key",
         column,
         lambda new: _choose(column=new),
-        widgets.CONTROLS["run_key"],
+        CONTROLS["run_key"],
         list(dict.fromkeys([*likely, *every])),
         index=None,
         placeholder="Choose a column",
@@ -192,7 +193,7 @@ def _matched_names(panels: dict[str, Panel], chosen: dict[str, str]) -> dict[str
     if not successors or any(panel.crowd for panel in panels.values() if not panel.criteria):
         return {}
     rename = {old: new for old, new in chosen.items() if new in successors.get(old, ())}
-    with st.expander(widgets.CONTROLS["rename"], expanded=True), st.container(horizontal=True):
+    with st.expander(CONTROLS["rename"], expanded=True), st.container(horizontal=True):
         for old, names in successors.items():
             widgets.bound(
                 st.selectbox,

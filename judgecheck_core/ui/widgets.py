@@ -16,7 +16,6 @@ from judgecheck_core.model.results import Caution, Unavailable
 from judgecheck_core.model.settings import DECLARED, TYPES
 from judgecheck_core.model.validation import choices_of, without_none
 from judgecheck_core.present.charts import PICK, Drawing
-from judgecheck_core.present.controls import CONTROLS as CONTROLS
 from judgecheck_core.present.controls import in_words
 from judgecheck_core.present.formats import UNDEFINED, count, csv_bytes, literal, needs
 from judgecheck_core.present.glossary import TERMS

@@ -116,3 +116,16 @@ def test_a_failed_gate_says_that_it_is_not_on_the_recommended_judge():
         {"a": TRUTH, "b": erring(0, 60), "c": erring(0, 60)}, truth=TRUTH, min_accuracy=0.9
     )
     assert "to gate a alone" in " ".join(str(report).split())
+
+
+@pytest.mark.parametrize(("unlabelled", "todo"), [(0, "Add"), (4, "Label")])
+def test_more_labels_are_asked_for_only_where_some_are_missing(unlabelled, todo):
+    # Of three judges one is wrong on each item, and two on the first two: 22 of 24 are right.
+    raters = {
+        name: "".join(
+            (WRONG if n % 3 == own or (n < 2 and own == 2) else TRUTH)[n] for n in range(24)
+        )
+        for own, name in enumerate("abc")
+    }
+    truth = TRUTH[: 24 - unlabelled] + "." * unlabelled
+    assert lead(raters, truth=truth).startswith(f"{todo} more items first")

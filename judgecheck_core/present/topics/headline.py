@@ -21,7 +21,7 @@ from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, available
 from judgecheck_core.present.blocks import Figure
 from judgecheck_core.present.charts.names import short_names
-from judgecheck_core.present.formats import UNDEFINED, number, percent, signed, span
+from judgecheck_core.present.formats import UNDEFINED, number, percent, signed_parts, span
 from judgecheck_core.present.topics.independence import any_shared_mistakes
 from judgecheck_core.present.topics.lone_judge import lone_judge
 from judgecheck_core.present.topics.raters import accuracy_name
@@ -93,9 +93,7 @@ def _of_systems(analysis: Analysis) -> Iterator[Figure]:
             share,
             f"It is {whose}.",
         )
-        gap, _, ends = (
-            signed(difference(ranked, first.name, second.name), share).rstrip(")").partition(" (")
-        )
+        gap, ends = signed_parts(difference(ranked, first.name, second.name), share)
         yield Figure(
             f"Lead over {short[second.name]}", gap, ends, f"How far {first.name} is ahead, {whose}."
         )

@@ -47,6 +47,11 @@ class Verdict:
     findings: tuple[str, ...]
 
 
+def _items_with_truth(analysis: Analysis) -> int:
+    truth = analysis.view.panel.truth or analysis.view.panel.as_given.truth
+    return 0 if truth is None else int((truth.codes >= 0).sum())
+
+
 def scope(analysis: Analysis) -> str:
     view = analysis.view
     raters = count(len(view.panel.rater_names), "rater")
@@ -54,8 +59,7 @@ def scope(analysis: Analysis) -> str:
         raters = f"{len(view.judges)} judges (the people are read separately)"
     if view.left_out:
         raters += f" ({listed(view.left_out, 8)} left out)"
-    truth = view.panel.truth or view.panel.as_given.truth
-    known = 0 if truth is None else int((truth.codes >= 0).sum())
+    known = _items_with_truth(analysis)
     weighted = "weighted " if view.weights is not None else ""
     truths = f"{weighted}truth on {known:,}" if known else "no truth"
     return f"{count(len(view.panel.items), 'item')}, {raters}, {truths}"
@@ -135,9 +139,10 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
             "Use the majority, not single raters: they disagree, but it is mostly right.",
         )
     if alpha.point < POOR_BELOW and right and (right.point or 0) >= ACCURATE_FROM:
+        todo = "Add" if _items_with_truth(analysis) == len(analysis.panel.items) else "Label"
         return (
             "mixed",
-            "Label more items first: the raters disagree, but their majority may be right.",
+            f"{todo} more items first: the raters disagree, but their majority may be right.",
         )
     if alpha.point < POOR_BELOW:
         return "bad", "Do not rely on this panel yet: its raters disagree too often."

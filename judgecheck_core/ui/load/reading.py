@@ -6,6 +6,7 @@ from judgecheck_core.model.errors import JudgecheckError
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.settings import TYPES
 from judgecheck_core.model.validation import choices_of
+from judgecheck_core.present.controls import CONTROLS
 from judgecheck_core.present.formats import count, listed
 from judgecheck_core.present.render.config_file import config_toml
 from judgecheck_core.present.topics.receipt import note_table, plan_table, truth_sentence
@@ -97,7 +98,7 @@ def _pairs(name: str, example: str, hint: str) -> None:
         f"setting:{name}",
         shown,
         apply,
-        widgets.CONTROLS[name],
+        CONTROLS[name],
         placeholder=example,
         help=hint,
     )

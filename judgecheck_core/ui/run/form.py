@@ -15,6 +15,7 @@ from judgecheck_core.judging.roster import Roster
 from judgecheck_core.judging.runner import estimate
 from judgecheck_core.judging.saved_run import Order, SavedRun
 from judgecheck_core.model.errors import JudgecheckError
+from judgecheck_core.present.controls import CONTROLS
 from judgecheck_core.present.formats import count, literal
 from judgecheck_core.readers.formats.sources import Source, read_file
 from judgecheck_core.ui import options, widgets
@@ -134,7 +135,7 @@ def _controls(draft: Draft, roster: Roster) -> None:
         if draft.kind == _LABEL:
             _control(draft, st.text_input, "labels", shared.LABELS)
         elif draft.kind == _SCORE:
-            _control(draft, st.text_input, "scores", widgets.CONTROLS["scores"])
+            _control(draft, st.text_input, "scores", CONTROLS["scores"])
     with right:
         _control(draft, st.text_area, "rubric", "Rubric", height=400)
 
@@ -149,7 +150,7 @@ def _summary_and_start(draft: Draft, roster: Roster) -> None:
             draft,
             st.multiselect,
             "show",
-            widgets.CONTROLS["show"],
+            CONTROLS["show"],
             hidden,
             help="Never the truth, or who wrote an answer.",
         )

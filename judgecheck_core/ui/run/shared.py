@@ -11,6 +11,7 @@ from judgecheck_core.judging.roster import Roster, read_roster
 from judgecheck_core.judging.saved_run import Runs
 from judgecheck_core.model.errors import JudgecheckError, message_of
 from judgecheck_core.model.messages import with_controls
+from judgecheck_core.present.controls import CONTROLS
 from judgecheck_core.present.formats import literal
 from judgecheck_core.ui import options, widgets
 
@@ -35,7 +36,7 @@ def show_run(run_id: str) -> None:
 def explain(error: JudgecheckError) -> None:
     """With this page's controls, which are not those of the Load page."""
     st.error(
-        literal(with_controls(message_of(error), widgets.CONTROLS | {"labels": LABELS})),
+        literal(with_controls(message_of(error), CONTROLS | {"labels": LABELS})),
         icon=":material/error:",
     )
 
