@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from judgecheck_core.ui.server import MIDDLEWARE
+from judgecheck_core.ui.server import MIDDLEWARE, lifespan
 from judgecheck_core.ui.shell import main
 
 # Streamlit finds this line by reading the file, so it cannot move into a function.
-app = st.App(main, middleware=MIDDLEWARE)
+app = st.App(main, middleware=MIDDLEWARE, lifespan=lifespan)

@@ -1,7 +1,10 @@
 """The ASGI app around the dashboard."""
 
+import gc
 import tomllib
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -49,13 +52,21 @@ class SameOrigin:
 MIDDLEWARE = [Middleware(SameOrigin), Middleware(Delivery)]
 
 
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    """Streamlit sweeps all objects for cycles after every click. The libraries' need no sweep."""
+    import_module("altair")
+    gc.freeze()
+    yield
+
+
 def serve(host: str, port: int) -> None:
     shipped = (options.ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8")
     config = dict(_dotted(tomllib.loads(shipped)))
     config |= {"server.address": host, "server.port": port, "logger.hideWelcomeMessage": True}
     # A visitor under another host name is let in, to need a token or to get the demo.
     config |= {"server.headless": True, "server.allowedHosts": ["*"]}
-    st.App(main, middleware=MIDDLEWARE).run(config=config)
+    st.App(main, middleware=MIDDLEWARE, lifespan=lifespan).run(config=config)
 
 
 def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
