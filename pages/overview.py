@@ -25,6 +25,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         widgets.link("Load", "Load your own panel")
 projects.offer_existing_review()
 doubts.show(whole.panel.receipt.doubts)
+doubts.offer_scale(analysis)
 widgets.verdict_box(answer.tone or "unknown", answer.lead, answer.points)
 for column, each in zip(st.columns(MOST_FIGURES), figures, strict=False):
     detail = each.interval and f"95%: {each.interval}"
@@ -43,8 +44,8 @@ with steps, st.container(gap="xsmall", key="steps"):
     st.subheader("What to do next", anchor=False)
     for step in next_steps(analysis):
         widgets.link(step.page, widgets.said(step.text))
-alone = lone_judge(analysis)
-widgets.cautions(each for each in warnings(analysis) if not (alone and each.code is Code.ONE_RATER))
+said = {Code.NUMBERS_AS_NAMES, *[Code.ONE_RATER] * bool(lone_judge(analysis))}
+widgets.cautions(each for each in warnings(analysis) if each.code not in said)
 if whole.criteria:
     st.subheader("All criteria", anchor=False)
     widgets.show(criteria_table(whole), "criteria")

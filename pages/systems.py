@@ -17,18 +17,21 @@ from judgecheck_core.present.topics.systems import (
     winner_table,
 )
 from judgecheck_core.review.progress import open_items
-from judgecheck_core.ui import item_list, state, widgets
+from judgecheck_core.ui import doubts, item_list, state, widgets
 from judgecheck_core.ui.review import planning
 
 _FIRST_REVIEW, _MOST_SIDE_BY_SIDE = 100, 8
 
 st.title("Systems", anchor=False)
 analysis = state.analysis()
+doubts.offer_scale(analysis)
 with st.spinner("Ranking the systems", show_time=True):
     ranked = widgets.require(systems(analysis), "systems")
 names = [each.name for each in ranked.ranking]
 widgets.lead(systems_sentence(ranked))
 widgets.points(systems_points(ranked))
+if analysis.settings.truth_from_humans or (analysis.view.people and analysis.view.judges):
+    widgets.setting("truth_from_humans")
 widgets.chart(ranking_chart(analysis))
 widgets.show(ranking_table(analysis), "systems")
 
@@ -85,10 +88,13 @@ if disputes := disputed_questions(analysis, a, b):
             with column:
                 item_list.open_item(analysis.panel, each)
 
-st.subheader("Which judge flatters which system", anchor=False)
+flattery = flattery_chart(analysis)
+st.subheader(
+    "Which judge flatters which system" if flattery else "Each judge's winner", anchor=False
+)
 if note := judges_compared(analysis):
     st.caption(note)
-if flattery := flattery_chart(analysis):
+if flattery:
     widgets.chart(flattery)
     st.caption(
         "Orange means that a judge overrates this system more than it does the other systems. A "

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from judgecheck_core.analysis.sections.cautions import numbers_as_names
+from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Doubt
 from judgecheck_core.readers.layouts.editing import with_remedy
 from judgecheck_core.ui import state, widgets
@@ -23,6 +25,20 @@ def show(doubts: Sequence[Doubt]) -> None:
                 _buttons(doubt)
     if more := len(doubts[_MOST_SHOWN:]):
         st.caption(f"{more:,} more will show as you answer these.")
+
+
+def offer_scale(analysis: Analysis) -> None:
+    """Scores that are read as mere names spoil every figure, and take one click to mend."""
+    if unordered := numbers_as_names(analysis):
+        with st.container(gap="xsmall"):
+            widgets.cautions([unordered])
+            if "Load" in st.session_state["pages"]:
+                st.button(
+                    "Read the labels as scores",
+                    type="primary",
+                    on_click=widgets.guarded(state.change),
+                    kwargs={"scale": "ordinal"},
+                )
 
 
 def _buttons(doubt: Doubt) -> None:

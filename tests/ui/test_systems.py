@@ -41,3 +41,30 @@ def test_the_candidate_gate_is_set_and_cleared_as_a_pair():
     )
     assert "maple minus" in shown(healthy(control(app, "candidate").select("maple").run()))
     assert "The gate" not in shown(healthy(control(app, "candidate").set_value(None).run()))
+
+
+def test_the_peoples_labels_correct_the_ranking_from_the_page_and_can_be_set_aside():
+    app = visit(start(panel="sample:pairwise"), "Systems")
+    assert "95% interval" in app.dataframe[0].value.columns
+    assert "opinion" not in shown(
+        healthy(control(app, "setting:truth_from_humans").set_value(True).run())
+    )
+    assert "opinion" in shown(
+        healthy(control(app, "setting:truth_from_humans").set_value(False).run())
+    )
+
+
+def test_scores_that_were_read_as_names_take_one_click_to_rank(tmp_path, monkeypatch):
+    rows = [
+        f"q{n},{system},{n % 3 + lift},{n % 2 + lift}"
+        for n in range(30)
+        for system, lift in (("old", 1), ("new", 3))
+    ]
+    (path := tmp_path / "scores.csv").write_text("\n".join(["item,system,gpt,claude", *rows]))
+    monkeypatch.setenv(options.PANELS, str(path))
+    app = start(panel="path:0")
+    assert "Only exact matches count" in shown(app)
+    healthy(button(visit(app, "Systems"), "Read the labels as scores").click().run())
+    # gpt's mean is 3 + 1, and claude's 3 + 0.5.
+    assert "new leads, with a mean score of 3.75" in shown(app)
+    assert "exact matches" not in shown(visit(app, "Overview"))

@@ -43,6 +43,10 @@ def warnings(analysis: Analysis) -> tuple[Caution, ...]:
     return (*of_panel, *of_reading, *scale_cautions(view), *mark_cautions(analysis, of_rates))
 
 
+def numbers_as_names(analysis: Analysis) -> Caution | None:
+    return next((each for each in warnings(analysis) if each.code is Code.NUMBERS_AS_NAMES), None)
+
+
 def _of_criteria(parts: dict[str, Analysis], said: tuple[Caution, ...]) -> Iterator[Caution]:
     if all(len(part.panel.rater_names) == 1 for part in parts.values()):
         remedy = (

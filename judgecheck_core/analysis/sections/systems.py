@@ -224,13 +224,14 @@ def leads_clearly(ranked: Systems) -> bool:
     return not any(difference(ranked, first, name).holds(0) for name in others)
 
 
-def leading_score(analysis: Analysis) -> Interval:
-    """Of the first system: corrected, or else by the judges."""
-    held, first = needed(contest(analysis)), needed(systems(analysis)).ranking[0]
-    (zero, top), place = held.scale, [held.lineup.names.index(first.name)]
-    return _intervals(
-        held.scores.points[place], held.scores.draws[:, place], [first.n], top - zero, zero
-    )[0]
+@once
+def leading_scores(analysis: Analysis) -> dict[str, Interval]:
+    """Each system's, best first: corrected, or else by the judges."""
+    held, ranking = needed(contest(analysis)), needed(systems(analysis)).ranking
+    (zero, top), order = held.scale, [held.lineup.names.index(each.name) for each in ranking]
+    points, draws = held.scores.points[order], held.scores.draws[:, order]
+    intervals = _intervals(points, draws, [each.n for each in ranking], top - zero, zero)
+    return {each.name: bounds for each, bounds in zip(ranking, intervals, strict=True)}
 
 
 def labels_to_separate(analysis: Analysis, a: str, b: str) -> int | None:

@@ -31,21 +31,24 @@ _MOST_COLUMNS = 30
 
 @deferred
 def standings(
-    judged: Mapping[str, float | None], true: Mapping[str, Interval], title: str, share: bool
+    scores: Mapping[str, Interval],
+    judged: Mapping[str, float | None] | None,
+    title: str,
+    share: bool,
 ) -> Chart:
+    """Without `judged`, the scores are themselves the judges'."""
     import altair as alt
 
-    rows = [(name, "By the judges", value, None, None) for name, value in judged.items()]
+    rows = [(name, "By the judges", value, None, None) for name, value in (judged or {}).items()]
+    kind = "Corrected" if judged else "By the judges"
     frame = pd.DataFrame(
-        [*rows, *((name, "Corrected", i.point, i.low, i.high) for name, i in true.items())],
+        [*rows, *((name, kind, i.point, i.low, i.high) for name, i in scores.items())],
         columns=["System", "Score", "Value", "Low", "High"],
     ).dropna(subset="Value")
-    names, note = notable(
-        {n: judged[n] if true[n].point is None else true[n].point for n in judged}
-    )
+    names, note = notable({name: each.point for name, each in scores.items()})
     short = short_names(names)
     frame = frame.assign(row=frame["System"].map(short)).dropna(subset="row")
-    kinds = slice(0 if "Corrected" in set(frame["Score"]) else 1, None)
+    kinds = slice(0 if judged else 1, None)
     domain = ["Corrected", "By the judges"][kinds]
     colours = alt.Scale(domain=domain, range=[BLUE, ORANGE][kinds])
     shapes = alt.Scale(domain=domain, range=["circle", "diamond"][kinds])

@@ -10,6 +10,7 @@ from judgecheck_core.analysis.leading import (
     leading_validity,
 )
 from judgecheck_core.analysis.marks import marks
+from judgecheck_core.analysis.sections.cautions import numbers_as_names
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.systems import Systems, leads_clearly, systems
 from judgecheck_core.analysis.sections.weak_spots import weak_spots
@@ -29,13 +30,15 @@ from judgecheck_core.present.topics.verdict import Verdict, accuracy_sentence, s
 
 TITLE = "Verdict"
 _SURELY_ACCURATE = 0.9
+_EXACT_ONLY = "Only exact matches count here. If the labels are scores, that is too harsh."
 
 
 @once
 def decision(analysis: Analysis) -> Block:
     """The latest change, or the systems' ranking, or else what to do with the judges."""
     judged, chart = _of_the_judges(analysis), partial(chart_of_the_judges, analysis)
-    block = Block(TITLE, judged.headline, judged.findings, chart=chart, tone=judged.tone)
+    points = (*[_EXACT_ONLY] * bool(numbers_as_names(analysis)), *judged.findings)
+    block = Block(TITLE, judged.headline, points, chart=chart, tone=judged.tone)
     if any(each.blocks_gates for each in analysis.panel.receipt.doubts):
         return block
     beside = "On the judges: " + judged.headline

@@ -16,7 +16,7 @@ from judgecheck_core.analysis.sections.consensus import class_counts
 from judgecheck_core.analysis.sections.independence import independence
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.sections.scores import scores
-from judgecheck_core.analysis.sections.systems import difference, leading_score, systems
+from judgecheck_core.analysis.sections.systems import difference, leading_scores, systems
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, available
 from judgecheck_core.present.blocks import Figure
@@ -89,7 +89,7 @@ def _of_systems(analysis: Analysis) -> Iterator[Figure]:
         )
         yield from _figure(
             f"{ranked.measure.capitalize()} of {short[first.name]}",
-            leading_score(analysis),
+            leading_scores(analysis)[first.name],
             share,
             f"It is {whose}.",
         )

@@ -48,7 +48,9 @@ def next_steps(analysis: Analysis) -> list[Step]:
     if (compared := runs_within(analysis)) and compared.changed:
         steps.append(Step("Changes", "See each judge's figures from run to run."))
     if ranked := available(systems(analysis)):
-        if ranked.uncorrected:
+        if ranked.uncorrected and view.people and view.judges and view.panel.truth is None:
+            todo = "Count the people's labels as truth, to correct the ranking."
+        elif ranked.uncorrected:
             todo = "Label some answers, to correct the ranking for the judges' errors."
         elif leads_clearly(ranked):
             todo = "Read the questions on which the systems differ."
@@ -76,7 +78,7 @@ def next_steps(analysis: Analysis) -> list[Step]:
         name = chosen.judge if chosen else lone_judge(analysis)
         steps.append(Step("Raters", f"Read the items that {name} gets wrong."))
     if chosen and chosen.alone:
-        steps.append(Step("Advice", "See whether a vote that is learned from the truth beats it."))
+        steps.append(Step("Advice", f"See whether a learned vote beats {chosen.judge}."))
     if flagged := [n for n, t in triaged.items() if t.flags and n in own]:
         steps.append(Step("Raters", f"Decide what to do about {listed(flagged, 3)}."))
     shared = available(coincident_error(analysis))

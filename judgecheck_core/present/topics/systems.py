@@ -10,6 +10,7 @@ from judgecheck_core.analysis.sections.systems import (
     Systems,
     difference,
     labels_to_separate,
+    leading_scores,
     systems,
 )
 from judgecheck_core.analysis.state import Analysis
@@ -119,14 +120,14 @@ def pair_sentence(analysis: Analysis, a: str, b: str) -> tuple[str, int | None]:
 
 
 def ranking_table(analysis: Analysis) -> pd.DataFrame:
-    ranked = needed(systems(analysis))
+    ranked, scores = needed(systems(analysis)), leading_scores(analysis)
     share = ranked.measure != MEAN_SCORE
     rows = [
         {
             "System": each.name,
             "Rank": " to ".join(map(str, sorted({each.rank.low, each.rank.high}))),
-            "Corrected": each.corrected.point,
-            "95% interval": span(each.corrected, share),
+            "By the judges" if ranked.uncorrected else "Corrected": scores[each.name].point,
+            "95% interval": span(scores[each.name], share),
             "By the judges": each.judged,
             "Items": each.n,
             "With truth": each.labelled,
@@ -146,11 +147,9 @@ def ranking_chart(analysis: Analysis, most: int | None = None) -> Drawing:
     shown, title = ranked.ranking[:most], ranked.measure.capitalize()
     if len(shown) < len(ranked.ranking):
         title += f": the best {len(shown)} of {len(ranked.ranking)} systems"
-    judged, true = (
-        {each.name: each.judged for each in shown},
-        {each.name: each.corrected for each in shown},
-    )
-    return standings(judged, true, title, ranked.measure != MEAN_SCORE)
+    scores = {each.name: leading_scores(analysis)[each.name] for each in shown}
+    judged = None if ranked.uncorrected else {each.name: each.judged for each in shown}
+    return standings(scores, judged, title, ranked.measure != MEAN_SCORE)
 
 
 def flattery_chart(analysis: Analysis) -> Drawing | None:
