@@ -19,7 +19,7 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.options import Options
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.readers.load import Data, Location, collect, read_parts
-from judgecheck_core.readers.runs import in_run, read_run, split_runs
+from judgecheck_core.readers.runs import in_order, in_run, read_run, split_runs
 from judgecheck_core.report import Report, build_report
 
 OneRun = Panel | Report | Data
@@ -41,8 +41,12 @@ def compare_runs(
     `rename` is `{old name: new name}` for judges. `truth`, `items` and the options serve all runs.
     """
     given: list[Any] = list(runs) if isinstance(runs, list | tuple) else [runs]
+    notes: list[str] = []
     if isinstance(runs, Mapping) or (len(given) != 1 and not run_key):
         named = runs if isinstance(runs, Mapping) else dict(zip(_names(given), given, strict=True))
+        if all(isinstance(each, str | os.PathLike) for each in given) and _as_globbed(list(named)):
+            named = {name: named[name] for name in in_order(list(named))}
+            notes = [f"The runs came in alphabetical order. They are read as {', '.join(named)}."]
         limits.refuse_over(limits.RUNS, len(named), "runs")
         panels = {
             str(name): _panel(str(name), run, truth, items, options) for name, run in named.items()
@@ -55,7 +59,13 @@ def compare_runs(
     parts = [part for panel in panels.values() for part in (panel.criteria.values() or [panel])]
     if truth is not None and not any(part.truth for part in parts):
         raise InputError(flag("truth") + ": no id in it matches an item of any run.")
-    return compare(analyses_of(panels), rename or {})
+    compared = compare(analyses_of(panels), rename or {})
+    return replace(compared, notes=(*notes, *compared.notes))
+
+
+def _as_globbed(names: list[str]) -> bool:
+    """A shell puts run10 before run9, and "new" before "old"."""
+    return names == sorted(names) != in_order(names)
 
 
 def _names(runs: Sequence[OneRun]) -> list[str]:

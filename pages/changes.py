@@ -13,7 +13,9 @@ whole = compared = widgets.require(chosen_comparison(), "weekly-runs")
 answer = topic.change_block(whole)
 widgets.verdict_box(answer.tone or "unknown", answer.lead, answer.points)
 if whole.criteria:
-    changed = [each.criterion for each in whole.runs[-1].changes if each.criterion]
+    changed = [
+        each.criterion for each in whole.runs[-1].changes if each.criterion in whole.criteria
+    ]
     compared = whole.criteria[
         st.selectbox("Criterion", list(dict.fromkeys([*changed, *whole.criteria])), width=360)
     ]

@@ -16,7 +16,7 @@ from judgecheck_core.stats.voting import credit
 FEWEST_TO_CHOOSE = 30
 # One judge is enough if it surely trails the vote by less than this share of the scale.
 _NEGLIGIBLE = 0.03
-_LEAST_COVERAGE, _SEEN_LUCK = 0.95, 0.0005
+LEAST_COVERAGE, _SEEN_LUCK = 0.95, 0.0005
 
 
 @dataclass(frozen=True)
@@ -31,20 +31,23 @@ class Choice:
     # Of the majority or, on a scale, of the median.
     of_the_vote: Interval
     scaled: bool
+    # On a scale, the median's quadratic kappa with the truth.
+    kappa_of_the_vote: float
 
 
 @once
 def choice(analysis: Analysis) -> Choice | None:
     """None without fair truth on enough items."""
     view = analysis.view
-    best = available(best_rater(analysis)) if view.representative else None
-    if best is None or view.sampled_by_class or best.observed.n < FEWEST_TO_CHOOSE:
+    best = available(best_rater(analysis)) if view.fair else None
+    if best is None or best.observed.n < FEWEST_TO_CHOOSE:
+        return None
+    if view.judges and needed(marks(analysis)).panel.people:
+        # One judge beside people leaves no choice among judges.
         return None
     marked, scaled = needed(marks(analysis)), best.measure != ACCURACY
-    loss, luck = (
-        _loss_of_the_vote(analysis, marked),
-        abs((best.observed.point or 0) - (best.expected.point or 0)),
-    )
+    loss, kappa = _the_vote(analysis, marked)
+    luck = abs((best.observed.point or 0) - (best.expected.point or 0))
     luck = luck if luck >= _SEEN_LUCK else 0
     span = (-marked.worst, marked.worst)
     lead = marked.resampler.interval(mean(loss - marked.of(best.name), span), marked.weights)
@@ -63,11 +66,12 @@ def choice(analysis: Analysis) -> Choice | None:
         return None
     gap = (own.point - vote.point) * (-1 if scaled else 1)
     surely = min(lead.low - luck, gap) / marked.worst
-    alone = surely > -_NEGLIGIBLE and view.coverage[best.name] >= _LEAST_COVERAGE
-    return Choice(best.name, alone, own, vote, scaled)
+    alone = surely > -_NEGLIGIBLE and view.answered[best.name] >= LEAST_COVERAGE
+    return Choice(best.name, alone, own, vote, scaled, kappa)
 
 
-def _loss_of_the_vote(analysis: Analysis, marked: Marks) -> Floats:
+def _the_vote(analysis: Analysis, marked: Marks) -> tuple[Floats, float]:
+    """Its loss on each item and, on a scale, its quadratic kappa."""
     panel = analysis.view.decided(marked.panel)
     assert panel.truth is not None
     truth, counts = (
@@ -76,7 +80,15 @@ def _loss_of_the_vote(analysis: Analysis, marked: Marks) -> Floats:
     )
     counted = (truth >= 0) & counts.any(axis=1)
     if marked.measure == ACCURACY:
-        return np.where(counted, 1 - credit(counts.astype(float), truth), np.nan)
+        return np.where(counted, 1 - credit(counts.astype(float), truth), np.nan), np.nan
     below = counts.cumsum(axis=1)
     middles = (panel.numbers((2 * below > below[:, -1:] - side).argmax(axis=1)) for side in (0, 1))
-    return np.where(counted, np.abs(sum(middles) / 2 - panel.numbers(truth)), np.nan)
+    median, true = np.mean(list(middles), axis=0), panel.numbers(truth)
+    loss = np.where(counted, np.abs(median - true), np.nan)
+    known = np.isfinite(loss)
+
+    def average(values: Floats) -> float:
+        return float(values[known] @ marked.mass[known] / (marked.mass[known].sum() or 1))
+
+    by_chance = average(median**2 + true**2) - 2 * average(median) * average(true)
+    return loss, 1 - average(loss**2) / by_chance if by_chance > 0 else 0.0

@@ -37,6 +37,7 @@ class Contest:
     standings: Standings
     # Why the truth corrects nothing.
     uncorrected: str | None
+    crowd: bool
 
     @cached_property
     def panel_mean(self) -> Floats:
@@ -108,7 +109,9 @@ def contest(analysis: Analysis) -> Contest | Unavailable:
         return Unavailable("two or more questions, or clusters of them")
     scale = float(low), float(high)
     parts = judged[rows], truth[rows], weights[rows]
-    return Contest(lineup, rows, measure, scale, panel.rater_names, *parts, standings, uncorrected)
+    return Contest(
+        lineup, rows, measure, scale, panel.rater_names, *parts, standings, uncorrected, panel.crowd
+    )
 
 
 def _meaning(panel: Panel) -> tuple[str, Floats] | Unavailable:
@@ -118,7 +121,8 @@ def _meaning(panel: Panel) -> tuple[str, Floats] | Unavailable:
     if panel.values is not None and np.isfinite(panel.values).any():
         return MEAN_SCORE, panel.values
     if panel.positive is not None:
-        return PASS_RATE, np.array([label == panel.positive for label in panel.labels], dtype=float)
+        values = {panel.passing: 1.0, panel.abstention: np.nan}
+        return PASS_RATE, np.array([values.get(label, 0.0) for label in panel.labels])
     return Unavailable(
         "the label that means a pass ("
         + flag("positive_label")

@@ -9,6 +9,7 @@ import pandas as pd
 from judgecheck_core.model.arrays import MISSING, Floats, Ints
 
 _MOST_VALUES, _MOST_NUMBERS_AS_NAMES, _LONGEST_NAME = 50, 6, 40
+_THOUSANDS = r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"
 _ID = re.compile(r"(^|[\W_])(id|index)$", re.IGNORECASE)
 
 
@@ -29,10 +30,9 @@ def _facet(name: str, column: "pd.Series[str]") -> Facet | None:
     codes, spellings = pd.factorize(column.str.strip().replace("", None), sort=True)
     if len(spellings) < 2:
         return None
-    numbers = np.asarray(
-        pd.to_numeric(spellings.to_series().str.replace(",", "."), errors="coerce"),
-        dtype=np.float64,
-    )
+    thousands = spellings[spellings.str.contains(",")].str.fullmatch(_THOUSANDS).all()
+    plain = spellings.to_series().str.replace(",", "" if thousands else ".")
+    numbers = np.asarray(pd.to_numeric(plain, errors="coerce"), dtype=np.float64)
     if (
         np.isfinite(numbers).mean() > 0.9
         and len(spellings) > _MOST_NUMBERS_AS_NAMES

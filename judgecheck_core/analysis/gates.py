@@ -4,13 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from judgecheck_core.analysis.contest import UNFAIR
-from judgecheck_core.analysis.leading import leading_majority_accuracy, leading_pass_rate
+from judgecheck_core.analysis.leading import (
+    leading_intervals,
+    leading_majority_accuracy,
+    leading_pass_rate,
+)
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.sections.pass_rate import pass_rates
 from judgecheck_core.analysis.sections.systems import difference, systems
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View
+from judgecheck_core.analysis.view import NEARLY_ALL, NEEDS_THRESHOLD, View
 from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
@@ -19,6 +23,8 @@ from judgecheck_core.model.settings import Settings
 from judgecheck_core.stats.planning import items_to_settle, would_settle
 
 FEWEST_ITEMS = 5
+_FEWEST_VERDICTS = 0.5
+_NEEDS_FAIR_TRUTH = Unavailable("truth on a fair sample of the items")
 
 
 @dataclass(frozen=True)
@@ -102,9 +108,12 @@ def _candidate(analysis: Analysis) -> tuple[bool, str]:
     assert gap.low is not None
     passed = gap.low > -settings.margin
     basis = " by the judges alone, uncorrected," if ranked.uncorrected else ""
+    unlike = ". They were not judged alike, and the interval allows for that"
     return passed, (
         f"{a} minus {b}{basis} is {gap.point:.3f} ({gap.low:.3f} to {gap.high:.3f}), which "
         f"{'lies' if passed else 'does not lie'} wholly above {-settings.margin:zg}"
+        + unlike
+        * any({each.a, each.b} == {a, b} for each in ranked.differences if each.unlike)
     )
 
 
@@ -139,21 +148,21 @@ def _of_panel(analysis: Analysis) -> Gate:
     if settings.min_coverage is not None:
         failures += _thin_coverage(view, settings.min_coverage)
     reached = []
-    accuracy = "The majority's accuracy" if len(view.panel.rater_names) > 1 else "Accuracy"
-    for name, least, measure, section in (
-        (accuracy, settings.min_accuracy, leading_majority_accuracy, validity),
-        ("The corrected pass rate", settings.min_pass_rate, leading_pass_rate, pass_rates),
+    accuracy = "Accuracy" if len(_graded(view)) == 1 else "The majority's accuracy"
+    for name, least, measure in (
+        (accuracy, settings.min_accuracy, _accuracy),
+        ("The corrected pass rate", settings.min_pass_rate, _pass_rate),
     ):
-        interval = None if least is None or view.mismatched else measure(analysis)
-        reached.append(interval.point if interval else None)
-        if least is not None and interval and interval.point is not None:
-            check(name, interval, least, "labelled item")
-        elif least is not None:
-            lacking = NEEDS_THRESHOLD if view.mismatched else section(analysis)
-            fair = "truth on a fair sample of the items"
-            failures.append(
-                f"{name} needs " + (lacking.needs if isinstance(lacking, Unavailable) else fair)
-            )
+        found = None if least is None else measure(analysis)
+        reached.append(found.point if isinstance(found, Interval) else None)
+        if isinstance(found, Unavailable):
+            failures.append(f"{name} needs " + found.needs)
+        elif found and least is not None:
+            check(name, found, least, "labelled item")
+            if (share := _share_with_verdicts(view)) < NEARLY_ALL:
+                (failures if share < _FEWEST_VERDICTS else notes).append(
+                    f"{name} speaks only of the {share:.0%} of items that have a verdict"
+                )
     figures = (
         intervals.fleiss_kappa.point,
         intervals.krippendorff_alpha.point,
@@ -162,6 +171,43 @@ def _of_panel(analysis: Analysis) -> Gate:
     reason = "a null threshold is not set; a null figure is explained in its own section"
     outcome = _gate(settings, figures, failures, notes, reason)
     return replace(outcome, accuracy=reached[0], pass_rate=reached[1])
+
+
+def _graded(view: View) -> tuple[str, ...]:
+    return view.judges or view.people
+
+
+def _share_with_verdicts(view: View) -> float:
+    judged = view.decided(view.everyone.with_raters(_graded(view)))
+    return float((judged.ratings_per_item > 0).mean())
+
+
+def _accuracy(analysis: Analysis) -> Interval | Unavailable:
+    view, measured = analysis.view, validity(analysis)
+    if view.mismatched:
+        return NEEDS_THRESHOLD
+    if isinstance(measured, Unavailable):
+        return measured
+    right = leading_majority_accuracy(analysis)
+    if len(view.judges) == 1 < len(measured):
+        # The people beside it have no vote.
+        right = leading_intervals(analysis)[view.judges[0]].accuracy
+    return right if view.fair and right and right.point is not None else _NEEDS_FAIR_TRUTH
+
+
+def _pass_rate(analysis: Analysis) -> Interval | Unavailable:
+    view, rates = analysis.view, pass_rates(analysis)
+    if view.mismatched:
+        return NEEDS_THRESHOLD
+    if isinstance(rates, Unavailable):
+        return rates
+    if (panel := view.voters).passing != panel.positive:
+        return Unavailable(
+            f"“{panel.passing}” as the label for a pass (" + flag("positive_label") + ")"
+        )
+    # The correction itself undoes a choice by class.
+    rate = leading_pass_rate(analysis) if view.fair or view.sampled_by_class else None
+    return rate if rate and rate.point is not None else _NEEDS_FAIR_TRUTH
 
 
 def _of_criteria(gates: Mapping[str, Gate], settings: Settings) -> Gate:
@@ -226,6 +272,6 @@ def _thin_coverage(view: View, least: float) -> list[str]:
         return [f"Coverage rests on too few items: {items}, and a gate needs {FEWEST_ITEMS}"]
     return [
         f"Coverage of {name} {view.coverage[name]:.3f} < {least:.3f}"
-        for name in view.judges or view.people
+        for name in _graded(view)
         if view.coverage[name] < least - ROUNDING
     ]

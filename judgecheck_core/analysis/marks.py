@@ -38,6 +38,11 @@ class Marks:
             np.ones(len(self.rows)) if self.weights is None else self.weights / self.weights.mean()
         )
 
+    @cached_property
+    def counts(self) -> Floats:
+        """For each rater, the mass of the items that have its verdict."""
+        return np.array([np.isfinite(column) @ self.mass for column in self.loss.T])
+
 
 @once
 def marks(analysis: Analysis) -> Marks | Unavailable:

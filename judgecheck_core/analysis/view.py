@@ -18,6 +18,8 @@ from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.sampling import misrepresented
 
 FEWEST_LABELS = 10
+# A rater with this share of another's items has about as many.
+NEARLY_ALL = 0.9
 NEEDS_THRESHOLD = Unavailable(
     "a pass mark for the continuous scores ("
     + flag("threshold")
@@ -176,6 +178,12 @@ class View:
         return dict(zip(self.everyone.rater_names, shares.tolist(), strict=True))
 
     @cached_property
+    def answered(self) -> dict[str, float]:
+        """As `coverage`, without the abstentions that count as no verdict."""
+        shares = (self.decided(self.everyone).grid >= 0).mean(axis=0)
+        return dict(zip(self.everyone.rater_names, shares.tolist(), strict=True))
+
+    @cached_property
     def representative(self) -> bool:
         """Judged on the full panel too: leaving a rater out does not undo a biased choice."""
         truth = self.panel.truth
@@ -205,16 +213,23 @@ class View:
 
     @cached_property
     def sampled_at_random(self) -> bool:
-        """Whether there is enough truth, and nothing says that it was chosen for its label."""
+        """Whether there is enough truth, and it is fair."""
+        truth = self.panel.truth
+        return truth is not None and (truth.codes >= 0).sum() >= FEWEST_LABELS and self.fair
+
+    @cached_property
+    def fair(self) -> bool:
+        """Whether nothing says that the truth was chosen for its label, or for the judges'."""
         truth, panel = self.panel.truth, self.graded
-        if truth is None or (known := truth.codes >= 0).sum() < FEWEST_LABELS:
-            return False
+        if truth is None:
+            return self.representative
         if self.sampled_by_class:
             return False
         if isinstance(panel, Unavailable):
             return self.representative
         # Such truth has the right mix of disputes, and is still unfair.
         leading = plurality(label_counts(self.voters.grid, len(panel.labels))) - MISSING
+        known = truth.codes >= 0
         return self.representative and not misrepresented(leading, known, self.weights, False)
 
     def _fair_by_rank(self) -> bool:

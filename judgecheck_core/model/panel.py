@@ -17,6 +17,7 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.options import SettingName
 from judgecheck_core.model.results import Probe, Receipt
 from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.verdict_words import GOOD_FOR_BAD, PASSES
 
 CODE_REVIEW_LABELS = ("TP", "FP", "NEEDS_INVESTIGATION", "OUT_OF_SCOPE")
 # Which of two named systems won, the systems being in alphabetical order.
@@ -149,6 +150,12 @@ class Panel:
         rated = self.ratings_per_item[self.ratings_per_item > 0]
         return len(rated) > 0 and float(rated.mean()) < len(self.rater_names) / 4
 
+    @property
+    def passing(self) -> str | None:
+        """The positive label, unless that was chosen to find failures: then its opposite."""
+        good = GOOD_FOR_BAD.get((self.positive or "").casefold())
+        return next((label for label in self.labels if label.casefold() == good), self.positive)
+
     def row(self, item: str) -> int:
         return int(self.items.searchsorted(item))
 
@@ -205,6 +212,20 @@ class Panel:
             return self
         codes = np.arange(len(self.labels))
         return self._recoded(np.where(codes == self.code(self.abstention), MISSING, codes))
+
+    def in_one_spelling(self) -> Panel:
+        """Where some say yes and no, and others pass and fail."""
+        sides = [PASSES.get(label.casefold()) for label in self.labels]
+        if self.values is not None or self.scored or min(map(sides.count, THRESHOLD_LABELS)) < 2:
+            return self
+        meant = {label: side or label for label, side in zip(self.labels, sides, strict=True)}
+        labels = tuple(dict.fromkeys(meant.values()))
+        return replace(
+            self._recoded(np.array([labels.index(each) for each in meant.values()])),
+            labels=labels,
+            positive=self.positive and meant[self.positive],
+            abstention=self.abstention and meant[self.abstention],
+        )
 
     def cut(self, threshold: float) -> Panel:
         """Scores as votes: pass at or above the threshold."""

@@ -106,7 +106,3 @@ SUMMARY_LIKE = re.compile(
 ANY_JUDGES = re.compile(
     r"(llm)?(judge|grader|rater)(output|verdict|label|score|rating|response|decision)"
 )
-
-PASSES = dict.fromkeys(("1", "true", "yes", "pass"), "pass") | dict.fromkeys(
-    ("0", "false", "no", "fail"), "fail"
-)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import pairwise
 
@@ -42,7 +42,11 @@ _DATE = re.compile(
 _VERSION = re.compile(r"(?!\d\d\.\d\d\.\d\d$)\d{1,3}\.\d+\.\d{1,3}")
 _SECONDS_SINCE_1970 = re.compile(r"(1\d{9})(\d{3}|\.\d+)?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}\b")
+_DATE_IN_A_NAME = re.compile(r"(?<!\d)\d\d?[-._]\d\d?[-._]20\d\d(?!\d)")
 _FEWEST_ROWS_OF_A_RUN = 10
+_PAUSE_IN_A_BATCH, _PAUSE_IN_A_JOB = pd.Timedelta(minutes=1), pd.Timedelta(minutes=30)
+_LONGEST_JOB = pd.Timedelta(hours=12)
+_EARLIER = re.compile(r"(?<![a-z])(before|old|base(line)?|prev(ious)?)(?![a-z])", re.IGNORECASE)
 
 
 def run_columns(parts: Sequence[Part]) -> list[str]:
@@ -174,17 +178,33 @@ def _runs(cells: "pd.Series[str]", column: str) -> tuple[dict[str, str], list[st
         by_day = (
             len(cells) < _FEWEST_ROWS_OF_A_RUN * times.nunique() or times.nunique() > limits.RUNS
         )
-        if not by_day:
-            times = _starts(times)
+        times = _starts(times, _PAUSE_IN_A_JOB) if by_day else _starts(times, _PAUSE_IN_A_BATCH)
         by_day |= times.normalize().nunique() == times.nunique()
         names = times.strftime("%Y-%m-%d" if by_day else "%Y-%m-%d %H:%M:%S")
         return dict(zip(spellings, names, strict=True)), sorted(set(names))
     first: dict[str, str] = {}
     runs = {each: first.setdefault(" ".join(each.casefold().split()), each) for each in spellings}
-    order = list(first.values())
-    if len({re.sub(r"[\d.\s]+", "", each.casefold()) for each in order}) == 1:
-        order = order if _weeks_over_new_year(order, column) else sorted(order, key=_numbers)
-    return runs, order
+    return runs, in_order(list(first.values()), column)
+
+
+def in_order(names: Sequence[str], column: str = "") -> list[str]:
+    """By their numbers, where they differ in nothing else. A "before" or "baseline" comes first."""
+    if len({re.sub(r"[\d.\s]+", "", each.casefold()) for each in names}) > 1:
+        return sorted(names, key=lambda name: not _EARLIER.search(name))
+    dates = {name: found[0] for name in names if (found := _DATE_IN_A_NAME.search(name))}
+    if len(dates) == len(names):
+        return _by_date(dates)
+    order = sorted(names, key=_numbers)
+    new_year = _new_year(order, column) if order != list(names) else 0
+    return order[new_year:] + order[:new_year]
+
+
+def _by_date(dates: dict[str, str]) -> list[str]:
+    """The names stay as they come where the day could be the month."""
+    with suppress(InputError):
+        if (times := _times([re.sub(r"\D", "/", each) for each in dates.values()], "")) is not None:
+            return [name for _, name in sorted(zip(times, dates, strict=True))]
+    return list(dates)
 
 
 def _numbers(name: str) -> list[int]:
@@ -193,22 +213,24 @@ def _numbers(name: str) -> list[int]:
     return sorted(numbers, key=lambda number: not 2000 <= number < 2100)
 
 
-def _weeks_over_new_year(names: list[str], column: str) -> bool:
-    """Such as weeks 51, 52 and 1, in that order."""
-    weeks = [_numbers(name) for name in names]
-    if not re.search(r"\b(week|wk|w)(\b|\d)", f"{column} {names[0]}", re.IGNORECASE):
-        return False
-    if any(len(each) != 1 for each in weeks):
-        return False
-    falls = [before - after for (before,), (after,) in pairwise(weeks) if after < before]
-    return len(falls) == 1 and falls[0] > 40 and weeks[-1] < weeks[0] and max(weeks) <= [53]
+def _new_year(order: list[str], column: str) -> int:
+    """Among weeks such as 1, 2, 51 and 52, the place of the old year's first. Otherwise 0."""
+    weeks = [_numbers(name) for name in order]
+    named = re.search(r"week|wk|(?<![a-z])k?w(?![a-z])", f"{column} {order[0]}", re.IGNORECASE)
+    if any(len(each) != 1 for each in weeks) or weeks[-1] > [53]:
+        return 0
+    if not (named or (weeks[0] == [1] and weeks[-1] >= [52])):
+        return 0
+    gaps = [after - before for (before,), (after,) in pairwise(weeks)]
+    return next((place for place, gap in enumerate(gaps, 1) if gap > 40), 0)
 
 
-def _starts(times: pd.DatetimeIndex) -> pd.DatetimeIndex:
-    """Batches that follow each other within a minute are one run, named for its start."""
+def _starts(times: pd.DatetimeIndex, pause: pd.Timedelta) -> pd.DatetimeIndex:
+    """What follows without a longer pause is one run, named for its start, unless it never ends."""
     ordered = pd.Series(times.unique().sort_values())
-    starts = pd.DatetimeIndex(ordered[~(ordered.diff() <= pd.Timedelta(minutes=1))])
-    return starts[starts.searchsorted(times, side="right") - 1] if len(starts) > 1 else times
+    starts = pd.DatetimeIndex(ordered[~(ordered.diff() <= pause)])
+    started = starts[starts.searchsorted(times, side="right") - 1]
+    return started if len(starts) > 1 and (times - started).max() < _LONGEST_JOB else times
 
 
 def _times(spellings: list[str], column: str) -> pd.DatetimeIndex | None:

@@ -1,22 +1,23 @@
 """Which runs the Changes page compares. The address keeps the choice over a reload."""
 
 import json
-import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any
 
 import streamlit as st
 
 from judgecheck_core.analysis.changes.comparison import compare
 from judgecheck_core.analysis.changes.results import Comparison
+from judgecheck_core.model.errors import InputError, message_of
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.present.controls import CONTROLS
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_parts
-from judgecheck_core.readers.runs import in_run, run_columns, split_runs
+from judgecheck_core.readers.runs import in_order, in_run, run_columns, split_runs
 from judgecheck_core.runs import analyses_of, told_apart
 from judgecheck_core.ui import catalogue, state, widgets
 from judgecheck_core.ui.catalogue import Opened
@@ -58,17 +59,17 @@ def _uploads() -> dict[str, Source]:
 
 @widgets.guarded
 def _take_files(key: str) -> None:
-    files = sorted(
-        st.session_state[key] or (),
-        key=lambda file: re.sub(r"\d+", lambda m: m[0].zfill(12), file.name),
-    )
-    first, runs = not _uploads(), _choices()["runs"]
-    new = {
-        f"{_FILE}{name}": Source(file.name, file.getvalue())
-        for name, file in zip(told_apart([file.name for file in files]), files, strict=True)
-    }
-    _uploads().update(new)
-    # A sample that is open is no run of the user's.
+    given, uploads = st.session_state[key] or (), _uploads()
+    files = dict(zip(told_apart([file.name for file in given]), given, strict=True))
+    first, runs, new = not uploads, _choices()["runs"], []
+    for name in in_order(list(files)):
+        source = Source(files[name].name, files[name].getvalue())
+        keys = (f"{_FILE}{name}" + f" ({n})" * (n > 1) for n in count(1))
+        new.append(next(each for each in keys if uploads.get(each, source) == source))
+        uploads[new[-1]] = source
+    # A sample is no run of the user's, and several files need no help from the panel that is open.
+    if first and len(new) > 1 and runs == [state.opened().key]:
+        runs = []
     runs = [key for key in runs if not (first and key.startswith(catalogue.SAMPLE))]
     choose_runs(list(dict.fromkeys([*runs, *new])))
     st.session_state["changes:uploader"] = st.session_state.get("changes:uploader", 0) + 1
@@ -133,13 +134,28 @@ def chosen_comparison() -> Comparison | Unavailable:
         [each.name, each.digest, each.settings.chosen(), each.project and each.project.revision()]
         for each in runs
     ]
-    with st.spinner("Reading the runs", show_time=True):
-        panels = state.remembered("runs", [key, column], lambda: _panels(runs, column))
-    rename = _matched_names(panels, choices["rename"])
-    with st.spinner("Comparing the runs", show_time=True):
-        return state.remembered(
-            "comparison", [key, column, rename], lambda: compare(analyses_of(panels), rename)
-        )
+    with _naming_the_remedy(any(each in _uploads() for each in choices["runs"])):
+        with st.spinner("Reading the runs", show_time=True):
+            panels = state.remembered("runs", [key, column], lambda: _panels(runs, column))
+        rename = _matched_names(panels, choices["rename"])
+        with st.spinner("Comparing the runs", show_time=True):
+            return state.remembered(
+                "comparison", [key, column, rename], lambda: compare(analyses_of(panels), rename)
+            )
+
+
+@contextmanager
+def _naming_the_remedy(uploaded: bool) -> Iterator[None]:
+    """The settings on the Load page are the open panel's, and not those of a file uploaded here."""
+    try:
+        yield
+    except InputError as error:
+        if not uploaded:
+            raise
+        raise InputError(
+            message_of(error) + " To change how an uploaded run is read, upload it on the Load "
+            "page, save it as a project, and choose that here."
+        ) from error
 
 
 def _column(of: Opened, choices: dict[str, Any]) -> str | None:

@@ -284,10 +284,11 @@ class Project:
         return {item: each for item, each in latest.items() if each[1] is not None}
 
     def review_counts(self) -> tuple[int, int]:
-        """Over all criteria: the items that have a label, and the items that are planned."""
+        """Over all criteria: the items that have a label or a ruling, and those planned."""
         labelled = (
-            "SELECT count(*) FROM (SELECT DISTINCT criterion, item FROM answers WHERE label "
-            "IS NOT NULL)"
+            "SELECT count(*) FROM (SELECT criterion, item FROM answers WHERE label IS NOT NULL "
+            "UNION SELECT criterion, item FROM corrections WHERE label IS NOT NULL AND id IN "
+            "(SELECT max(id) FROM corrections GROUP BY criterion, item))"
         )
         planned = (
             "SELECT total(budget + json_array_length(coalesce(ahead, '[]'))) FROM plans "

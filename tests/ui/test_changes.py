@@ -21,7 +21,7 @@ def test_an_upload_joins_the_named_runs_and_its_judges_can_be_matched():
             .run()
         )
     assert control(app, "runs").value == ["file:old.csv", "file:new.csv"]
-    assert "judge-a is in old.csv, and not in this run" in shown(app)
+    assert "judge-a has verdicts in old.csv, and none in this run" in shown(app)
     healthy(control(app, "rename:judge-a").select("judge-z").run())
     assert "No change shows in new.csv, held against old.csv" in shown(
         visit(visit(app, "Report"), "Changes")

@@ -9,14 +9,16 @@ import numpy as np
 import pandas as pd
 
 from judgecheck_core.analysis.contest import MEAN_SCORE, PASS_RATE
+from judgecheck_core.analysis.sections.cautions import of_labels
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.arrays import Floats, Ints
+from judgecheck_core.model.codes import Code
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.verdict_words import OPPOSITES
 
 _MOST_LABELS_FOLLOWED, _FEWEST_TO_SEE_STALE_TRUTH = 8, 20
-_OPPOSITES = ({"pass", "fail"}, {"yes", "no"}, {"true", "false"}, {"1", "0"})
 _OUTPUT = re.compile(
     r"(.*[\W_])?(output|answer|response|completion|text|summary|code|diff|finding|description)([\W_]([ab12]|first|second))?",
     re.IGNORECASE,
@@ -63,8 +65,15 @@ class Series:
 
 def align(analyses: Mapping[str, Analysis], names: Mapping[str, str]) -> Series:
     """`names` gives each rater's common name."""
+    given, analyses = analyses, {name: _in_one_spelling(each) for name, each in analyses.items()}
     panels = {name: _verdicts(name, each) for name, each in analyses.items()}
     spelt, figures, scale, notes = _meanings(panels)
+    notes += [
+        f"{name}: its labels {', '.join(each.panel.labels)} are read as "
+        f"{', '.join(analyses[name].panel.labels)}."
+        for name, each in given.items()
+        if each is not analyses[name]
+    ]
     meanings = tuple(dict.fromkeys(each for own in spelt.values() for each in own))
     ids = _shared_codes([panel.items for panel in panels.values()])
     units = _shared_codes([_units(each) for each in analyses.values()])
@@ -106,6 +115,11 @@ def align(analyses: Mapping[str, Analysis], names: Mapping[str, str]) -> Series:
     return Series(runs, meanings, values, scale, notes)
 
 
+def _in_one_spelling(analysis: Analysis) -> Analysis:
+    panel = analysis.panel.in_one_spelling()
+    return analysis if panel is analysis.panel else Analysis(panel, analysis.settings)
+
+
 def _verdicts(name: str, analysis: Analysis) -> Panel:
     view = analysis.view
     panel = view.decided(view.everyone.with_raters(view.judges or view.people))
@@ -117,7 +131,11 @@ def _verdicts(name: str, analysis: Analysis) -> Panel:
             + flag("pass_mark")
             + ")."
         )
-    return view.as_votes(panel) or panel
+    for each in of_labels(panel):
+        if each.code is Code.LABELS_DIFFER and panel.values is None:
+            raise InputError(f"Run {name}: " + each.message)
+    panel = view.as_votes(panel) or panel
+    return replace(panel, positive=panel.passing)
 
 
 def _used(panel: Panel) -> Counter[str]:
@@ -221,7 +239,7 @@ def _require_one_vocabulary(used: Mapping[str, Counter[str]]) -> None:
             ]
             for ours, theirs in ((known, own), (own, known))
         )
-        if gone and new and {gone[0], new[0]} not in _OPPOSITES:
+        if gone and new and {gone[0], new[0]} not in map(set, OPPOSITES):
             raise InputError(
                 f"Run {name} says {new[0]!r} and never {gone[0]!r}, while {first} does the "
                 "opposite. "

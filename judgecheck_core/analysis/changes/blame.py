@@ -70,6 +70,11 @@ def _regular(judge: str, runs: Sequence[Aligned]) -> bool:
     return any(judge in run.judges and (run.of(judge) >= 0).mean() > 0.5 for run in runs)
 
 
+def _least(moves: list[float]) -> float:
+    """The move that is left under every account."""
+    return min(moves, key=abs) if min(moves) * max(moves) > 0 else 0.0
+
+
 class Inquiry:
     """One run against the quiet ones before it, on one figure: one of so many `inquiries`."""
 
@@ -83,6 +88,8 @@ class Inquiry:
         # Only judges that are in every run can stand for the panel.
         self.steady = [name for name in self.judges if all(name in run.judges for run in quiet)]
         self.rest = [_THE_REST] * now.panel.crowd
+        # On a scale, a judge may also follow the truth or its peers point for point.
+        self.scaled = len(np.unique(values[np.isfinite(values)])) > 2
 
     def findings(self, suspects: Collection[str]) -> list[Finding]:
         """`suspects` were blamed in the run before."""
@@ -91,11 +98,20 @@ class Inquiry:
             old = Finding(UNCLEAR, None, ACCURACY, self._accuracy(self.judges), Sign.OLD_TRUTH)
             return [*(each for each in found if each.sign is Sign.BLANKS), old]
         cleared = [name for name in self.judges if name not in {each.judge for each in found}]
+        everyone, singled_out = list(cleared), []
         while odd := self._odd_one_out(cleared, suspects):
-            found.append(odd)
+            singled_out.append(odd)
             if odd.judge is None:
-                return found
+                break
             cleared.remove(odd.judge)
+        if len(cleared + self.rest) < len(everyone) - len(cleared):
+            # A minority is no yardstick for the others.
+            still = [each for each in singled_out if each.judge in suspects]
+            others = [name for name in everyone if name not in {each.judge for each in still}]
+            return [*found, *still, self._apart(others)]
+        found += singled_out
+        if odd:
+            return found
         panel = self._standing(cleared)
         if moved := self._together(panel):
             return [*found, moved]
@@ -147,8 +163,11 @@ class Inquiry:
             weighted=True,
         )
 
-    def _beyond_truth(self, values: Values) -> float:
-        """How far `values` moved among the items of each true label, in standard errors."""
+    def _beyond_truth(self, values: Values, slope: float = 1) -> float:
+        """How far `values` moved among the items of each true label, in standard errors.
+
+        `slope` is how they would follow a truth that moved along the scale.
+        """
         runs = [*self.quiet, self.now]
         if not (self.now.truth >= 0).any():
             return 0.0
@@ -157,20 +176,24 @@ class Inquiry:
             self.values,
             np.concatenate([run.truth for run in runs]),
         )
-        return self._shift(lambda run: values(run) - usual[run.truth], weighted=True).z
+        guesses = [usual, *[slope * self.values] * self.scaled]
+
+        def left(guess: Floats, run: Aligned) -> Floats:
+            return values(run) - guess[run.truth]
+
+        return _least([self._shift(partial(left, each), weighted=True).z for each in guesses])
 
     def _beyond(self, values: Values, given: Values, steepest: float = STEEPEST) -> float:
         """How far `values` moved beyond what the move of `given` explains, in standard errors."""
         ours, theirs = (
             np.concatenate([each(run) for run in self.quiet]) for each in (values, given)
         )
-        ends = slopes(ours, theirs, steepest)
+        ends = [*slopes(ours, theirs, steepest), *[1.0] * self.scaled]
 
         def left(slope: float, run: Aligned) -> Floats:
             return values(run) - slope * given(run)
 
-        moves = [self._shift(partial(left, slope)).z for slope in ends]
-        return min(moves, key=abs) if moves[0] * moves[-1] > 0 else 0.0
+        return _least([self._shift(partial(left, slope)).z for slope in ends])
 
     def _on_same_text(self, values: Values) -> tuple[Shift, int]:
         if self.now.texts is None:
@@ -200,7 +223,7 @@ class Inquiry:
             return Finding(JUDGE, judge, None, moved, Sign.SAME_TEXT)
         if abs(self._beyond_truth(rate)) > rates_bar:
             return Finding(JUDGE, judge, None, self._shift(rate), Sign.AGAINST_TRUTH)
-        if abs(self._beyond_truth(partial(self._right, judge))) > bar:
+        if abs(self._beyond_truth(partial(self._right, judge), slope=0)) > bar:
             return Finding(JUDGE, judge, ACCURACY, self._accuracy([judge]), Sign.AGAINST_TRUTH)
         return None
 
@@ -219,6 +242,9 @@ class Inquiry:
             bool((self.now.truth >= 0).any()),
         )
         return max(1, len(self.judges)) * max(1, sum(kinds))
+
+    def _apart(self, judges: list[str]) -> Finding:
+        return Finding(UNCLEAR, None, None, self._shift(partial(self._rate, judges)), Sign.APART)
 
     def _odd_one_out(self, judges: list[str], suspects: Collection[str]) -> Finding | None:
         """One judge's move shifts the others' gaps too, so only one is blamed at a time."""
@@ -243,7 +269,7 @@ class Inquiry:
         mover = max(own, key=lambda name: abs(own[name].z))
         peers = partial(self._rate, self._standing(judges, mover))
         rest = self._shift(peers)
-        apart = Finding(UNCLEAR, None, None, self._shift(partial(self._rate, judges)), Sign.APART)
+        apart = self._apart(judges)
         stayed = np.sign(own[mover].z) * rest.z < Z and abs(rest.z) < _CONTRADICTS
         evidence = abs(own[mover].z), gaps[mover]
         if stayed and max(evidence) > bar and min(evidence) > _LEANS:

@@ -33,7 +33,7 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.results import Interval
 from judgecheck_core.stats.sums import mean, share
 
-_MOST_QUIET_RUNS = 20
+_MOST_QUIET_RUNS, _FEWEST_ITEMS = 20, 20
 _WOULD_SETTLE = (
     "To settle the cause, judge some earlier outputs again and include their text, or label more "
     "items of both runs."
@@ -92,15 +92,30 @@ def compare(runs: Mapping[str, Analysis], rename: Mapping[str, str]) -> Comparis
         Run(
             name,
             len(run.panel.items),
-            tuple(
-                replace(change, criterion=criterion)
-                for criterion, part in compared.items()
-                for own in part.runs
-                if own.name == name
-                for change in own.changes
+            (
+                *(
+                    replace(change, criterion=criterion)
+                    for criterion, part in compared.items()
+                    for own in part.runs
+                    if own.name == name
+                    for change in own.changes
+                ),
+                *(
+                    Change(
+                        UNCLEAR,
+                        None,
+                        COVERAGE,
+                        1,
+                        0,
+                        f"It is in {before}, and not in this run.",
+                        criterion=gone,
+                    )
+                    for gone in parts[before]
+                    if gone not in parts[name]
+                ),
             ),
         )
-        for name, run in runs.items()
+        for before, (name, run) in zip([next(iter(runs)), *runs], runs.items(), strict=False)
     )
     return Comparison(bool(every[-1].changes), every, tuple(notes), criteria=compared)
 
@@ -143,6 +158,9 @@ def _of_one_criterion(
                 f"{now.name} has far fewer items than {before.name}: {len(now.items):,} against "
                 f"{len(before.items):,}. Check that it is whole."
             )
+            if not moves and len(now.items) < _FEWEST_ITEMS:
+                said = f"It has only {len(now.items)} items, too few to show that nothing changed."
+                moves = [Change(UNCLEAR, None, "items", len(before.items), len(now.items), said)]
         if not moves:
             shared = now.panel.crowd or set(now.judges).intersection(*(run.judges for run in quiet))
             quiet = [*quiet, now] if shared else [now]
@@ -187,7 +205,8 @@ def _gone(before: Aligned, now: Aligned, new: list[str]) -> Iterator[Change]:
                 COVERAGE,
                 had,
                 0.0,
-                f"{name} is in {before.name}, and not in this run." + hint,
+                f"{name} has verdicts in {before.name}, and none in this run: it was dropped, or "
+                "all its calls failed." + hint,
             )
 
 

@@ -94,7 +94,7 @@ def _of_panel(view: View, agreement: Agreement, validity: dict[str, Validity]) -
             "SPLIT is not the panel's. Accuracy and error correlation describe those items only, "
             "raise no flags and pass no gate. Label a random audit of the other classes.",
         )
-    yield from _of_labels(view.everyone)
+    yield from of_labels(view.everyone)
     yield from _of_raters(view)
     yield from _of_size(view, agreement)
     kappa, raw = agreement.fleiss_kappa.value, agreement.raw_agreement.value
@@ -153,7 +153,7 @@ def _of_size(view: View, agreement: Agreement) -> Iterator[Caution]:
         yield Caution(Code.FEW_CLUSTERS, message)
 
 
-def _of_labels(panel: Panel) -> Iterator[Caution]:
+def of_labels(panel: Panel) -> Iterator[Caution]:
     if panel.continuous or panel.unmarked or not panel.rater_names:
         return
     k = len(panel.labels)

@@ -8,6 +8,7 @@ import numpy as np
 
 from judgecheck_core.analysis.marks import ACCURACY, Marks, marks
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.view import NEARLY_ALL
 from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.results import Interval, Unavailable, needed
 from judgecheck_core.stats.pass_rate import Z
@@ -84,11 +85,21 @@ def leader(analysis: Analysis) -> str | Unavailable:
     marked = marks(analysis)
     if isinstance(marked, Unavailable):
         return marked
-    counts = np.array([np.isfinite(column) @ marked.mass for column in marked.loss.T])
+    counts, names = marked.counts, marked.panel.rater_names
     if marked.panel.crowd or np.count_nonzero(counts) < 2:
         return _NEEDS_RIVALS
     losses = np.array([np.nan_to_num(column) @ marked.mass for column in marked.loss.T])
-    return marked.panel.rater_names[int(least_loss(losses, counts))]
+    wide = counts >= NEARLY_ALL * counts.max()
+    best = int(least_loss(losses * wide, counts * wide))
+    # One with fewer items may have had easy ones, so it must win, clearly, on those that both have.
+    for rater in np.argsort(-counts, kind="stable")[wide.sum() : np.count_nonzero(counts)]:
+        gain = np.nan_to_num(marked.of(names[best]) - marked.of(names[rater])) @ marked.mass
+        if gain > 0 and (
+            counts[rater] >= NEARLY_ALL * counts[best]
+            or held_against(marked, names[best], names[rater]).p <= LEVEL
+        ):
+            best = int(rater)
+    return names[best]
 
 
 @once
@@ -121,7 +132,9 @@ def best_rater(analysis: Analysis) -> BestRater | Unavailable:
         if clusters is None
         else np.unique(clusters, return_inverse=True)[1]
     )
-    fair = loss_of_the_pick(marked.loss, marked.mass, units, analysis.settings.seed)
+    peers = marked.counts >= NEARLY_ALL * marked.counts[marked.panel.rater_names.index(name)]
+    losses = marked.loss if peers.all() else marked.loss[:, peers]
+    fair = loss_of_the_pick(losses, marked.mass, units, analysis.settings.seed)
     luck = max(0.0, float(np.nan_to_num(fair - (seen.point or 0))))
     rivals = [
         each for each in pairs if each.p_adjusted > LEVEL or (each.difference.point or 0) <= 0

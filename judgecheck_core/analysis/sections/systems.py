@@ -1,11 +1,12 @@
 """Which system is better, as people would score them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 
 from judgecheck_core.analysis.contest import Contest, contest
+from judgecheck_core.analysis.like_for_like import like_for_like
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.arrays import Floats, figure, ratio
 from judgecheck_core.model.results import Interval, Unavailable, needed
@@ -59,6 +60,8 @@ class Difference:
     """The other."""
     difference: Interval
     """The score of `a` minus that of `b`. Its `n` counts the questions that both have."""
+    unlike: bool = False
+    """Whether the gap differs on the questions and judges that both have. Then it is widened."""
 
 
 @dataclass(frozen=True)
@@ -177,10 +180,20 @@ def _differences(held: Contest, order: list[int]) -> tuple[Difference, ...]:
         shared.tolist(),
         held.scale[1] - held.scale[0],
     )
+    span, moves = held.scale[1] - held.scale[0], like_for_like(held)[first, second].tolist()
+    # Truth puts two systems on one scale, even where no judge has rated both.
+    moves = moves if held.uncorrected else np.nan_to_num(moves).tolist()
     return tuple(
-        Difference(names[a], names[b], each)
-        for a, b, each in zip(first, second, intervals, strict=True)
+        Difference(names[a], names[b], _widened(each, move * span, span), bool(move))
+        for a, b, each, move in zip(first, second, intervals, moves, strict=True)
     )
+
+
+def _widened(gap: Interval, move: float, span: float) -> Interval:
+    if not move or gap.low is None or gap.high is None:
+        return gap
+    down, up = (-2 * span, 2 * span) if np.isnan(move) else (min(move, 0), max(move, 0))
+    return replace(gap, low=max(gap.low + down, -span), high=min(gap.high + up, span))
 
 
 def _judge_bias(held: Contest, order: list[int]) -> dict[str, dict[str, Interval]]:

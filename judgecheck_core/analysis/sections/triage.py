@@ -19,7 +19,7 @@ from judgecheck_core.analysis.sections.pairs import (
 )
 from judgecheck_core.analysis.sections.validity import Validity, validity
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View
+from judgecheck_core.analysis.view import NEARLY_ALL, NEEDS_THRESHOLD, View
 from judgecheck_core.model.arrays import MISSING, ROUNDING, Ints
 from judgecheck_core.model.panel import CODE_REVIEW_LABELS, Panel
 from judgecheck_core.model.results import Interval, Unavailable, available, needed
@@ -127,7 +127,7 @@ def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
     trusted = measured if view.representative else {}
     leading = available(leading_validity(analysis)) if trusted else None
     ranked = sorted(panel.rater_names, key=lambda name: _preference(name, view, leading or {}))
-    keepers = _keepers(ranked, partners, min(FEWEST_IN_COMMON, len(panel.items)))
+    keepers = _keepers(ranked, partners, view.answered, min(FEWEST_IN_COMMON, len(panel.items)))
     found = {}
     for name, codes in zip(panel.rater_names, panel.grid.T, strict=True):
         given, on_split = _distribution(codes, panel), _distribution(codes[split], panel)
@@ -171,15 +171,24 @@ def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
 
 
 def _keepers(
-    ranked: list[str], partners: dict[str, list[tuple[str, PairKappa]]], fewest: int
+    ranked: list[str],
+    partners: dict[str, list[tuple[str, PairKappa]]],
+    answered: dict[str, float],
+    fewest: int,
 ) -> dict[str, str]:
-    """From the best down, each rater without a keeper keeps its near copies that have none."""
+    """From the best down, each rater without a keeper keeps its near copies that have none.
+
+    It cannot stand in for one that answers many more items.
+    """
     keepers: dict[str, str] = {}
     for name in ranked:
         twins = [
             other
             for other, pair in partners[name]
-            if pair.n >= fewest and _redundant(pair) and other not in keepers
+            if pair.n >= fewest
+            and _redundant(pair)
+            and other not in keepers
+            and answered[name] >= NEARLY_ALL * answered[other]
         ]
         if twins and name not in keepers:
             keepers |= dict.fromkeys([name, *twins], name)

@@ -56,12 +56,11 @@ def best_sentence(analysis: Analysis) -> str:
 
 def best_points(analysis: Analysis) -> list[str]:
     best = needed(best_rater(analysis))
-    beaten = [each.a for each in needed(head_to_head(analysis))[::-1] if each.a not in best.rivals]
-    points = (
-        [f"It clearly beats {listed(beaten) if best.rivals else 'every other rater'}."]
-        if beaten
-        else []
-    )
+    met = [each.a for each in needed(head_to_head(analysis))[::-1]]
+    beaten = [name for name in met if name not in best.rivals]
+    unmet = [n for n in needed(marks(analysis)).panel.rater_names if n not in (best.name, *met)]
+    whom = listed(beaten) if best.rivals or unmet else "every other rater"
+    points = [f"It clearly beats {whom}."] * bool(beaten)
     if best.rivals:
         points.append(f"It cannot yet be told from {listed(best.rivals)}.")
     if telling := best.labels_to_tell:
@@ -70,7 +69,9 @@ def best_points(analysis: Analysis) -> list[str]:
             f" If the gap stays, about {count(telling[easiest], 'more labelled item')} "
             f"would tell it from {easiest}."
         )
-    if not analysis.view.representative:
+    if unmet:
+        points.append(f"It shares no labelled item with {listed(unmet)}.")
+    if not analysis.view.fair:
         points.append("The items with truth are not a fair sample, so this holds for them alone.")
     return points
 

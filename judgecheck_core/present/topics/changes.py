@@ -21,6 +21,7 @@ METHOD = (
     "At most 1 quiet run in 20 raises an alarm. After a change that you meant, leave out "
     "the runs before it."
 )
+_MOST_COLUMNS = 8
 _OF_EACH_JUDGE: dict[str, Callable[[RunRater], Interval | None]] = {
     "Each judge": lambda rater: rater.score,
     "Coverage": lambda rater: rater.coverage,
@@ -178,6 +179,23 @@ def run_table(compared: Comparison) -> pd.DataFrame:
     return table([row(run) for run in compared.runs], [measure, "By the truth"] if share else [])
 
 
+def _judge_table(
+    compared: Comparison, lines: dict[str, dict[str, Interval]], shares: bool
+) -> pd.DataFrame:
+    """A column for each judge or, where they are many, for the first run and the latest."""
+    runs = [run.name for run in compared.runs]
+    cells = {(judge, run): each.point for judge, own in lines.items() for run, each in own.items()}
+    corner, rows, columns = "Run", runs, list(lines)
+    if len(lines) > _MOST_COLUMNS:
+        corner, rows, columns = "Judge", columns, [runs[0], *runs[1:][1 - _MOST_COLUMNS :]]
+        cells = {(run, judge): point for (judge, run), point in cells.items()}
+    # The space keeps a judge named Run from the first column.
+    return table(
+        [{corner: row} | {f"{each} ": cells.get((each, row)) for each in columns} for row in rows],
+        [f"{each} " for each in columns] * shares,
+    )
+
+
 def _evidence(compared: Comparison, of: str) -> Iterator[Block]:
     points = [
         f"{run.name}: " + each.message
@@ -195,22 +213,8 @@ def _evidence(compared: Comparison, of: str) -> Iterator[Block]:
     for name in chart_names(compared):
         if name != "The panel":
             lines = _lines(compared, name)
-            rows = [
-                {"Run": run.name}
-                | {
-                    f"{line} ": own[run.name].point if run.name in own else None
-                    for line, own in lines.items()
-                }
-                for run in compared.runs
-            ]
-            shares = name != "Agreement" and (
-                name != "Each judge" or compared.measure != MEAN_SCORE
-            )
-            frames = (
-                {"": table(rows, [f"{line} " for line in lines] * shares)}
-                if name != "Agreement" and len(lines) <= 8
-                else {}
-            )
+            shares = name != "Each judge" or compared.measure != MEAN_SCORE
+            frames = {"": _judge_table(compared, lines, shares)} if name != "Agreement" else {}
             spread = {each.point for own in lines.values() for each in own.values()}
             if name != "Coverage" or len(spread) > 1:
                 lead = "Krippendorff's alpha, as in the table of runs." * (name == "Agreement")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from judgecheck_core.analysis.changes.within import runs_within
-from judgecheck_core.analysis.choice import Choice, choice
+from judgecheck_core.analysis.choice import LEAST_COVERAGE, Choice, choice
 from judgecheck_core.analysis.leading import (
     leading_intervals,
     leading_validity,
@@ -58,7 +58,16 @@ def _of_the_systems(analysis: Analysis, ranked: Systems, on_the_judges: str) -> 
     headline, *rest = systems_lead(ranked)
     if not (clear := leads_clearly(ranked)):
         headline += " The winner is not settled."
-    points = tuple(filter(None, (" ".join(rest), *systems_points(ranked)[:2], on_the_judges)))
+    points = tuple(
+        filter(
+            None,
+            (
+                " ".join(rest),
+                *systems_points(ranked)[: 2 + any(each.unlike for each in ranked.differences)],
+                on_the_judges,
+            ),
+        )
+    )
     chart = partial(ranking_chart, analysis, MOST_SHOWN)
     return Block(
         TITLE,
@@ -98,6 +107,11 @@ def _of_the_judges(analysis: Analysis) -> Verdict:
             f"{chosen.judge} scored {percent(seen)}, but picking the best involves luck, "
             f"so expect {fair}.",
         )
+    if (answered := analysis.view.answered[chosen.judge]) < LEAST_COVERAGE:
+        findings.insert(
+            0,
+            f"The best judge, {chosen.judge}, answers only {percent(answered)} of the items.",
+        )
     if chosen.alone:
         weak = any(each.rater == chosen.judge for each in available(weak_spots(analysis)) or ())
         findings = [
@@ -134,7 +148,8 @@ def _advice(analysis: Analysis, chosen: Choice, trust: Tone) -> tuple[Tone, str]
         )
     tone = judge_headline(analysis, chosen.judge)[0]
     accurate = not chosen.scaled and (used.point or 0) >= ACCURATE_FROM
-    if tone == "bad" and (chosen.alone or not accurate):
+    follows = chosen.kappa_of_the_vote >= POOR_BELOW
+    if tone == "bad" and (chosen.alone or not (accurate or follows)):
         who = f"Even the best, {judge}," if chosen.alone else f"Their {panel}"
         return "bad", f"Do not rely on these judges. {who} is {figures}"
     if not chosen.alone:

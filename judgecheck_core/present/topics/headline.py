@@ -132,11 +132,12 @@ def _of_scores(analysis: Analysis) -> Iterator[Figure]:
 def _against_truth(analysis: Analysis) -> Iterator[Figure]:
     if analysis.view.mismatched or mark_misleads(analysis):
         return
+    view = analysis.view
     chosen, lone, accuracy = choice(analysis), lone_judge(analysis), accuracy_name(analysis)
     figures = [
         *_figure(
             accuracy if lone else f"Majority's {accuracy.lower()}",
-            leading_majority_accuracy(analysis),
+            leading_majority_accuracy(analysis) if view.fair else None,
             True,
             "How often it gives the true label.",
         )
@@ -163,7 +164,7 @@ def _against_truth(analysis: Analysis) -> Iterator[Figure]:
     yield from figures
     yield from _figure(
         "True pass rate",
-        leading_pass_rate(analysis),
+        leading_pass_rate(analysis) if view.fair or view.sampled_by_class else None,
         True,
         "The share of items that pass, corrected for the judges' errors.",
     )

@@ -9,6 +9,7 @@ from judgecheck_core.analysis.leading import (
 from judgecheck_core.analysis.marks import ACCURACY, marks
 from judgecheck_core.analysis.sections.pass_rate import pass_rates
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.view import NEARLY_ALL
 from judgecheck_core.model.results import available, needed
 from judgecheck_core.present.blocks import Tone
 from judgecheck_core.present.formats import number, percent, span
@@ -33,18 +34,28 @@ def judge_headline(analysis: Analysis, name: str) -> tuple[Tone, str]:
     valid = needed(leading_validity(analysis))[name]
     kappa, accuracy, sure = valid.kappa or 0, valid.accuracy or 0, valid.n >= _FEWEST_TO_BE_SURE
     said = f"it is right on {percent(accuracy)} of items"
-    if needed(marks(analysis)).measure != ACCURACY:
+    view, scaled = analysis.view, needed(marks(analysis)).measure != ACCURACY
+    if scaled:
         kappa = valid.quadratic_kappa or 0
         said = f"its scores follow the truth with a kappa of {number(kappa)}, where 1 is perfect"
-    elif accuracy < ACCURATE_FROM:
+    if not view.fair:
+        return "mixed", f"Label a random sample first: the truth for {name} is not a fair one."
+    if view.answered[name] < NEARLY_ALL:
+        said = (
+            f"it answers only {percent(view.answered[name])} of the items, and on those "
+            + said.removesuffix(" of items")
+        )
         kappa = min(kappa, POOR_BELOW)
-    elif kappa < POOR_BELOW:
+    if not scaled and accuracy < ACCURATE_FROM:
+        kappa = min(kappa, POOR_BELOW)
+    elif not scaled and kappa < POOR_BELOW:
+        totals = [sum(given.values()) for given in valid.confusion.values()]
         return (
             "mixed",
-            f"Use {name} with care: {said}, but always giving the commonest label would do "
-            "about as well.",
+            f"Use {name} with care: {said}, but always giving the commonest label would be "
+            f"right on {percent(max(totals) / sum(totals))}.",
         )
-    else:
+    elif not scaled:
         sure &= (leading_intervals(analysis)[name].accuracy.low or 0) >= ACCURATE_FROM
     if kappa < POOR_BELOW:
         return "bad", f"Do not rely on {name}: {said}."

@@ -67,7 +67,7 @@ def next_steps(analysis: Analysis) -> list[Step]:
         steps.append(Step("Load", "Give each judge a pass mark, to turn its scores into votes."))
     elif counts is None:
         steps.append(Step("Load", "Set a pass mark, to turn the scores into votes."))
-    elif not view.representative:
+    elif not view.fair:
         steps.append(Step("Review", "Label a random audit, so that the truth is a fair sample."))
     elif isinstance(validity(analysis), Unavailable) and view.people and view.judges:
         steps.append(Step("People and bias", "See how each judge compares with the people."))

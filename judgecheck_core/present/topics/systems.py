@@ -60,6 +60,12 @@ def systems_lead(ranked: Systems) -> list[str]:
 def systems_points(ranked: Systems) -> list[str]:
     leaders, points = set(_leaders(ranked)), []
     favourite = max(ranked.ranking, key=lambda each: -1e300 if each.judged is None else each.judged)
+    if unlike := [f"{each.a} against {each.b}" for each in ranked.differences if each.unlike]:
+        points.append(
+            "The systems did not all have the same questions and judges, which changes the gap "
+            f"of {listed(unlike, 2)}. The difference's interval allows for that, and the scores "
+            "do not."
+        )
     if ranked.uncorrected:
         points.append(
             "This ranking is not corrected for the judges' errors, since "
@@ -90,7 +96,7 @@ def systems_points(ranked: Systems) -> list[str]:
             f"No item of {listed(bare)} has truth, so that correction is borrowed from the others."
         )
     sizes = {each.n for each in ranked.ranking}
-    if ranked.measure != "win rate" and min(sizes) < 0.9 * max(sizes):
+    if ranked.measure != "win rate" and not unlike and min(sizes) < 0.9 * max(sizes):
         points.append(
             "The systems were judged on different numbers of items, so some may have had "
             "easier ones."

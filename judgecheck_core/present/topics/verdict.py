@@ -73,8 +73,9 @@ def accuracy_sentence(analysis: Analysis) -> str | None:
     exactly = (
         " exactly" if analysis.settings.ordered and analysis.settings.threshold is None else ""
     )
+    items = "items" if analysis.view.fair else "the labelled items, which are not a fair sample"
     return (
-        f"{who} matches the truth{exactly} on {percent(right.point)} of items (95%: "
+        f"{who} matches the truth{exactly} on {percent(right.point)} of {items} (95%: "
         f"{span(right, share=True)})."
     )
 
@@ -118,7 +119,7 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
     unsound = alpha.n < 5 or any(w.code in UNSOUND for w in warnings(analysis))
     # On a scale, an exact match is too harsh a test.
     exact = not analysis.settings.ordered or analysis.settings.threshold is not None
-    right = leading_majority_accuracy(analysis) if exact else None
+    right = leading_majority_accuracy(analysis) if exact and analysis.view.fair else None
     if not unsound and alpha.point is None and right and (right.high or 1) < ACCURATE_FROM:
         return "bad", "Do not rely on this panel: its raters give every item the same label."
     if unsound or alpha.point is None:
@@ -147,7 +148,7 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
     if alpha.point < POOR_BELOW:
         return "bad", "Do not rely on this panel yet: its raters disagree too often."
     triaged = available(triage(analysis)) or {}
-    valid = available(validity(analysis)) if analysis.view.representative else None
+    valid = available(validity(analysis)) if analysis.view.fair else None
     if valid and all(t.has(Trait.LOW_ACCURACY) for t in triaged.values()):
         return "bad", "Do not rely on this panel: its raters agree, but not with the truth."
     worth = available(independence(analysis))

@@ -11,6 +11,7 @@ from judgecheck_core.model.arrays import MISSING, Bools, Ints, tally
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.verdict_words import PASSES
 from judgecheck_core.readers.assembly import duplicates, scales
 from judgecheck_core.readers.assembly.failures import agreed_failures, failed_rows, without_failures
 from judgecheck_core.readers.assembly.gathered import Gathered, with_columns
@@ -26,7 +27,7 @@ from judgecheck_core.readers.doubts.files import id_doubts
 from judgecheck_core.readers.doubts.labels import label_doubts, merged_codes
 from judgecheck_core.readers.doubts.scores import score_doubts
 from judgecheck_core.readers.log import some, where
-from judgecheck_core.readers.names import ORDERS, PASSES, PEOPLE, plain
+from judgecheck_core.readers.names import ORDERS, PEOPLE, plain
 from judgecheck_core.readers.spelling import (
     AMBIGUOUS_NUMBER,
     NO_VERDICT,

@@ -13,9 +13,9 @@ from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import CODE_REVIEW_LABELS, PAIRWISE_LABELS, THRESHOLD_LABELS
 from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.verdict_words import PASSES, USUALLY_POSITIVE
 from judgecheck_core.readers.assembly.failures import failed_labels
 from judgecheck_core.readers.log import some
-from judgecheck_core.readers.names import PASSES
 from judgecheck_core.readers.replies import out_of
 from judgecheck_core.readers.spelling import (
     DASHES,
@@ -29,7 +29,6 @@ from judgecheck_core.readers.spelling import (
 )
 
 OUTSIDE = -2
-_USUALLY_POSITIVE = ("tp", "pass", "passed", "true", "yes", "correct", "accept", "relevant")
 _CODE_REVIEW = {label_key(label): label for label in CODE_REVIEW_LABELS}
 # With more points than these, scores are measurements rather than votes.
 _MOST_FRACTIONS, _MOST_WHOLE_NUMBERS = 11, 21
@@ -227,7 +226,7 @@ def _ordered(
         points.sort(key=scores.__getitem__)
         values = [scores[key] for key in points]
     elif declared or (len(points) <= 2 and not scores):
-        points.sort(key=lambda key: not declared and key in _USUALLY_POSITIVE)
+        points.sort(key=lambda key: not declared and key in USUALLY_POSITIVE)
         values = [float(place) for place in range(1, len(points) + 1)]
     else:
         words = some(names[key] for key in points if key not in scores)
@@ -257,4 +256,4 @@ def _positive(names: dict[str, str], settings: Settings) -> str | None:
     for pair in (("0", "1"), ("i", "c")):
         if set(names) == set(pair):
             return names[pair[1]]
-    return next((names[key] for key in _USUALLY_POSITIVE if key in names), None)
+    return next((names[key] for key in USUALLY_POSITIVE if key in names), None)

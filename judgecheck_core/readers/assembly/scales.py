@@ -11,8 +11,8 @@ from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import THRESHOLD_LABELS, Panel, Truth
 from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.verdict_words import PASSES
 from judgecheck_core.readers.assembly.labels import LabelSet, are_measurements
-from judgecheck_core.readers.names import PASSES
 from judgecheck_core.readers.spelling import NO_VERDICT, item_ids, label_key, number
 
 # Fewer numbers than this, beside a truth of 0 and 1, are as likely to name classes.

@@ -6,10 +6,11 @@ from judgecheck_core.model import limits
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.plan import Role
+from judgecheck_core.model.verdict_words import PASSES
 from judgecheck_core.readers.assembly.labels import are_measurements
 from judgecheck_core.readers.layouts.columns import Columns, Vocabulary, is_free_text
 from judgecheck_core.readers.log import some
-from judgecheck_core.readers.names import DESCRIPTIVE, NAMES, PASSES, RATER_LIKE, plain
+from judgecheck_core.readers.names import DESCRIPTIVE, NAMES, RATER_LIKE, plain
 
 _OF_A_RATER: tuple[Role, ...] = ("confidence", "reasoning", "error", "status")
 _ANNEX_ROLES = {word: role for role in _OF_A_RATER for word in NAMES[role]}

@@ -28,6 +28,7 @@ def truth_check_part(analysis: Analysis) -> None:
     panel, project = needed(marks(analysis)).panel, state.opened().project
     rulings = standing_rulings(project, state.uploaded_criterion()) if project else {}
     rows = rows[~panel.items[rows].isin(rulings)]
+    projects.offer_existing_review()
     widgets.lead(contradiction_sentence(len(rows)))
     listing = side_by_side(panel, rows, panel.rater_names[:_VOTES_IN_THE_TABLE])
     item = item_list.show(listing, "contradicted-truth", opened=True)
