@@ -1,12 +1,13 @@
 """Whether two systems' gap comes from their having had other questions, or other judges."""
 
+from statistics import NormalDist
+
 import numpy as np
 
 from judgecheck_core.analysis.contest import Contest
 from judgecheck_core.model.arrays import Floats, compress, ratio
-from judgecheck_core.stats.pass_rate import Z
 
-_FEWEST_SHARED, _NEGLIGIBLE = 5, 0.01
+_FEWEST_SHARED, _NEGLIGIBLE, _BY_CHANCE = 5, 0.01, 0.05
 
 
 def like_for_like(held: Contest) -> Floats:
@@ -33,12 +34,24 @@ def like_for_like(held: Contest) -> Floats:
         )
         return np.asarray(laid @ laid[1].T, dtype=float)
 
-    sums, counts = np.sum([on_shared(column) for column in columns], axis=0)
+    each_judge = np.array([on_shared(column) for column in columns])
+    sums, counts = each_judge.sum(axis=0)
     shared, known = on_shared(values)[1], np.isfinite(values)
     overall = ratio(*(np.bincount(systems, each, size) for each in (np.nan_to_num(values), known)))
     moves = ratio(sums, counts) - overall[:, None]
     moves -= moves.T
-    doubt = np.maximum(ratio(np.ones(shared.shape), shared) - 1 / np.maximum(items, 1), 0)
-    chance = Z * np.sqrt(np.nanvar(values) * (doubt + doubt.T))
+
+    def doubt(kept: Floats) -> Floats:
+        """The variance, in units of one value's, of a mean of so many of a system's items."""
+        return np.maximum(1 / np.maximum(kept, 1) - 1 / np.maximum(items, 1)[:, None], 0)
+
+    # Whole questions may be missing by chance, and so may single verdicts.
+    parts = each_judge[:, 1] / np.maximum(counts, 1)
+    variance = np.maximum(
+        np.nanvar(values) * doubt(shared),
+        np.nanvar(columns) * (parts**2 * doubt(each_judge[:, 1])).sum(axis=0),
+    )
+    bar = NormalDist().inv_cdf(1 - _BY_CHANCE / (size * (size - 1)))
+    chance = bar * np.sqrt(variance + variance.T)
     slight = (shared < _FEWEST_SHARED) | (np.abs(moves) <= np.maximum(chance, _NEGLIGIBLE))
     return np.where(slight, 0, moves)

@@ -8,7 +8,11 @@ from pytest import approx
 from benchmarks.changes import Design, study
 from judgecheck_core import InputError, Interval, build_report, compare_runs, load_panel
 from judgecheck_core.present.formats import signed, span
-from judgecheck_core.present.topics.changes import change_headline, change_points
+from judgecheck_core.present.topics.changes import (
+    change_headline,
+    change_points,
+    comparison_outline,
+)
 from tests.helpers.paths import SAMPLES
 
 RNG = np.random.default_rng(0)
@@ -281,6 +285,9 @@ def test_all_passing_and_then_all_failing_is_a_change_and_a_short_run_is_noted()
         (["01/2026", "12/2025"], ["12/2025", "01/2026"]),
         (["Dec 28", "Jan 04"], ["Dec 28", "Jan 04"]),
         (["week 51", "week 52", "week 1"], ["week 51", "week 52", "week 1"]),
+        (["week 1", "week 51", "week 2", "week 52"], ["week 51", "week 52", "week 1", "week 2"]),
+        (["51", "52", "1", "2"], ["51", "52", "1", "2"]),
+        (["candidate", "baseline"], ["baseline", "candidate"]),
         (["25.01.26", "31.12.25"], ["2025-12-31", "2026-01-25"]),
         (["1767312000", "1767225600"], ["2026-01-01", "2026-01-02"]),
         (
@@ -300,3 +307,82 @@ def test_the_date_of_labelling_is_no_run():
     assert [
         run.true_score.point for run in compare_runs(rows, truth=truth, draws=20).runs
     ] == approx([TRUTH[::2].mean(), TRUTH[1::2].mean()])
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [("run9", "run11"), ("before", "after"), ("run-25-01-2026", "run-01-02-2026")],
+)
+def test_files_in_the_shells_order_are_put_in_the_order_of_time(cli, write, earlier, later):
+    files = [
+        write(f"{name}.csv", each.to_csv(index=False))
+        for name, each in ((later, failing(RUN, JUDGES)), (earlier, RUN))
+    ]
+    ran = cli("compare", *files, "--json").json
+    (change,) = ran["runs"][1]["changes"]
+    assert (ran["runs"][1]["name"], change["after"] < change["before"]) == (later, True)
+    assert "alphabetical order" in ran["notes"][0]
+
+
+def test_a_job_that_ends_after_midnight_is_one_run():
+    def job(frame, start):
+        return frame.assign(timestamp=pd.date_range(start, periods=300, freq="10s").astype(str))
+
+    rows = pd.concat([job(RUN, "2026-01-01 23:11"), job(failing(RUN, JUDGES), "2026-01-08 23:11")])
+    compared = compare_runs(rows, run_key="timestamp", draws=20)
+    assert [(run.name, run.items) for run in compared.runs] == [
+        ("2026-01-01", 300),
+        ("2026-01-08", 300),
+    ]
+    assert compared.changed
+
+
+def test_scores_that_fall_with_the_truth_blame_no_judge():
+    level = np.random.default_rng(1).integers(3, 5, 300)
+    noise = np.random.default_rng(2).integers(-1, 2, (3, 300))
+    runs = (
+        RUN.assign(gold=level - fall, **dict(zip(JUDGES, level - fall + noise, strict=True)))
+        for fall in (0, 1)
+    )
+    assert causes(*runs, scale="ordinal", draws=20) == [("outputs", None, "mean score")]
+
+
+@pytest.mark.parametrize("respelt", [["judge-a"], JUDGES])
+def test_another_spelling_within_a_run_is_no_change(respelt):
+    before = RUN.assign(gold=GOLD)
+    after = before.assign(**before[respelt].replace({"pass": "yes", "fail": "no"}))
+    compared = compare_runs([before, after], draws=20)
+    assert not compared.changed
+    assert compared.notes[0] == "run 2: its labels fail, no, pass, yes are read as fail, pass."
+    assert compared.runs[1].raters["judge-a"].accuracy.point == approx(
+        (RUN["judge-a"] == GOLD).mean()
+    )
+
+
+def test_a_criterion_that_vanishes_is_a_change():
+    both = pd.concat([RUN.assign(criterion="facts"), RUN.assign(criterion="tone")])
+    (change,) = compare_runs([both, both[:300]], draws=20).runs[1].changes
+    assert (change.criterion, change.cause, change.figure) == ("tone", "unclear", "coverage")
+
+
+def test_a_run_that_broke_off_does_not_pass_as_quiet():
+    assert causes(RUN, RUN[:5], draws=20) == [("unclear", None, "items")]
+
+
+def test_one_steady_judge_does_not_convict_the_others():
+    # Two judges see that the outputs got worse. The third passes as many as ever, at random.
+    def run(number, rate):
+        return week(number, [0.95, 0.95, 0.5], rate)
+
+    assert "judge" not in {each[0] for each in causes(run(1, 0.8), run(2, 0.3), draws=20)}
+
+
+def test_many_judges_keep_their_table():
+    compared = compare_runs([week(n, [0.9] * 9, items=60) for n in (1, 2)], draws=20)
+    (frame,) = (
+        frame
+        for block in comparison_outline(compared).evidence
+        if block.title == "Each judge"
+        for frame in block.tables.values()
+    )
+    assert frame["Judge"].tolist() == [f"judge-{n}" for n in range(9)]

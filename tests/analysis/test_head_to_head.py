@@ -92,6 +92,7 @@ def test_long_texts_and_numeric_bands_are_searched_and_echoes_left_out():
     assert spots(wrong, tokens=n, topic=np.where(n >= 170, "Law", "maths"))() == [
         ("tokens", "200 to 299")
     ]
+    assert spots(wrong, tokens=[f"{10 * each:,}" for each in n])() == [("tokens", "2,000 to 2,990")]
 
 
 def test_a_few_hard_clusters_are_no_weak_spot():

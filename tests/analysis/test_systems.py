@@ -100,3 +100,60 @@ def test_three_wins_to_none_is_no_clear_lead_and_eight_are():
 
 def test_equal_scores_share_the_lead():
     assert "a and b share the lead" in report_html(two_systems(15, 15))
+
+
+def equals(**raters):
+    """Two equal systems: both pass the first 100 of 200 questions. Each rater changes that."""
+    rows = pd.DataFrame(
+        [(n, system) for n in range(200) for system in "ab"], columns=["question_id", "system"]
+    )
+    truth = pd.Series(np.where(rows["question_id"] < 100, "pass", "fail"))
+    return rows.assign(**{name: rate(rows, truth) for name, rate in raters.items()})
+
+
+def honest(rows, truth):
+    return truth
+
+
+def blank_where_a_fails(rows, truth):
+    return truth.mask((rows["system"] == "a") & (rows["question_id"] >= 120))
+
+
+def lenient_and_only_for_a(rows, truth):
+    return pd.Series("pass", rows.index).where(rows["system"] == "a")
+
+
+@pytest.mark.parametrize(
+    "raters",
+    [
+        {"judge_1": blank_where_a_fails, "judge_2": blank_where_a_fails},
+        {"judge_1": honest, "judge_2": lenient_and_only_for_a},
+    ],
+)
+def test_easier_questions_or_a_kinder_judge_make_no_winner(raters):
+    report = build_report(load_panel(equals(**raters)), candidate="a", against="b")
+    (gap,) = report.systems.differences
+    assert (gap.unlike, gap.difference.point > 0.2, gap.difference.holds(0)) == (True, True, True)
+    assert "They were not judged alike" in report.gate.failures[0]
+    assert "did not all have the same questions and judges" in report_html(report)
+
+
+def test_verdicts_missing_at_random_leave_the_difference_alone():
+    rng = np.random.default_rng(0)
+    gaps = {name: FRAME[name].mask(rng.random(1200) < 0.2) for name in ("judge-0", "judge-1")}
+    report = build_report(load_panel(FRAME.drop(columns="gold").assign(**gaps)))
+    assert not any(each.unlike for each in report.systems.differences)
+
+
+def test_an_abstention_is_no_failure_of_the_system():
+    def unsure_of_b(rows, truth):
+        return truth.mask((rows["system"] == "b") & (rows["question_id"] % 2 == 0), "unsure")
+
+    panel = load_panel(equals(judge_1=unsure_of_b, judge_2=unsure_of_b), abstain="unsure")
+    assert [each.judged for each in build_report(panel).systems.ranking] == approx([0.5, 0.5])
+
+
+def test_the_system_that_fails_most_does_not_lead_when_failures_are_sought():
+    ranked = by_name(build_report(load_panel(FRAME, positive_label="fail")))
+    assert list(ranked) == ["s1", "s0", "s2"]
+    assert ranked["s1"].corrected.point == approx(TRUE["s1"])

@@ -1,7 +1,7 @@
 """The Changes page, and the parts of Raters that improve one judge."""
 
 from judgecheck_core.ui import options
-from tests.analysis.test_changes import GOLD, RUN
+from tests.analysis.test_changes import GOLD, JUDGES, RUN, failing
 from tests.helpers.app import button, control, healthy, shown, start, visit
 
 
@@ -36,6 +36,7 @@ def test_a_ruling_on_the_truth_is_used_and_can_be_taken_back():
     (project,) = options.workspace().projects()
     assert project.corrections("") == {first["Item"]: (first["Truth"], first["v1-plain"])}
     assert first["Item"] not in app.dataframe[0].value["Item"].tolist()
+    assert project.review_counts() == (1, 0)
     app.session_state["acted"] = 0
     healthy(button(app, "Take it back").click().run())
     assert app.dataframe[0].value["Item"].iloc[0] == first["Item"]
@@ -53,3 +54,21 @@ def test_a_ruling_on_a_column_of_truth_is_used(monkeypatch, write):
     right = (wrong["judge-a"] == wrong["gold"]).sum() + 1
     accuracy = app.dataframe[0].value.set_index("Rater")["Accuracy"]["judge-a"]
     assert accuracy == round(100 * right / 300, 1)
+
+
+def upload(app, **frames):
+    files = [
+        (f"{n}.csv", each.to_csv(index=False).encode(), "text/csv") for n, each in frames.items()
+    ]
+    return healthy(app.file_uploader[0].set_value(files).run())
+
+
+def test_before_comes_before_after():
+    app = upload(visit(start(), "Changes"), after=failing(RUN, JUDGES), before=RUN)
+    assert control(app, "runs").value == ["file:before.csv", "file:after.csv"]
+
+
+def test_a_second_file_of_the_same_name_is_a_second_run():
+    app = upload(upload(visit(start(), "Changes"), results=RUN), results=failing(RUN, JUDGES))
+    assert "In results.csv (2), the outputs changed." in shown(app)
+    assert len(control(upload(app, results=RUN), "runs").value) == 2

@@ -78,7 +78,9 @@ def assemble(
     if not scale.continuous:
         limits.refuse_over(limits.GRID_CELLS, len(items) * len(scale.labels), "items × labels")
     rows, truth = _coded(rows, said, scale, gathered), _coded(truth, true, scale, gathered)
-    if len(truth) and len(rows) and not scale.continuous:
+    # A comparison of runs reads yes and no as pass and fail, and says so.
+    respelt = gathered.one_run and {label_key(each) for each in scale.labels} <= PASSES.keys()
+    if len(truth) and len(rows) and not scale.continuous and not respelt:
         _require_shared_labels(counts, _spellings(true), scale)
 
     rows = rows.assign(swapped=_swapped(rows, gathered))
@@ -118,7 +120,7 @@ def assemble(
 
     # Labels on another scale are also nobody else's, and one doubt is enough.
     if not of_scores:
-        gathered.doubts += label_doubts(panel, file_of)
+        gathered.doubts += label_doubts(panel.in_one_spelling() if respelt else panel, file_of)
     gathered.doubts += of_scores
     if apart:
         return scales.cut_apart(panel)
