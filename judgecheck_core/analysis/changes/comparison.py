@@ -38,11 +38,12 @@ _WOULD_SETTLE = (
     "To settle the cause, judge some earlier outputs again and include their text, or label more "
     "items of both runs."
 )
+_EITHER = "Either it was changed, or it treats these outputs differently."
 _EVIDENCE = {
     Sign.BLANKS: "Look for failed calls.",
     Sign.SAME_TEXT: "That is on items whose text is the same.",
-    Sign.AGAINST_TRUTH: "The truth does not explain that.",
-    Sign.AGAINST_OTHERS: "The other judges do not explain that.",
+    Sign.AGAINST_TRUTH: f"The truth does not explain that. {_EITHER}",
+    Sign.AGAINST_OTHERS: f"The other judges do not explain that. {_EITHER}",
     Sign.TOGETHER: "The judges moved together.",
     Sign.WITH_TRUTH: "The truth shows it.",
     Sign.NEW_TEXT_ONLY: "The judge held still on the items whose text is the same.",

@@ -23,6 +23,7 @@ from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import count, listed, number, percent, span, table
+from judgecheck_core.present.topics.raters import accuracy_name
 from judgecheck_core.stats.consensus import SPLIT
 
 # The JSON keeps the textbook's words, whose "fair" sounds like praise.
@@ -164,7 +165,8 @@ def side_by_side(parts: Mapping[str, Analysis], heading: str) -> pd.DataFrame:
     positives = {part.view.votes.positive for part in parts.values() if part.view.votes} - {None}
     passing = f"Majority says {positives.pop()}" if len(positives) == 1 else "Majority is positive"
     alone = all(len(part.view.panel.rater_names) == 1 for part in parts.values())
-    accuracy = "Accuracy" if alone else "Majority's accuracy"
+    measure = accuracy_name(*parts.values())
+    accuracy = measure if alone else f"Majority's {measure.lower()}"
     for name, part in parts.items():
         counts = available(class_counts(part))
         gated, alpha = gated_coefficients(part), alpha_interval(part)
@@ -179,7 +181,7 @@ def side_by_side(parts: Mapping[str, Analysis], heading: str) -> pd.DataFrame:
                 "SPLIT": counts["SPLIT"] if counts else None,
                 passing: positive_share(part.view),
                 accuracy: right.point if right else None,
-                "Accuracy, 95%": span(right, share=True),
+                f"{measure}, 95%": span(right, share=True),
             }
         )
     return table(rows, [passing, accuracy])

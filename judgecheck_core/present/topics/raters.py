@@ -33,9 +33,9 @@ def worst_first(analysis: Analysis) -> dict[str, Triage]:
     return {each.rater: each for each in sorted(needed(triage(analysis)).values(), key=urgency)}
 
 
-def accuracy_name(analysis: Analysis) -> str:
-    votes = analysis.view.votes
-    return "Exact match" if votes and votes.values is not None else "Accuracy"
+def accuracy_name(*analyses: Analysis) -> str:
+    votes = [each.view.votes for each in analyses]
+    return "Exact match" if any(each and each.values is not None for each in votes) else "Accuracy"
 
 
 def kappa_with_others(analysis: Analysis) -> dict[str, dict[str, float]]:
@@ -174,7 +174,8 @@ def _by_accuracy(analysis: Analysis) -> dict[str, Interval]:
 def accuracy_chart(analysis: Analysis) -> Drawing | None:
     if not needed(validity(analysis)):
         return None
-    return charts.forest(_by_accuracy(analysis), "Accuracy, with its 95% interval", share=True)
+    title = f"{accuracy_name(analysis)}, with its 95% interval"
+    return charts.forest(_by_accuracy(analysis), title, share=True)
 
 
 def label_chart(analysis: Analysis) -> Drawing:
