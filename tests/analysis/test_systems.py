@@ -134,6 +134,7 @@ def test_easier_questions_or_a_kinder_judge_make_no_winner(raters):
     report = build_report(load_panel(equals(**raters)), candidate="a", against="b")
     (gap,) = report.systems.differences
     assert (gap.unlike, gap.difference.point > 0.2, gap.difference.holds(0)) == (True, True, True)
+    assert [(each.rank.low, each.rank.high) for each in report.systems.ranking] == [(1, 2), (1, 2)]
     assert "They were not judged alike" in report.gate.failures[0]
     assert "did not all have the same questions and judges" in report_html(report)
 

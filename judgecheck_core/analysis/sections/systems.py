@@ -113,10 +113,11 @@ def systems(analysis: Analysis) -> Systems | Unavailable:
         for judge, own in held.by_each_judge.items()
         if np.isfinite(own.points).sum() > 1
     }
+    differences = _differences(held, order)
     return Systems(
         held.measure,
-        _ranking(held, order),
-        _differences(held, order),
+        _sharing_places(_ranking(held, order), differences),
+        differences,
         _judge_bias(held, order) if held.correction else {},
         winners,
         held.uncorrected,
@@ -151,6 +152,22 @@ def _ranking(held: Contest, order: list[int]) -> tuple[System, ...]:
             None if np.isfinite(judged[system]) else "no judge gave it a verdict",
         )
         for place, system in enumerate(order)
+    )
+
+
+def _sharing_places(
+    ranking: tuple[System, ...], differences: tuple[Difference, ...]
+) -> tuple[System, ...]:
+    """Where unlike judging leaves a pair's order open, each may hold the other's place."""
+    places = {each.name: place for place, each in enumerate(ranking, 1)}
+    possible = {each.name: [each.rank.low, each.rank.high] for each in ranking}
+    for pair in differences:
+        if pair.unlike and pair.difference.holds(0):
+            possible[pair.a].append(places[pair.b])
+            possible[pair.b].append(places[pair.a])
+    return tuple(
+        replace(each, rank=Rank(min(possible[each.name]), max(possible[each.name])))
+        for each in ranking
     )
 
 
