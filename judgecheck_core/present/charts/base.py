@@ -75,10 +75,9 @@ def rule(value: float, label: str, colour: str, lift: int = 0) -> Chart:
     return mark.mark_rule(color=colour, strokeWidth=2, strokeDash=[5, 3]) + text
 
 
-def value_axis(share: bool, ticks: int = 6) -> Any:
+def value_axis(share: bool, ticks: int = 6, **axis: Any) -> Any:
     import altair as alt
 
     form = "~%" if share else "~f"
-    return alt.Axis(
-        format=form, tickCount=ticks, labelOverlap=True, labelSeparation=8, labelFlush=False
-    )
+    spacing: dict[str, Any] = {"labelOverlap": True, "labelSeparation": 8, "labelFlush": False}
+    return alt.Axis(format=form, tickCount=ticks, **spacing, **axis)

@@ -35,11 +35,13 @@ def distribution(
     within = (edges[1:] >= inside[0]) & (edges[:-1] <= inside[1])
     frame = pd.DataFrame({"From": edges[:-1], "To": edges[1:], "Draws": counts, "within": within})
     scale = alt.Scale(zero=False, padding=25)
+    # A figure at the very edge could be cut, so that 0.32 reads as 32.
+    axis = value_axis(False, 4, labelBound=True)
     layers = [
         alt.Chart(frame)
         .mark_rect()
         .encode(
-            alt.X("From:Q", title=title, scale=scale, axis=value_axis(False, 4)),
+            alt.X("From:Q", title=title, scale=scale, axis=axis),
             alt.X2("To:Q"),
             alt.Y("Draws:Q", axis=None),
             y2=alt.datum(0),
