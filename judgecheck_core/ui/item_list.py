@@ -6,9 +6,12 @@ import streamlit as st
 
 from judgecheck_core.analysis.sections.items import Listing, fields_of
 from judgecheck_core.model.panel import Panel
+from judgecheck_core.present.charts.names import short_names
 from judgecheck_core.present.formats import csv_bytes, literal
 from judgecheck_core.ui import state, widgets
 from judgecheck_core.ui.review import item as one_item
+
+_LONGEST_HEADING = 20
 
 
 def _blind() -> bool:
@@ -23,7 +26,12 @@ def choose(listing: Listing, name: str, rows: int = 6, opened: bool = False) -> 
     # A choice belongs to the rows that it was made among.
     key = f"rows:{name}:{crc32(''.join([*listing.rows, *listing.rows['Item']]).encode())}"
     mode = "single-row-required" if opened else "single-row"
-    event = widgets.show(listing.rows, rows=rows, on_select="rerun", selection_mode=mode, key=key)
+    # A rater's long name would push the other columns out of view.
+    raters = [each for each in listing.rows.columns if each in listing.panel.rater_names]
+    headings = short_names(raters, _LONGEST_HEADING)
+    event = widgets.show(
+        listing.rows, rows=rows, headings=headings, on_select="rerun", selection_mode=mode, key=key
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download("CSV", lambda: csv_bytes(listing.whole()), f"{name}.csv", type="tertiary")
         cut = f" The table has the first {len(listing.rows):,}, and the CSV all {listing.total:,}."

@@ -192,14 +192,22 @@ def choice(name: SettingName, choices: Iterable[str], empty: str, **named: Any) 
         setting(name, listed, widget=st.selectbox, index=None, placeholder=empty, **named)
 
 
-def show(frame: pd.DataFrame, name: str | None = None, rows: int = 12, **named: Any) -> Any:
-    """A table. With a name, it can be downloaded."""
+def show(
+    frame: pd.DataFrame,
+    name: str | None = None,
+    rows: int = 12,
+    headings: Mapping[str, str] | None = None,
+    **named: Any,
+) -> Any:
+    """A table. With a name, it can be downloaded. `headings` gives columns shorter titles."""
     if frame.empty:
         return None
     config: dict[str, Any] = {}
     shown = frame.copy()
     for column in frame.columns:
         how: dict[str, Any] = {"help": TERMS.get(column)}
+        if headings and headings.get(column, column) != column:
+            how = {"label": headings[column], "help": literal(column)}
         if column in frame.attrs.get("shares", ()):
             # Rounded here, since the browser rounds a half the other way than the reports do.
             shown[column] = [float(f"{each:.1%}"[:-1]) for each in shown[column].astype(float)]

@@ -1,5 +1,7 @@
 """Lists of items, and the pairs that lead to them."""
 
+import json
+
 from streamlit.testing.v1 import AppTest
 
 from judgecheck_core.model.settings import Settings
@@ -80,3 +82,22 @@ def test_prices_set_for_fewer_judges_leave_the_editor_in_reach():
     assert not app.error
     assert "Prices were not used" in shown(app)
     assert "Prices were not used" not in shown(button(app, "Forget the prices").click().run())
+
+
+def test_long_names_head_their_columns_short_and_unlike():
+    names = [f"openrouter/meta-llama/llama-3.1-{size}b-instruct-turbo" for size in (405, 70)]
+    rows = [
+        f"i{n},{name},{('pass', 'fail')[(n + (n < 3 * place)) % 2]}"
+        for place, name in enumerate(names)
+        for n in range(20)
+    ]
+    content = "\n".join(["item,rater,label", *rows]).encode()
+    project = options.workspace().create("p", [Source("p.csv", content)], Settings(draws=20))
+    app = visit(start(panel=f"project:{project.id}"), "Agreement")
+    listed = next(each for each in app.dataframe if "Item" in each.value)
+    columns = json.loads(listed.proto.columns)
+    assert [columns[name]["label"] for name in names] == [
+        "openr…-3.1-405b-ins…",
+        "openr…-3.1-70b-inst…",
+    ]
+    assert [columns[name]["help"].replace("\\", "") for name in names] == names
