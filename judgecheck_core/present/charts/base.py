@@ -79,5 +79,6 @@ def value_axis(share: bool, ticks: int = 6, **axis: Any) -> Any:
     import altair as alt
 
     form = "~%" if share else "~f"
-    spacing: dict[str, Any] = {"labelOverlap": True, "labelSeparation": 8, "labelFlush": False}
-    return alt.Axis(format=form, tickCount=ticks, **spacing, **axis)
+    return alt.Axis(
+        format=form, tickCount=ticks, labelOverlap=True, labelSeparation=8, labelFlush=False, **axis
+    )
