@@ -14,7 +14,7 @@ from judgecheck_core.analysis.sections.advice import best_vote, outcomes
 from judgecheck_core.analysis.sections.estimates import estimates
 from judgecheck_core.analysis.state import Analysis, analyse
 from judgecheck_core.model.arrays import Ints
-from judgecheck_core.model.panel import Truth
+from judgecheck_core.model.ratings import Truth
 from judgecheck_core.model.results import needed
 from judgecheck_core.stats import voting
 from scripts.shared_data import SHARED

@@ -9,7 +9,7 @@ import pandas as pd
 
 from judgecheck_core import Panel, compare_runs, load_panel
 from judgecheck_core.model.arrays import MISSING
-from judgecheck_core.model.panel import Truth
+from judgecheck_core.model.ratings import Truth
 
 ITEMS = 400
 

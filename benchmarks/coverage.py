@@ -7,14 +7,17 @@ from multiprocessing import Pool
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from judgecheck_core import load_panel
+from judgecheck_core.analysis.sections.pass_rate import true_pass_rate
+from judgecheck_core.analysis.state import analyse
 from judgecheck_core.model.arrays import Ints, label_counts, ratio
 from judgecheck_core.stats.agreement import Tallies, fleiss
 from judgecheck_core.stats.alpha import nominal_alpha
 from judgecheck_core.stats.cohen import Crosstab, overlaps
 from judgecheck_core.stats.errors import FEWEST_SHARED, ErrorPairs, excess
 from judgecheck_core.stats.null import draw_null, p_value
-from judgecheck_core.stats.pass_rate import ppi, rogan_gladen
 from judgecheck_core.stats.resample import Resampler
 
 TARGET = (0.93, 0.98)
@@ -114,16 +117,25 @@ def pass_rate_cell(clusters: int, rate: float, gold: str, panels: int) -> list[f
             "by-class": np.where(truth == 1, 0.05 / rate, 0.05 / (1 - rate)),
         }[gold]
         known = luck[2] < chance
-        sample = truth[known], judged[known], judged[~known]
         # Gold that is drawn by class leaves the other items with another rate.
         true = (rate - 0.05) / 0.9 if gold == "by-class" else rate
-        for place, given in enumerate((None, np.append(of_item[known], of_item[~known]))):
-            if gold == "by-class":
-                found = rogan_gladen(*sample, given)
-            else:
-                found = ppi(*sample, 1 / chance[known] if gold == "weighted" else None, given)
-            if found:
-                held[place] += found.low <= true <= found.high
+        columns = {"judge": judged, "gold": np.where(known, truth, np.nan), "question_id": of_item}
+        frame = pd.DataFrame(columns).rename_axis("item").reset_index()
+        frame = (
+            frame.assign(weight=np.where(known, 1 / chance, np.nan))
+            if gold == "weighted"
+            else frame
+        )
+        if len(np.unique(judged)) < 2 or not known.any():
+            continue
+        panel = load_panel(
+            frame, label_key=["judge"], item_key="item", labels=["0", "1"], draws=400
+        )
+        for place, cluster in enumerate(("none", "question_id")):
+            stated = {"cluster": cluster, "truth_sample": gold if gold == "by-class" else "random"}
+            found = true_pass_rate(analyse(panel, panel.settings.changed(stated)))
+            if found and found.low is not None:
+                held[place] += found.holds(true)
                 defined[place] += 1
     return [float(each) for each in held / defined]
 
@@ -186,8 +198,8 @@ def main() -> None:
         study("Clusters of 40 | --cluster | Fleiss", cluster_cell, cells, 2, on_target)
     if "rates" in given.parts:
         golds = ("scattered", "whole", "weighted", "by-class")
-        cells = [(*shape, given.panels) for shape in product((10, 25, 100), (0.6, 0.9), golds)]
-        header = "Clusters | Pass rate | Gold | Without --cluster | With"
+        cells = [(*shape, given.panels // 4) for shape in product((10, 25, 100), (0.6, 0.9), golds)]
+        header = "Clusters | Pass rate | Gold | --cluster none | By default"
         study(header, pass_rate_cell, cells, 3, on_target)
     if "buckets" in given.parts:
         study(

@@ -8,7 +8,7 @@ from judgecheck_core import Interval, simulate_panel
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.sections.validity import validity_intervals
 from judgecheck_core.analysis.state import Analysis, analyse
-from judgecheck_core.model.panel import Truth
+from judgecheck_core.model.ratings import Truth
 from judgecheck_core.review import plan
 from judgecheck_core.review.drawing import draw_strata
 from judgecheck_core.workspace.store import Plan

@@ -10,7 +10,7 @@ import pandas as pd
 from judgecheck_core import Panel, build_report, load_panel, report_json
 from judgecheck_core.analysis.state import analyse
 from judgecheck_core.model.arrays import MISSING, Ints
-from judgecheck_core.model.panel import Truth
+from judgecheck_core.model.ratings import Truth
 from judgecheck_core.model.results import needed
 from scripts.shared_data import SHARED
 

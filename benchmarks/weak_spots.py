@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from judgecheck_core import build_report, load_panel
-from judgecheck_core.model.panel import Truth
+from judgecheck_core.model.ratings import Truth
 from judgecheck_core.model.results import needed
 
 

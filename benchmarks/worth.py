@@ -10,7 +10,7 @@ from judgecheck_core.analysis.sections.assisted import assisted
 from judgecheck_core.analysis.state import analyse
 from judgecheck_core.model.arrays import MISSING, Floats
 from judgecheck_core.model.options import Options
-from judgecheck_core.model.panel import Truth
+from judgecheck_core.model.ratings import Truth
 from judgecheck_core.model.results import available
 from judgecheck_core.review import plan
 from judgecheck_core.review.drawing import MEASURE, SETTLE, class_chances, draw_strata

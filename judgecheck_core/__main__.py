@@ -1,3 +1,3 @@
-from judgecheck_core.cli import process
+from judgecheck_core.cli import main
 
-process()
+main()

@@ -9,7 +9,7 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from judgecheck_core.analysis.changes.comparison import compare
+from judgecheck_core.analysis.changes.comparison import compare, matching_note
 from judgecheck_core.analysis.changes.results import Comparison
 from judgecheck_core.analysis.registry import analysis_of
 from judgecheck_core.analysis.state import Analysis, analyse
@@ -60,7 +60,7 @@ def compare_runs(
     if truth is not None and not any(part.truth for part in parts):
         raise InputError(flag("truth") + ": no id in it matches an item of any run.")
     compared = compare(analyses_of(panels), rename or {})
-    return replace(compared, notes=(*notes, *compared.notes))
+    return replace(compared, findings=(*map(matching_note, notes), *compared.findings))
 
 
 def _as_globbed(names: list[str]) -> bool:

@@ -10,7 +10,7 @@ from judgecheck_core.analysis.sections.advice import advice
 from judgecheck_core.analysis.sections.consensus import majority_labels
 from judgecheck_core.analysis.sections.estimates import estimates
 from judgecheck_core.analysis.sections.pass_rate import pass_rates
-from judgecheck_core.analysis.sections.scale_cautions import mark_cautions
+from judgecheck_core.analysis.sections.scale_warnings import mark_warnings
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.results import Unavailable
@@ -196,7 +196,7 @@ def _prices(names: list[str], stated: dict[str, float]) -> None:
 def pass_rate(analysis: Analysis) -> None:
     rates = widgets.require(pass_rates(analysis), "healthy")
     widgets.lead(pass_rate_sentence(analysis))
-    widgets.cautions(mark_cautions(analysis, rates.warnings))
+    widgets.warnings([*mark_warnings(analysis), *rates.warnings])
     widgets.chart(pass_rate_chart(analysis))
     widgets.show(pass_rate_table(analysis), "pass-rates")
     widgets.setting("truth_sample", width=360)
@@ -227,7 +227,7 @@ def without_truth(analysis: Analysis) -> None:
             f"{doubted} The estimates assume that each rater makes its own mistakes, but language "
             "models often make the same ones."
         )
-        widgets.cautions(fit.warnings)
+        widgets.warnings(fit.warnings)
     widgets.show(estimate_rows(fit), "estimates")
     left, right = st.columns(2)
     with left:

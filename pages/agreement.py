@@ -2,9 +2,8 @@ import streamlit as st
 
 from judgecheck_core.analysis.sections import intervals, items
 from judgecheck_core.analysis.sections.agreement import agreement
-from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.sections.groups import groups
-from judgecheck_core.model.codes import Code
+from judgecheck_core.analysis.sections.warnings import warnings
 from judgecheck_core.model.results import available
 from judgecheck_core.present import charts
 from judgecheck_core.present.formats import count, number, percent
@@ -31,10 +30,10 @@ analysis = state.analysis()
 with st.spinner("Comparing the raters", show_time=True):
     agreed = agreement(analysis)
 widgets.lead(agreement_sentence(analysis))
-widgets.cautions(
+widgets.warnings(
     each
     for each in warnings(analysis)
-    if each.code in (Code.LOPSIDED_LABELS, Code.NUMBERS_AS_NAMES, Code.LABELS_DIFFER)
+    if each.code in ("lopsided-labels", "numbers-as-names", "labels-differ")
 )
 
 with st.spinner("Drawing the pairs", show_time=True):

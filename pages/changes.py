@@ -35,7 +35,7 @@ if whole.notes:
         count(len(whole.notes), "note") + " on how the runs were matched",
         expanded=len(whole.notes) < 4,
     ):
-        widgets.points(whole.notes)
+        widgets.points(each.text for each in whole.findings)
 
 if compared.series and any(run.shared_items for run in compared.runs):
     st.subheader("Items whose verdict changed", anchor=False)

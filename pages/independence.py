@@ -1,13 +1,12 @@
 import streamlit as st
 
 from judgecheck_core.analysis.sections import items
-from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.sections.independence import (
     coincident_error,
     independence,
     rater_errors,
 )
-from judgecheck_core.model.codes import Code
+from judgecheck_core.analysis.sections.warnings import warnings
 from judgecheck_core.present.topics.independence import (
     absence_sentences,
     error_map,
@@ -28,7 +27,7 @@ with st.spinner("Comparing the raters' mistakes", show_time=True):
     errors = widgets.require(rater_errors(analysis), "code-review")
     shared = widgets.require(coincident_error(analysis), "code-review")
 widgets.lead(independence_sentence(analysis))
-widgets.cautions(each for each in warnings(analysis) if each.code == Code.TRUTH_NOT_REPRESENTATIVE)
+widgets.warnings(each for each in warnings(analysis) if each.code == "truth-not-representative")
 widgets.points(absence_sentences(analysis))
 if shared.worst_pair is None:
     st.stop()

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from judgecheck_core.analysis.sections.cautions import warnings
+from judgecheck_core.analysis.sections.warnings import open_doubts, plain_warnings
 from judgecheck_core.model.errors import JudgecheckError, message_of
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.ui import catalogue, doubts, state, widgets
@@ -26,8 +26,9 @@ with st.container():
     try:
         panel = state.uploaded_panel()
         widgets.lead(reading.summary(panel))
-        doubts.show(panel.receipt.doubts)
-        widgets.cautions(warnings(state.whole_analysis()), most=0)
+        doubts.show(open_doubts(whole := state.whole_analysis()))
+        widgets.warnings(plain_warnings(whole), most=0)
+        reading.offer_unclustering(whole)
         widgets.link("Overview", "See the verdict")
     except JudgecheckError as error:
         st.error(widgets.said(message_of(error)), icon=":material/error:")

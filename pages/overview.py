@@ -1,7 +1,6 @@
 import streamlit as st
 
-from judgecheck_core.analysis.sections.cautions import warnings
-from judgecheck_core.model.codes import Code
+from judgecheck_core.analysis.sections.warnings import open_doubts, plain_warnings
 from judgecheck_core.present.formats import literal
 from judgecheck_core.present.topics.agreement import criteria_table
 from judgecheck_core.present.topics.decision import decision, story_chart
@@ -11,6 +10,7 @@ from judgecheck_core.present.topics.next_steps import next_steps
 from judgecheck_core.present.topics.verdict import scope
 from judgecheck_core.ui import catalogue, doubts, gating, state, widgets
 from judgecheck_core.ui.load import projects
+from judgecheck_core.ui.review.planning import offer_missing_labels
 
 st.title("Overview", anchor=False)
 opened, whole, analysis = state.opened(), state.whole_analysis(), state.analysis()
@@ -24,8 +24,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if sample:
         widgets.link("Load", "Load your own panel")
 projects.offer_existing_review()
-doubts.show(whole.panel.receipt.doubts)
+doubts.show(open_doubts(whole))
 doubts.offer_scale(analysis)
+offer_missing_labels(analysis)
 widgets.verdict_box(answer.tone or "unknown", answer.lead, answer.points)
 for column, each in zip(st.columns(MOST_FIGURES), figures, strict=False):
     detail = each.interval and f"95%: {each.interval}"
@@ -44,8 +45,8 @@ with steps, st.container(gap="xsmall", key="steps"):
     st.subheader("What to do next", anchor=False)
     for step in next_steps(analysis):
         widgets.link(step.page, widgets.said(step.text))
-said = {Code.NUMBERS_AS_NAMES, *[Code.ONE_RATER] * bool(lone_judge(analysis))}
-widgets.cautions(each for each in warnings(analysis) if each.code not in said)
+said = {"numbers-as-names", *["one-rater"] * bool(lone_judge(analysis))}
+widgets.warnings(each for each in plain_warnings(analysis) if each.code not in said)
 if whole.criteria:
     st.subheader("All criteria", anchor=False)
     widgets.show(criteria_table(whole), "criteria")

@@ -137,5 +137,5 @@ sections = {
     "Probes": probes(analysis),
 }
 widgets.not_measured(
-    {n: each.needs for n, each in sections.items() if isinstance(each, Unavailable)}
+    {n: each.lacks for n, each in sections.items() if isinstance(each, Unavailable)}
 )

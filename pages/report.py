@@ -2,6 +2,7 @@ import shlex
 
 import streamlit as st
 
+from judgecheck_core.analysis.sections.warnings import open_doubts
 from judgecheck_core.present.formats import csv_bytes
 from judgecheck_core.present.render.config_file import config_toml
 from judgecheck_core.present.render.html import brief_report, html_report
@@ -20,7 +21,7 @@ opened, whole, analysis, truth = (
     state.analysis(),
     state.review_truth(),
 )
-doubts.show(whole.panel.receipt.doubts)
+doubts.show(open_doubts(whole))
 widgets.lead(
     "Send the one-page brief to a manager, the full report to whoever checks the "
     "evidence, Markdown to a pull request, and JSON to a program."

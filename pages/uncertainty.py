@@ -2,6 +2,7 @@ import streamlit as st
 
 from judgecheck_core.analysis.sections import items
 from judgecheck_core.analysis.sections.intervals import headline_intervals
+from judgecheck_core.model.clusters import UNCLUSTERED
 from judgecheck_core.model.results import Interval
 from judgecheck_core.present import charts
 from judgecheck_core.present.topics.agreement import coefficient_table
@@ -71,8 +72,10 @@ with st.expander("How the intervals are made"):
         )
         widgets.choice(
             "cluster",
-            items.grouping_fields(analysis.panel, most=None),
-            "Nothing: each item stands alone",
+            [*items.grouping_fields(analysis.panel, most=None), UNCLUSTERED],
+            grouped.field
+            if (grouped := analysis.view.clustering)
+            else "Nothing: each stands alone",
         )
     with right:
         widgets.setting("draws")

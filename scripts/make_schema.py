@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import is_dataclass
+from dataclasses import is_dataclass, make_dataclass
 from pathlib import Path
-from types import NoneType, UnionType
+from types import GenericAlias, NoneType, UnionType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from judgecheck_core.analysis.registry import PLAIN_SECTIONS
+from judgecheck_core.model.findings import JSON_KEYS, Finding
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.present.render.json_report import INLINE, Whole, camel, written_fields
 
@@ -19,11 +20,19 @@ def _keys(kind: type) -> Iterator[tuple[str, Any, bool]]:
     """Each key of a result, its type, and whether it is always written."""
     hints = get_type_hints(kind)
     for key, field in written_fields(kind):
+        if keys := field.metadata.get(JSON_KEYS):
+            view = make_dataclass(camel(f"finding_in_{key}"), [(n, _of_finding(n)) for n in keys])
+            yield key, GenericAlias(list, view), True
+            continue
         if field.name != INLINE:
             yield key, hints[field.name], field.default is not None
             continue
         for name, compute in PLAIN_SECTIONS.items():
             yield camel(name), get_type_hints(compute)["return"], False
+
+
+def _of_finding(name: str) -> Any:
+    return get_type_hints(Finding).get(name) or get_type_hints(vars(Finding)[name].fget)["return"]
 
 
 def schema() -> str:

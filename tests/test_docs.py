@@ -11,7 +11,7 @@ from judgecheck_core import load_panel
 from judgecheck_core.cli.options import READING, REPORTING
 from judgecheck_core.judging.roster import read_roster
 from judgecheck_core.model import limits
-from judgecheck_core.model.messages import flag
+from judgecheck_core.model.messages import flag, with_flags
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.config import read_config
 from scripts.make_glossary import glossary
@@ -87,7 +87,9 @@ def test_limits_flags_and_names_are_all_documented():
         getattr(limits, name) for name in names
     ]
     assert [
-        name for name in READING | REPORTING if f"`{flag(name)}`" not in page("docs/commands.md")
+        name
+        for name in READING | REPORTING
+        if f"`{with_flags(flag(name))}`" not in page("docs/commands.md")
     ] == []
     assert [name for name in judgecheck_core.__all__ if name not in page("docs/python.md")] == [
         "__version__"

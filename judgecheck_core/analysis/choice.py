@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judgecheck_core.analysis.leading import leading_intervals, leading_majority_accuracy
 from judgecheck_core.analysis.marks import ACCURACY, Marks, marks
+from judgecheck_core.analysis.sections.consensus import majority_accuracy
 from judgecheck_core.analysis.sections.head_to_head import best_rater
+from judgecheck_core.analysis.sections.validity import validity_intervals
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.arrays import Floats, label_counts
 from judgecheck_core.model.results import Interval, available, needed
 from judgecheck_core.stats.sums import mean
@@ -39,7 +41,7 @@ class Choice:
 def choice(analysis: Analysis) -> Choice | None:
     """None without fair truth on enough items."""
     view = analysis.view
-    best = available(best_rater(analysis)) if view.fair else None
+    best = available(best_rater(analysis)) if truth_sample(analysis).fair else None
     if best is None or best.observed.n < FEWEST_TO_CHOOSE:
         return None
     if view.judges and needed(marks(analysis)).panel.people:
@@ -51,12 +53,12 @@ def choice(analysis: Analysis) -> Choice | None:
     luck = luck if luck >= _SEEN_LUCK else 0
     span = (-marked.worst, marked.worst)
     lead = marked.resampler.interval(mean(loss - marked.of(best.name), span), marked.weights)
-    own, vote = best.expected, leading_majority_accuracy(analysis)
+    own, vote = best.expected, majority_accuracy(analysis)
     if scaled:
         vote = marked.resampler.interval(mean(loss, (0, marked.worst)), marked.weights)
     else:
         # The same figure as on the other pages, which may be the assisted one.
-        seen = leading_intervals(analysis)[best.name].accuracy
+        seen = validity_intervals(analysis)[best.name].accuracy
         point, low, high = (
             None if each is None else max(each - luck, 0)
             for each in (seen.point, seen.low, seen.high)

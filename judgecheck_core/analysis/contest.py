@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.analysis.view import FEWEST_LABELS, NEEDS_THRESHOLD, View
+from judgecheck_core.analysis.truth_sample import TruthSample, truth_sample
+from judgecheck_core.analysis.view import FEWEST_LABELS, NEEDS_THRESHOLD
 from judgecheck_core.model.arrays import Bools, Floats, Ints, ratio
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.model.systems import Lineup
-from judgecheck_core.stats.sampling import misrepresented
 from judgecheck_core.stats.standings import Corrected, Scores, Standings, corrected
 
 PASS_RATE, MEAN_SCORE, WIN_RATE = "pass rate", "mean score", "win rate"
@@ -73,7 +73,7 @@ def contest(analysis: Analysis) -> Contest | Unavailable:
     if lineup is None or not 2 <= len(lineup.names) <= _MOST_SYSTEMS:
         column = "a column that names the system under test (" + flag("system") + ")"
         return Unavailable(column + f", with 2 to {_MOST_SYSTEMS} systems")
-    panel = view.decided(view.everyone.with_raters(view.judges or view.people))
+    panel = view.decided(view.everyone.with_raters(view.voting))
     if panel.unmarked or view.mismatched:
         return NEEDS_THRESHOLD
     panel = view.as_votes(panel) or panel
@@ -84,12 +84,14 @@ def contest(analysis: Analysis) -> Contest | Unavailable:
     values = np.append((values - low) / ((high - low) or 1), np.nan)
     judged = _mean_values(panel, values)
     truth = values[panel.truth.codes] if panel.truth else np.full(len(judged), np.nan)
-    weights = np.ones(len(judged)) if view.weights is None else view.weights
+    weights = truth_sample(analysis).mass_on(np.arange(len(judged)))
     placed = lineup.systems >= 0
     if lineup.opponents is not None:
         placed &= (lineup.opponents >= 0) & (lineup.opponents != lineup.systems)
     rated = np.isfinite(judged).any(axis=1)
-    uncorrected = _fault(view, lineup, judged, np.isfinite(truth) & placed & rated, placed & rated)
+    uncorrected = _fault(
+        truth_sample(analysis), np.isfinite(truth) & placed & rated, placed & rated
+    )
     rows = np.flatnonzero(placed & (rated | (np.isfinite(truth) & (uncorrected is None))))
     if not len(rows):
         return Unavailable("verdicts on two or more systems")
@@ -144,22 +146,10 @@ def _mean_values(panel: Panel, values: Floats) -> Floats:
     return ratio(sums, counts)
 
 
-def _fault(view: View, lineup: Lineup, judged: Floats, known: Bools, rated: Bools) -> str | None:
+def _fault(sample: TruthSample, known: Bools, rated: Bools) -> str | None:
     if not known.any():
-        hint = ". To count the people's labels as truth, use " + flag("truth_from_humans")
-        return "there is no truth" + (hint if view.people and view.judges else "")
-    if known[rated].all():
-        return None
-    if known.sum() < FEWEST_LABELS:
-        return f"fewer than {FEWEST_LABELS} items have truth"
-    # Against the systems that have truth, so that leaving one out is not held against the sample.
-    among = rated & np.isin(lineup.systems, lineup.systems[known])
-    leaning = np.round(2 * np.nanmean(judged[among], axis=1)).astype(int)
-    weights = None if view.weights is None else view.weights[among]
-    if (
-        view.sampled_by_class
-        or not view.representative
-        or misrepresented(leaning, known[among], weights, False)
-    ):
+        return "there is no truth"
+    if not (sample.fair or sample.fair_in_its_systems):
         return UNFAIR
-    return None
+    few = known.sum() < FEWEST_LABELS and not known[rated].all()
+    return f"fewer than {FEWEST_LABELS} items have truth" if few else None

@@ -19,8 +19,7 @@ _IDENTIFIERS = (("a", "b"), ("findingId",), ("name",), ("item",), ("rater", "fie
 
 @dataclass(frozen=True)
 class Drift:
-    # None where the saved report does not hold enough to tell.
-    data_changed: bool | None
+    data_changed: bool
     # (path, saved value, value now)
     moved: tuple[tuple[str, Any, Any], ...]
 
@@ -37,11 +36,8 @@ def drift(saved: dict[str, Any], now: dict[str, Any]) -> Drift:
     """Keys that only the new report has are additions, not drift."""
     figures = {key: value for key, value in saved.items() if key not in _NOT_FIGURES}
     moved = tuple(_moved("", figures, now))
-    changed = any(saved[key] != now.get(key) for key in _OF_THE_DATA if key in saved)
-    # Without its context's hash, a saved report cannot vouch for vendors or the items' fields.
-    has_context = "contextFingerprint" in now or any(new is None for _, _, new in moved)
-    unsure = moved and not changed and has_context and "contextFingerprint" not in saved
-    return Drift(None if unsure else changed, moved)
+    changed = any(saved.get(key) != now.get(key) for key in _OF_THE_DATA)
+    return Drift(changed, moved)
 
 
 def _moved(path: str, old: Any, new: Any) -> Iterator[tuple[str, Any, Any]]:

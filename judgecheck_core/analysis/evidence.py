@@ -38,14 +38,21 @@ def evidence_of(votes: Panel, scores: Panel | None = None) -> Evidence:
 
 def _voices(votes: Panel, rater: int, scores: Panel | None) -> Iterator[Voice]:
     name, first = votes.rater_names[rater], votes.grid[:, rater]
-    own = votes.details[votes.details["rater"] == rater]
+    yield Voice(name, panel_model.VOTE, first)
+    if len(votes.details):
+        yield from _further(name, first, votes.details[votes.details["rater"] == rater])
+    if scores is not None and scores.values is not None:
+        given = scores.grid[:, scores.rater_names.index(name)]
+        yield Voice(name, panel_model.SCORE, None, scores.numbers(given))
+
+
+def _further(name: str, first: Ints, own: pd.DataFrame) -> Iterator[Voice]:
 
     def codes(rows: pd.DataFrame) -> Ints:
         column = np.full(len(first), MISSING, dtype=first.dtype)
         column[rows["item"]] = rows["label"]
         return column
 
-    yield Voice(name, panel_model.VOTE, first)
     if len(swapped := own[own["swapped"] & (own["repeat"] == 0)]):
         yield Voice(name, panel_model.SWAPPED, codes(swapped))
     for repeat in range(1, _MOST_REPEATS + 1):
@@ -56,6 +63,3 @@ def _voices(votes: Panel, rater: int, scores: Panel | None) -> Iterator[Voice]:
         confidence: Floats = np.full(len(first), np.nan)
         confidence[sure["item"]] = sure["confidence"]
         yield Voice(name, panel_model.CONFIDENCE, first, confidence)
-    if scores is not None and scores.values is not None:
-        given = scores.grid[:, scores.rater_names.index(name)]
-        yield Voice(name, panel_model.SCORE, None, np.append(scores.values, np.nan)[given])

@@ -1,30 +1,27 @@
 """Pass or fail, for CI."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 
-from judgecheck_core.analysis.contest import UNFAIR
-from judgecheck_core.analysis.leading import (
-    leading_intervals,
-    leading_majority_accuracy,
-    leading_pass_rate,
-)
+from judgecheck_core.analysis.estimate import estimate
+from judgecheck_core.analysis.quantities import Quantity
 from judgecheck_core.analysis.sections.intervals import headline_intervals
-from judgecheck_core.analysis.sections.pass_rate import pass_rates
+from judgecheck_core.analysis.sections.pass_rate import pass_rate_estimate
 from judgecheck_core.analysis.sections.systems import difference, systems
-from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import NEARLY_ALL, NEEDS_THRESHOLD, View
 from judgecheck_core.model.arrays import ROUNDING
+from judgecheck_core.model.codes import Code
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.model.messages import flag
-from judgecheck_core.model.results import Interval, Unavailable
-from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.findings import Finding, Severity
+from judgecheck_core.model.messages import flag, with_flags
+from judgecheck_core.model.results import Interval, Unavailable, available
 from judgecheck_core.stats.planning import items_to_settle, would_settle
 
 FEWEST_ITEMS = 5
 _FEWEST_VERDICTS = 0.5
-_NEEDS_FAIR_TRUTH = Unavailable("truth on a fair sample of the items")
 
 
 @dataclass(frozen=True)
@@ -45,11 +42,13 @@ class Gate:
     """The least share of items that each judge must label."""
     gate_on: str
     """Either "point" for the estimate, or "lower" for its interval's lower end."""
-    passed: bool
+    findings: tuple[Finding, ...] = field(repr=False)
+    """The shortfalls, which are blocking, and the notes."""
+    passed: bool = field(init=False)
     """Whether every gate is met."""
-    failures: tuple[str, ...]
+    failures: tuple[str, ...] = field(init=False)
     """Each shortfall, in words."""
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = field(init=False)
     """What the gates could not resolve, or read in a special way."""
     reason: str | None = None
     """Why a figure here is None."""
@@ -62,216 +61,188 @@ class Gate:
     pass_rate: float | None = None
     """With that gate, the corrected pass rate."""
 
+    def __post_init__(self) -> None:
+        said = [
+            (each.severity is Severity.BLOCKING, with_flags(each.text)) for each in self.findings
+        ]
+        object.__setattr__(self, "failures", tuple(text for fails, text in said if fails))
+        object.__setattr__(self, "notes", tuple(text for fails, text in said if not fails))
+        object.__setattr__(self, "passed", not self.failures)
+
 
 def gate(analysis: Analysis) -> Gate | None:
     """Whether the panel meets the gates that are set, and None where none is."""
     settings = analysis.settings
     if not settings.gated:
         return None
-    if parts := analysis.criteria:
-        each = {n: _of_panel(part) for n, part in parts.items()}
-        outcome = _of_criteria(each, settings)
-    else:
-        outcome = _of_panel(analysis)
-    standing = [
-        f"A doubt about {doubt.file} is unanswered: " + doubt.message
-        for doubt in analysis.panel.receipt.doubts
-        if doubt.blocks_gates
+    found = [
+        each.within(f"A doubt about {each.file} is unanswered")
+        for each in analysis.panel.receipt.doubts
+        if each.severity is Severity.BLOCKING
     ]
-    failures, notes = [*standing, *outcome.failures], [*outcome.notes]
+    for name, part in (analysis.criteria or {"": analysis}).items():
+        found += [each.within(name) for each in _of_panel(part)]
+    fleiss = alpha = effective = accuracy = rate = None
+    reason = "each criterion has its own figures"
+    if not analysis.criteria:
+        intervals = headline_intervals(analysis)
+        fleiss, alpha = intervals.fleiss_kappa.point, intervals.krippendorff_alpha.point
+        effective = intervals.effective_raters.point if intervals.effective_raters else None
+        accuracy = _point(analysis, _accuracy) if settings.min_accuracy is not None else None
+        rate = _point(analysis, _pass_rate) if settings.min_pass_rate is not None else None
+        reason = "a null threshold is not set; a null figure is explained in its own section"
+    figures = settings.fail_under, fleiss, alpha, settings.min_effective, effective
+    return Gate(
+        *figures,
+        settings.min_coverage,
+        settings.gate_on,
+        tuple(found),
+        reason if None in (*figures, settings.min_coverage) else None,
+        settings.min_accuracy,
+        accuracy,
+        settings.min_pass_rate,
+        rate,
+    )
+
+
+def _point(
+    analysis: Analysis, measure: Callable[[Analysis], Interval | Unavailable]
+) -> float | None:
+    found = available(measure(analysis))
+    return found.point if found else None
+
+
+def _failure(cause: str, code: Code = "not-measurable") -> Finding:
+    return Finding(code, cause, severity=Severity.BLOCKING)
+
+
+def _note(cause: str, code: Code = "gate-reading") -> Finding:
+    return Finding(code, cause, severity=Severity.NOTE)
+
+
+def _of_panel(analysis: Analysis) -> Iterator[Finding]:
+    view, intervals, settings = analysis.view, headline_intervals(analysis), analysis.settings
+    check = partial(_against, settings.gate_on)
+    if settings.fail_under is not None and view.panel.unmarked:
+        yield _failure("Agreement needs one scale for all raters, or a pass mark for each")
+    elif settings.fail_under is not None:
+        if settings.ordered:
+            yield _note(f"On the {settings.scale} scale, the gate reads alpha alone.")
+        else:
+            yield from check("Fleiss' kappa", intervals.fleiss_kappa, settings.fail_under)
+        yield from check("Krippendorff's alpha", intervals.krippendorff_alpha, settings.fail_under)
+        if view.panel.pairwise:
+            yield _note("For pairwise verdicts, the gate reads the agreement on the winner.")
+    if settings.min_effective is not None:
+        if intervals.effective_raters is None:
+            yield _failure(f"Effective judges is undefined: {intervals.reason}")
+        elif not truth_sample(analysis).fair:
+            yield _failure("Effective judges rests on truth that is not representative")
+        else:
+            yield from check("Effective judges", intervals.effective_raters, settings.min_effective)
+    if settings.min_coverage is not None:
+        yield from _thin_coverage(view, settings.min_coverage)
+    if settings.min_accuracy is not None:
+        name = "Accuracy" if len(view.voting) == 1 else "The majority's accuracy"
+        yield from _of_truth(analysis, name, _accuracy(analysis), settings.min_accuracy)
+    if settings.min_pass_rate is not None:
+        name = "The corrected pass rate"
+        yield from _of_truth(analysis, name, _pass_rate(analysis), settings.min_pass_rate)
     if (settings.candidate, settings.against) != (None, None):
-        for name, part in (analysis.criteria or {"": analysis}).items():
-            passed, said = _candidate(part)
-            (notes if passed else failures).append(f"{name}: " + said if name else said)
-    return replace(outcome, passed=not failures, failures=tuple(failures), notes=tuple(notes))
+        yield _candidate(analysis)
 
 
-def _candidate(analysis: Analysis) -> tuple[bool, str]:
+def _of_truth(
+    analysis: Analysis, name: str, found: Interval | Unavailable, least: float
+) -> Iterator[Finding]:
+    view = analysis.view
+    if isinstance(found, Unavailable):
+        yield _failure(f"{name} needs {found.lacks}")
+        return
+    yield from _against(analysis.settings.gate_on, name, found, least, "labelled item")
+    if found.without_rulings is not None:
+        yield _note(f"{name} is {found.without_rulings:.3f} without the owner's rulings.")
+    share = (view.decided(view.everyone.with_raters(view.voting)).ratings_per_item > 0).mean()
+    if share < NEARLY_ALL:
+        said = f"{name} speaks only of the {share:.0%} of items that have a verdict"
+        yield _failure(said) if share < _FEWEST_VERDICTS else _note(said)
+
+
+def _accuracy(analysis: Analysis) -> Interval | Unavailable:
+    if analysis.view.mismatched:
+        return NEEDS_THRESHOLD
+    return estimate(analysis, Quantity("accuracy"))
+
+
+def _pass_rate(analysis: Analysis) -> Interval | Unavailable:
+    view = analysis.view
+    if view.mismatched:
+        return NEEDS_THRESHOLD
+    if (panel := available(view.graded)) and panel.passing != panel.positive:
+        return Unavailable(f"“{panel.passing}” as the label for a pass ({flag('positive_label')})")
+    return pass_rate_estimate(analysis)
+
+
+def _candidate(analysis: Analysis) -> Finding:
     settings, ranked = analysis.settings, systems(analysis)
     a, b = settings.candidate, settings.against
     if a is None or b is None or a == b:
-        raise InputError(
-            flag("candidate") + " and " + flag("against") + " need two different systems."
-        )
+        raise InputError(f"{flag('candidate')} and {flag('against')} need two different systems.")
     if isinstance(ranked, Unavailable):
-        return False, "Comparing systems needs " + ranked.needs
+        return _failure(f"Comparing systems needs {ranked.lacks}")
     names = [each.name for each in ranked.ranking]
     if unknown := [name for name in (a, b) if name not in names]:
         raise InputError(
             f"No system is named {unknown[0]!r}. The systems: {', '.join(names[:30])}."
         )
-    if ranked.uncorrected == UNFAIR:
-        return False, f"{a} cannot be held against {b}, since {UNFAIR}"
+    if (sample := truth_sample(analysis)).n and not (sample.fair or sample.fair_in_its_systems):
+        return _failure(f"{a} cannot be held against {b}, since {ranked.uncorrected}")
     gap = difference(ranked, a, b)
     if gap.n < FEWEST_ITEMS:
-        return False, f"{a} and {b} share {gap.n} questions, and a gate needs {FEWEST_ITEMS}"
+        return _failure(f"{a} and {b} share {gap.n} questions, and a gate needs {FEWEST_ITEMS}")
     assert gap.low is not None
     passed = gap.low > -settings.margin
     basis = " by the judges alone, uncorrected," if ranked.uncorrected else ""
-    unlike = ". They were not judged alike, and the interval allows for that"
-    return passed, (
+    unlike = any({each.a, each.b} == {a, b} for each in ranked.differences if each.unlike)
+    said = (
         f"{a} minus {b}{basis} is {gap.point:.3f} ({gap.low:.3f} to {gap.high:.3f}), which "
         f"{'lies' if passed else 'does not lie'} wholly above {-settings.margin:zg}"
-        + unlike
-        * any({each.a, each.b} == {a, b} for each in ranked.differences if each.unlike)
-    )
+    ) + ". They were not judged alike, and the interval allows for that" * unlike
+    return _note(said) if passed else _failure(said, "below-threshold")
 
 
-def _of_panel(analysis: Analysis) -> Gate:
-    view, intervals, settings = analysis.view, headline_intervals(analysis), analysis.settings
-    failures: list[str] = []
-    notes: list[str] = []
-
-    def check(name: str, interval: Interval, threshold: float, item: str = "item") -> None:
-        failures.extend(_shortfall(name, interval, threshold, settings.gate_on))
-        if interval.holds(threshold):
-            notes.append(_unresolved(name, interval, threshold, item))
-
-    if settings.fail_under is not None and view.panel.unmarked:
-        failures.append("Agreement needs one scale for all raters, or a pass mark for each")
-    elif settings.fail_under is not None:
-        if settings.ordered:
-            notes.append(f"On the {settings.scale} scale, the gate reads alpha alone.")
-        else:
-            check("Fleiss' kappa", intervals.fleiss_kappa, settings.fail_under)
-        check("Krippendorff's alpha", intervals.krippendorff_alpha, settings.fail_under)
-        if view.panel.pairwise:
-            notes.append("For pairwise verdicts, the gate reads the agreement on the winner.")
-    effective = intervals.effective_raters
-    if settings.min_effective is not None:
-        if effective is None:
-            failures.append(f"Effective judges is undefined: {intervals.reason}")
-        elif not view.representative:
-            failures.append("Effective judges rests on truth that is not representative")
-        else:
-            check("Effective judges", effective, settings.min_effective)
-    if settings.min_coverage is not None:
-        failures += _thin_coverage(view, settings.min_coverage)
-    reached = []
-    accuracy = "Accuracy" if len(_graded(view)) == 1 else "The majority's accuracy"
-    for name, least, measure in (
-        (accuracy, settings.min_accuracy, _accuracy),
-        ("The corrected pass rate", settings.min_pass_rate, _pass_rate),
-    ):
-        found = None if least is None else measure(analysis)
-        reached.append(found.point if isinstance(found, Interval) else None)
-        if isinstance(found, Unavailable):
-            failures.append(f"{name} needs " + found.needs)
-        elif found and least is not None:
-            check(name, found, least, "labelled item")
-            if (share := _share_with_verdicts(view)) < NEARLY_ALL:
-                (failures if share < _FEWEST_VERDICTS else notes).append(
-                    f"{name} speaks only of the {share:.0%} of items that have a verdict"
-                )
-    figures = (
-        intervals.fleiss_kappa.point,
-        intervals.krippendorff_alpha.point,
-        effective.point if effective else None,
-    )
-    reason = "a null threshold is not set; a null figure is explained in its own section"
-    outcome = _gate(settings, figures, failures, notes, reason)
-    return replace(outcome, accuracy=reached[0], pass_rate=reached[1])
-
-
-def _graded(view: View) -> tuple[str, ...]:
-    return view.judges or view.people
-
-
-def _share_with_verdicts(view: View) -> float:
-    judged = view.decided(view.everyone.with_raters(_graded(view)))
-    return float((judged.ratings_per_item > 0).mean())
-
-
-def _accuracy(analysis: Analysis) -> Interval | Unavailable:
-    view, measured = analysis.view, validity(analysis)
-    if view.mismatched:
-        return NEEDS_THRESHOLD
-    if isinstance(measured, Unavailable):
-        return measured
-    right = leading_majority_accuracy(analysis)
-    if len(view.judges) == 1 < len(measured):
-        # The people beside it have no vote.
-        right = leading_intervals(analysis)[view.judges[0]].accuracy
-    return right if view.fair and right and right.point is not None else _NEEDS_FAIR_TRUTH
-
-
-def _pass_rate(analysis: Analysis) -> Interval | Unavailable:
-    view, rates = analysis.view, pass_rates(analysis)
-    if view.mismatched:
-        return NEEDS_THRESHOLD
-    if isinstance(rates, Unavailable):
-        return rates
-    if (panel := view.voters).passing != panel.positive:
-        return Unavailable(
-            f"“{panel.passing}” as the label for a pass (" + flag("positive_label") + ")"
-        )
-    # The correction itself undoes a choice by class.
-    rate = leading_pass_rate(analysis) if view.fair or view.sampled_by_class else None
-    return rate if rate and rate.point is not None else _NEEDS_FAIR_TRUTH
-
-
-def _of_criteria(gates: Mapping[str, Gate], settings: Settings) -> Gate:
-    failures = [f"{name}: " + text for name, each in gates.items() for text in each.failures]
-    notes = [f"{name}: {text}" for name, each in gates.items() for text in each.notes]
-    return _gate(
-        settings, (None, None, None), failures, notes, "each criterion has its own figures"
-    )
-
-
-def _gate(
-    settings: Settings,
-    figures: tuple[float | None, float | None, float | None],
-    failures: list[str],
-    notes: list[str],
-    reason: str,
-) -> Gate:
-    fleiss, alpha, effective = figures
-    thresholds = (settings.fail_under, settings.min_effective, settings.min_coverage)
-    return Gate(
-        settings.fail_under,
-        fleiss,
-        alpha,
-        settings.min_effective,
-        effective,
-        settings.min_coverage,
-        settings.gate_on,
-        not failures,
-        tuple(failures),
-        tuple(notes),
-        reason if None in (*figures, *thresholds) else None,
-        min_accuracy=settings.min_accuracy,
-        min_pass_rate=settings.min_pass_rate,
-    )
-
-
-def _shortfall(name: str, interval: Interval, threshold: float, gate_on: str) -> list[str]:
+def _against(
+    gate_on: str, name: str, interval: Interval, threshold: float, item: str = "item"
+) -> Iterator[Finding]:
     value = interval.low if gate_on == "lower" else interval.point
     if interval.n < FEWEST_ITEMS:
-        return [f"{name} rests on too few items: {interval.n}, and a gate needs {FEWEST_ITEMS}"]
-    if value is None:
-        return [f"{name} is undefined"]
-    if value >= threshold - ROUNDING:
-        return []
-    digits = next((d for d in range(3, 12) if round(value, d) != round(threshold, d)), 12)
-    bound = " (lower bound)" if gate_on == "lower" else ""
-    return [f"{name}{bound} {value:.{digits}f} < {threshold:.{digits}f}"]
+        yield _too_few(name, interval.n)
+    elif value is None:
+        yield _failure(f"{name} is undefined")
+    elif value < threshold - ROUNDING:
+        digits = next((d for d in range(3, 12) if round(value, d) != round(threshold, d)), 12)
+        bound = " (lower bound)" if gate_on == "lower" else ""
+        said = f"{name}{bound} {value:.{digits}f} < {threshold:.{digits}f}"
+        yield _failure(said, "below-threshold")
+    if interval.holds(threshold):
+        more = items_to_settle(interval, threshold)
+        remedy = would_settle(interval, more, item) if more else "It sits on the threshold."
+        yield _note(
+            f"{name}: {threshold:g} lies inside the interval, {interval.low:.3f} to "
+            f"{interval.high:.3f}, so this panel cannot resolve it. {remedy}",
+            "too-close-to-call",
+        )
 
 
-def _unresolved(name: str, interval: Interval, threshold: float, item: str) -> str:
-    more = items_to_settle(interval, threshold)
-    remedy = would_settle(interval, more, item) if more else "It sits on the threshold."
-    return (
-        f"{name}: {threshold:g} lies inside the interval, {interval.low:.3f} to "
-        f"{interval.high:.3f}, so this panel cannot resolve it. {remedy}"
-    )
+def _too_few(name: str, items: int) -> Finding:
+    return _failure(f"{name} rests on too few items: {items}, and a gate needs {FEWEST_ITEMS}")
 
 
-def _thin_coverage(view: View, least: float) -> list[str]:
-    items = len(view.panel.items)
-    if items < FEWEST_ITEMS or not view.panel.rater_names:
-        return [f"Coverage rests on too few items: {items}, and a gate needs {FEWEST_ITEMS}"]
-    return [
-        f"Coverage of {name} {view.coverage[name]:.3f} < {least:.3f}"
-        for name in _graded(view)
-        if view.coverage[name] < least - ROUNDING
-    ]
+def _thin_coverage(view: View, least: float) -> Iterator[Finding]:
+    if (items := len(view.panel.items)) < FEWEST_ITEMS or not view.panel.rater_names:
+        yield _too_few("Coverage", items)
+        return
+    for name in view.voting:
+        if view.coverage[name] < least - ROUNDING:
+            said = f"Coverage of {name} {view.coverage[name]:.3f} < {least:.3f}"
+            yield _failure(said, "below-threshold")

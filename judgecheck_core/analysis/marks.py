@@ -1,19 +1,21 @@
 """How far each rater is from the truth, item by item."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from judgecheck_core.analysis.sections.validity import Grading
+from judgecheck_core.analysis.quantities import Measure, Quantity, share_of
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import NEEDS_THRESHOLD
 from judgecheck_core.model.arrays import Floats, Ints
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.stats.resample import Resampler
 
-ACCURACY, DISTANCE = "accuracy", "distance"
+ACCURACY: Measure = "accuracy"
+DISTANCE: Measure = "distance"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +26,7 @@ class Marks:
     rows: Ints
     # Rows × raters: 1 for a wrong label or, on a scale, its distance. NaN without a verdict.
     loss: Floats
-    measure: str
+    measure: Measure
     worst: float
     weights: Floats | None
     resampler: Resampler
@@ -51,19 +53,14 @@ def marks(analysis: Analysis) -> Marks | Unavailable:
         return panel
     if view.mismatched:
         return NEEDS_THRESHOLD
-    grading, resampler = Grading(view, panel), view.resampler
-    rows, codes = grading.rows, np.arange(len(panel.labels))
-    # The last row is for no verdict, so that MISSING finds it.
-    given, truth = np.meshgrid(np.append(codes, -1), codes, indexing="ij")
-    right, compared = grading.conditions(given, truth)["accuracy"]
-    scaled = panel.values is not None and np.isfinite(panel.values).sum() > 2
-    gaps = np.abs(panel.numbers(given) - panel.numbers(truth)) if scaled else ~right
-    losses = np.where(compared, gaps, np.nan).astype(np.float32)
+    assert panel.truth is not None
+    rows, scaled = np.flatnonzero(panel.truth.codes >= 0), panel.scaled
     loss = np.empty((len(rows), len(panel.rater_names)), np.float32, order="F")
-    for rater, column in enumerate(panel.grid.T):
-        loss[:, rater] = losses[column[rows], grading.truth[: len(rows)]]
-    if resampler.clusters is not None:
-        resampler = replace(resampler, clusters=resampler.clusters[rows])
-    weights = None if view.weights is None else view.weights[rows]
-    worst = float(np.nanmax(losses, initial=0)) or 1.0
+    for place, name in enumerate(panel.rater_names):
+        own = share_of(analysis, Quantity("distance", name))
+        losses = np.where(own.weights > 0, own.values, np.nan)
+        loss[:, place] = losses[own.kinds[rows], panel.truth.codes[rows]]
+    resampler = view.resampler.on(rows)
+    weights = truth_sample(analysis).weights_on(rows)
+    worst = own.span[1]
     return Marks(panel, rows, loss, DISTANCE if scaled else ACCURACY, worst, weights, resampler)

@@ -12,7 +12,6 @@ from judgecheck_core.analysis.sections import (
     assisted,
     bias,
     calibration,
-    cautions,
     consensus,
     fingerprint,
     groups,
@@ -26,10 +25,12 @@ from judgecheck_core.analysis.sections import (
     systems,
     triage,
     validity,
+    warnings,
     weak_spots,
 )
 from judgecheck_core.analysis.sections.independence import coincident_error
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.truth_sample import truth_sample
 
 T = TypeVar("T")
 
@@ -52,7 +53,7 @@ class Sections:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
 
-    warnings = Section(cautions.warnings, arranged=True)
+    warnings = Section(warnings.warnings, arranged=True)
     gate = Section(gates.gate, arranged=True)
     agreement = Section(agreement.agreement, arranged=True)
     consensus_counts = Section(consensus.class_counts, arranged=True)
@@ -65,6 +66,7 @@ class Sections:
     data_fingerprint = Section(fingerprint.data_fingerprint, arranged=True)
     fingerprint = Section(fingerprint.fingerprint, arranged=True)
 
+    truth_sample = Section(truth_sample)
     independence = Section(independence.independence)
     groups = Section(groups.groups)
     coincident_error = Section(coincident_error)

@@ -12,6 +12,8 @@ import numpy as np
 
 from judgecheck_core.analysis.view import View, require_matches
 from judgecheck_core.model import limits
+from judgecheck_core.model.arrays import Ints
+from judgecheck_core.model.clusters import UNCLUSTERED
 from judgecheck_core.model.declarations import Stage
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
@@ -77,17 +79,21 @@ class Analysis:
     def slices(self) -> dict[str, Analysis]:
         return self.memo.get("slices", self._sliced)
 
+    def on_items(self, rows: Ints) -> Analysis:
+        """A slice or a run. It keeps the panel's clusters, unless it lies within one of them."""
+        clustering = self.view.clustering
+        cluster = clustering.field if clustering and np.ptp(clustering.codes[rows]) else UNCLUSTERED
+        settings = replace(self.settings, by=None, cluster=cluster)
+        return Analysis(self.panel.with_items(rows), settings)
+
     def _sliced(self) -> dict[str, Analysis]:
         if self.settings.by is None or self.panel.criteria:
             return {}
         codes, values = self.panel.field_codes(self.settings.by, "by")
-        what = f"values of {self.settings.by} for " + flag("by")
+        what = f"values of {self.settings.by} for {flag('by')}"
         limits.refuse_over(limits.SLICES, len(values), what)
-        settings = replace(self.settings, by=None)
         return {
-            values[code] if code >= 0 else NO_VALUE: Analysis(
-                self.panel.with_items(np.flatnonzero(codes == code)), settings
-            )
+            values[code] if code >= 0 else NO_VALUE: self.on_items(np.flatnonzero(codes == code))
             for code in np.unique(codes)
         }
 

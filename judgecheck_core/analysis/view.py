@@ -7,16 +7,18 @@ import numpy as np
 import pandas as pd
 
 from judgecheck_core.model.arrays import MISSING, Floats, Ints, are_verdicts, label_counts
+from judgecheck_core.model.clusters import Clustering, clustering_of
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.model.panel import Panel, Truth
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.ratings import Truth
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.model.systems import Lineup, lineup_of
 from judgecheck_core.stats.consensus import classify, plurality
 from judgecheck_core.stats.resample import Resampler
-from judgecheck_core.stats.sampling import misrepresented
 
+# With fewer labels, nothing is learned from the truth or corrected by it.
 FEWEST_LABELS = 10
 # A rater with this share of another's items has about as many.
 NEARLY_ALL = 0.9
@@ -109,6 +111,10 @@ class View:
     def votes(self) -> Panel | None:
         return self.as_votes(self.scores)
 
+    @property
+    def votes_are_scores(self) -> bool:
+        return self.votes is not None and self.votes.values is not None
+
     @cached_property
     def graded(self) -> Panel | Unavailable:
         """The votes that are held against truth, abstentions still in."""
@@ -127,11 +133,10 @@ class View:
         assert self.votes is not None
         return self.votes if isinstance(self.graded, Unavailable) else self.decided(self.graded)
 
-    @cached_property
-    def weights(self) -> Floats | None:
-        panel = self.panel
-        truth = panel.truth or (panel.scored and panel.scored.truth)
-        return truth.weights if truth else None
+    @property
+    def voting(self) -> tuple[str, ...]:
+        """Those whose majority is the panel's verdict. People beside a judge have no vote."""
+        return self.judges or self.people
 
     @cached_property
     def written(self) -> Panel | None:
@@ -184,76 +189,16 @@ class View:
         return dict(zip(self.everyone.rater_names, shares.tolist(), strict=True))
 
     @cached_property
-    def representative(self) -> bool:
-        """Judged on the full panel too: leaving a rater out does not undo a biased choice."""
-        truth = self.panel.truth
-        if self.votes is None:
-            return self._fair_by_rank()
-        if truth is None or isinstance(self.graded, Unavailable):
-            return True
-        known = truth.codes >= 0
-        if known.all() and truth.weights is None:
-            return True
-        judges = tuple(n for n in self.uploaded.rater_names if n not in self.uploaded.people)
-        panels = [self.graded, self.as_votes(self.uploaded.with_raters(judges))]
-        classes = [
-            classify(label_counts(self.decided(each).grid, len(each.labels)))[0]
-            for each in panels
-            if each is not None
-        ]
-        return not any(
-            misrepresented(each, known, truth.weights, truth.planned and place == 0)
-            for place, each in enumerate(classes)
-        )
+    def clustering(self) -> Clustering | None:
+        return clustering_of(self.everyone, self.lineup, self.settings.cluster)
 
     @property
-    def sampled_by_class(self) -> bool:
-        """Weights undo such a choice."""
-        return self.settings.truth_sample == "by-class" and self.weights is None
-
-    @cached_property
-    def sampled_at_random(self) -> bool:
-        """Whether there is enough truth, and it is fair."""
-        truth = self.panel.truth
-        return truth is not None and (truth.codes >= 0).sum() >= FEWEST_LABELS and self.fair
-
-    @cached_property
-    def fair(self) -> bool:
-        """Whether nothing says that the truth was chosen for its label, or for the judges'."""
-        truth, panel = self.panel.truth, self.graded
-        if truth is None:
-            return self.representative
-        if self.sampled_by_class:
-            return False
-        if isinstance(panel, Unavailable):
-            return self.representative
-        # Such truth has the right mix of disputes, and is still unfair.
-        leading = plurality(label_counts(self.voters.grid, len(panel.labels))) - MISSING
-        known = truth.codes >= 0
-        return self.representative and not misrepresented(leading, known, self.weights, False)
-
-    def _fair_by_rank(self) -> bool:
-        """Without votes, the classes are thirds: by the judges' mean rank, and by its spread."""
-        known, written = np.isfinite(self.true_scores), self.written
-        if not known.any() or (known.all() and self.weights is None):
-            return True
-        assert written is not None
-        judging = [name not in self.uploaded.people for name in written.rater_names]
-        grid = written.grid[:, judging] if any(judging) else written.grid
-        ranks = pd.DataFrame(written.numbers(grid)).rank(pct=True)
-        thirds = (
-            np.ceil(3 * each.rank(pct=True).fillna(0).to_numpy()).astype(int)
-            for each in (ranks.mean(axis=1), ranks.std(axis=1))
-        )
-        return not any(misrepresented(each, known, self.weights, False) for each in thirds)
+    def resampled_unit(self) -> str:
+        return f"clusters of {self.clustering.field}" if self.clustering else "items"
 
     @cached_property
     def resampler(self) -> Resampler:
-        settings, clusters = self.settings, None
-        if settings.cluster:
-            codes, values = self.panel.field_codes(settings.cluster, "cluster")
-            # An item without the field is a cluster of its own.
-            clusters = np.where(codes >= 0, codes, len(values) + np.arange(len(codes)))
+        settings, clusters = self.settings, self.clustering.codes if self.clustering else None
         return Resampler(settings.interval_method, settings.draws, settings.seed, clusters)
 
     def _plurality_truth(self, panel: Panel) -> Truth:

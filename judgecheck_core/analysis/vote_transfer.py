@@ -11,6 +11,7 @@ from judgecheck_core.analysis.scoring import learning
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.arrays import MISSING, Bools, translate
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import needed
@@ -100,7 +101,7 @@ def options_for(vote: SavedVote, asked: dict[str, Any]) -> dict[str, Any]:
     )
 
 
-def applied(vote: SavedVote, analysis: Analysis) -> tuple[Labelled, list[str]]:
+def applied(vote: SavedVote, analysis: Analysis) -> tuple[Labelled, list[Finding]]:
     """The run's labels, and notes on what differs. What would make them wrong is refused."""
     view = analysis.view
     criterion = view.everyone.criterion or analysis.settings.criterion
@@ -130,7 +131,7 @@ def applied(vote: SavedVote, analysis: Analysis) -> tuple[Labelled, list[str]]:
     silent = Voice("", VOTE, np.full(len(shares), MISSING))
     voices = tuple(heard.get((each.rater, each.kind), silent) for each in vote.voices)
     result = labelled(panel, _model(vote), vote.calibration, Evidence(shares, voices))
-    return result, _notes(vote, heard, new)
+    return result, [Finding("vote-differs", each) for each in _notes(vote, heard, new)]
 
 
 def _model(vote: SavedVote) -> PanelModel:
@@ -158,7 +159,7 @@ def _in_labels_of(vote: SavedVote, panel: Panel) -> tuple[Panel, list[str]]:
         for code, label in enumerate(panel.labels)
         if table[code] < 0 and ((panel.grid == code).any() or (given == code).any())
     ]
-    faults = [f"{n.file}: {n.message}" for n in panel.receipt.notes if n.kind == "unknown-label"]
+    faults = [f"{n.file}: {n.text}" for n in panel.receipt.notes if n.code == "unknown-label"]
     faults += [f"Not in the vote: {some(unknown)}."] if unknown else []
     details = panel.details.assign(label=translate(given, table))
     recoded = replace(

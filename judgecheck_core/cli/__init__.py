@@ -1,5 +1,6 @@
 """The `judgecheck` command. Exit 0: it ran. Exit 1: a gate fell short. Exit 2: any failure."""
 
+import atexit
 import gc
 import os
 import sys
@@ -21,6 +22,7 @@ _COMMANDS = {
     "combine": "combine",
     **dict.fromkeys(("run", "probe", "eval", "bench"), "judge"),
 }
+_BRIEF_COMMANDS = ("report", "compare", "plan", "combine", "fit", "agree", "simulate")
 
 
 class _LazyGroup(click.Group):
@@ -86,21 +88,10 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
-    # Sweeping pandas' objects for cycles, while it loads and at exit, takes a fifth of a second.
-    gc.set_threshold(500_000)
+    if sys.argv[1:2] and sys.argv[1] in _BRIEF_COMMANDS:
+        # Sweeping pandas' objects for cycles, on import and at exit, takes a fifth of a second.
+        gc.set_threshold(500_000)
+        atexit.register(gc.freeze)
     # Arrow's own allocator keeps a large file's memory, where NumPy could use it again.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    code = run(sys.argv[1:])
-    gc.freeze()
-    sys.exit(code)
-
-
-def process() -> NoReturn:
-    """As `main`, where the process is ours: a report then skips taking its modules apart."""
-    try:
-        main()
-    except SystemExit as stop:
-        # A report has flushed all that it wrote, and has no threads or child processes.
-        if sys.argv[1:2] == ["report"] and isinstance(stop.code, int):
-            os._exit(stop.code)
-        raise
+    sys.exit(run(sys.argv[1:]))

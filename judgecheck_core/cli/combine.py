@@ -9,6 +9,7 @@ import click
 from judgecheck_core.analysis.learned_vote import Labelled, learned_labels
 from judgecheck_core.analysis.scoring import learning
 from judgecheck_core.analysis.sections.advice import best_vote
+from judgecheck_core.analysis.sections.warnings import open_doubts
 from judgecheck_core.analysis.state import analyse
 from judgecheck_core.analysis.vote_transfer import applied, options_for
 from judgecheck_core.cli.options import FILE, PATHS, READING, REPORTING, chosen, flags, panel_of
@@ -26,7 +27,10 @@ from judgecheck_core.workspace.outputs import write_whole
 @PATHS
 @click.option("--save", type=FILE, help="Also write the learned vote, to use on another run.")
 @click.option("--using", type=FILE, help="Apply a saved vote. The run then needs no truth.")
-@flags(READING | {name: REPORTING[name] for name in ("truth_from_humans", "seed")})
+@flags(
+    READING
+    | {name: REPORTING[name] for name in ("truth_from_humans", "truth_sample", "cluster", "seed")}
+)
 def combine(paths: tuple[Path, ...], save: Path | None, using: Path | None, **given: Any) -> None:
     """Learn a vote from the items with truth, and print each item's label and probability."""
     if save and using:
@@ -39,7 +43,7 @@ def combine(paths: tuple[Path, ...], save: Path | None, using: Path | None, **gi
 
 def _learn(paths: tuple[Path, ...], save: Path | None, given: dict[str, Any]) -> Labelled:
     analysis = analyse(panel_of(paths, given))
-    say_receipt(analysis.panel.receipt)
+    say_receipt(analysis.panel.receipt, open_doubts(analysis))
     if isinstance(lacking := learning(analysis), Unavailable):
         raise InputError(
             f"To learn a vote, combine needs {lacking.needs}. A vote that was learned on another "
@@ -61,5 +65,5 @@ def _using(paths: tuple[Path, ...], file: Path, given: dict[str, Any]) -> Labell
     say_receipt(panel.receipt)
     result, notes = applied(vote, analyse(panel))
     for note in notes:
-        say(f"Note: {note}")
+        say(f"Note: {note.message}")
     return result

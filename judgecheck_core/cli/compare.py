@@ -17,6 +17,7 @@ from judgecheck_core.workspace.outputs import write_whole
 _OF_REPORT = (
     "positive_label",
     "truth_from_humans",
+    "truth_sample",
     "cluster",
     "draws",
     "seed",

@@ -8,19 +8,18 @@ from typing import Any
 import click
 
 from judgecheck_core.analysis.sections.agreement import agreement
-from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.sections.estimates import DawidSkeneFit
+from judgecheck_core.analysis.sections.warnings import warnings
 from judgecheck_core.analysis.state import analyse
 from judgecheck_core.api import fit_dawid_skene, majority_vote, simulate_panel
 from judgecheck_core.cli.options import FILE, PATHS, READING, REPORTING, flags, panel_of
 from judgecheck_core.cli.output import emit, say_receipt
-from judgecheck_core.model.codes import Code
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.findings import AS_DOUBTS, AS_WARNINGS, JSON_KEYS, Finding
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Caution
 from judgecheck_core.present.blocks import Block
 from judgecheck_core.present.formats import count, csv_bytes, table
-from judgecheck_core.present.render.json_report import to_json
+from judgecheck_core.present.render.json_report import finding_views, to_json
 from judgecheck_core.present.render.text import text_blocks
 from judgecheck_core.present.topics.agreement import (
     agreement_sentence,
@@ -34,11 +33,11 @@ from judgecheck_core.workspace.outputs import write_whole
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 # Of a report's warnings, those that are about the ratings rather than about truth.
 _OF_THE_RATINGS = (
-    Code.ROWS_LEFT_OUT,
-    Code.RARE_LABEL,
-    Code.LABELS_DIFFER,
-    Code.LOOKALIKE_IDS,
-    Code.EXPORT_LIMIT,
+    "rows-left-out",
+    "rare-label",
+    "labels-differ",
+    "lookalike-ids",
+    "export-limit",
 )
 
 
@@ -62,7 +61,7 @@ def fit(paths: tuple[Path, ...], labels_out: Path | None, as_json: bool, **given
     panel = panel_of(paths, given)
     fitted, majority = fit_dawid_skene(panel, **how), majority_vote(panel)
     noticed = [each for each in warnings(analyse(panel)) if each.code in _OF_THE_RATINGS]
-    cautions = (*fitted.warnings, *noticed)
+    warned = (*fitted.warnings, *noticed)
     say_receipt(panel.receipt)
     labels = fitted.labels
     if labels_out:
@@ -77,7 +76,7 @@ def fit(paths: tuple[Path, ...], labels_out: Path | None, as_json: bool, **given
     if as_json:
         extra = {
             "majority": {"ties": ties, "differs": differing},
-            "warnings": cautions,
+            **_warnings(warned),
         } | _doubts(panel)
         emit(to_json(_fit_json(fitted, how["bootstrap"]) | extra))
         return
@@ -90,8 +89,8 @@ def fit(paths: tuple[Path, ...], labels_out: Path | None, as_json: bool, **given
     emit(
         text_blocks(
             [
-                *doubt_blocks(panel.receipt),
-                *_warned(cautions),
+                *doubt_blocks(panel.receipt.doubts),
+                *_warned(warned),
                 Block("Dawid-Skene", lead, tables=frames),
             ]
         )
@@ -99,10 +98,15 @@ def fit(paths: tuple[Path, ...], labels_out: Path | None, as_json: bool, **given
 
 
 def _doubts(panel: Panel) -> dict[str, Any]:
-    return {"doubts": panel.receipt.doubts} if panel.receipt.doubts else {}
+    doubts = finding_views(panel.receipt.doubts, AS_DOUBTS[JSON_KEYS])
+    return {"doubts": doubts} if doubts else {}
 
 
-def _warned(warnings: tuple[Caution, ...]) -> list[Block]:
+def _warnings(findings: tuple[Finding, ...]) -> dict[str, Any]:
+    return {"warnings": finding_views(findings, AS_WARNINGS[JSON_KEYS])}
+
+
+def _warned(warnings: tuple[Finding, ...]) -> list[Block]:
     return [Block("Warnings", points=tuple(each.message for each in warnings))] if warnings else []
 
 
@@ -151,7 +155,7 @@ def agree(paths: tuple[Path, ...], as_json: bool, **given: Any) -> None:
         block = Block("Agreement", agreement_sentence(analysis), tables=frames)
         emit(
             text_blocks(
-                [*doubt_blocks(analysis.panel.receipt), *_warned(warnings(analysis)), block]
+                [*doubt_blocks(analysis.panel.receipt.doubts), *_warned(warnings(analysis)), block]
             )
         )
         return
@@ -163,7 +167,7 @@ def agree(paths: tuple[Path, ...], as_json: bool, **given: Any) -> None:
         "pairwise_cohen_kappa": matrix,
     }
     reason = {"reason": agreed.fleiss_kappa.reason} if agreed.fleiss_kappa.reason else {}
-    emit(to_json(content | reason | {"warnings": warnings(analysis)} | _doubts(analysis.panel)))
+    emit(to_json(content | reason | _warnings(warnings(analysis)) | _doubts(analysis.panel)))
 
 
 @click.command()
@@ -197,7 +201,7 @@ def simulate(judges: str, out: Path | None, as_json: bool, **shape: Any) -> None
     }
     true = {f"judge-{place}": rate for place, rate in enumerate(rates)}
     if as_json:
-        emit(to_json(_fit_json(fitted, 0) | summary | {"true": true, "warnings": fitted.warnings}))
+        emit(to_json(_fit_json(fitted, 0) | summary | {"true": true} | _warnings(fitted.warnings)))
         return
     rows = [
         {

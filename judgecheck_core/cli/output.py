@@ -1,9 +1,11 @@
 """Data goes to standard output; progress and notes go to standard error."""
 
 import sys
+from collections.abc import Sequence
 
 import click
 
+from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.results import Receipt
 from judgecheck_core.present.formats import printable
 
@@ -19,9 +21,10 @@ def emit(content: str | bytes) -> None:
     sys.stdout.buffer.flush()
 
 
-def say_receipt(receipt: Receipt) -> None:
-    for doubt in receipt.doubts:
-        say(f"Doubt: {doubt.file}: {doubt.message} {doubt.fix}")
+def say_receipt(receipt: Receipt, asked: Sequence[Finding] = ()) -> None:
+    """`asked` takes the place of the receipt's own doubts."""
+    for doubt in asked or receipt.doubts:
+        say(f"Doubt: {doubt.within(doubt.file).message} {doubt.fix}")
     for note in receipt.notes[:_MOST_NOTES]:
         lines = ", ".join(map(str, note.lines[:5])) + (", …" if len(note.lines) > 5 else "")
         rows = f" ({note.count:,} at line {lines})" if lines else ""

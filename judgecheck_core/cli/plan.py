@@ -22,7 +22,7 @@ from judgecheck_core.review.drawing import AIMS, MEASURE
     show_default=True,
     help="To measure the judges, or to settle the disputes.",
 )
-@flags({"seed": REPORTING["seed"], **READING})
+@flags({"seed": REPORTING["seed"], "cluster": REPORTING["cluster"], **READING})
 def plan(paths: tuple[Path, ...], budget: int, aim: str, **given: Any) -> None:
     """Print the items to label, as CSV. Filled in from the top, it is a file for --truth."""
     panel = panel_of(paths, given)

@@ -8,24 +8,18 @@ import click
 
 from judgecheck_core.analysis.drift import Drift, drift, saved_options
 from judgecheck_core.analysis.gates import gate
+from judgecheck_core.analysis.sections.warnings import open_doubts
 from judgecheck_core.analysis.state import Analysis, analyse
 from judgecheck_core.cli.options import OUTPUTS, PATHS, READING, REPORTING, chosen, flags
 from judgecheck_core.cli.output import emit, say, say_receipt
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.model.plan import before_plans
 from judgecheck_core.model.settings import DECLARED, Settings
 from judgecheck_core.readers.formats.config import read_json_object
 from judgecheck_core.readers.load import load_panel
 from judgecheck_core.workspace.outputs import write_whole
 
 _MOST_MOVED = 25
-_OF_THE_DATA = {
-    True: "The data changed.",
-    False: "The data is the same.",
-    None: "The labels are unchanged, so look at the raters' vendors and models, the items' "
-    "fields, and the versions of judgecheck and NumPy.",
-}
 
 
 @click.command()
@@ -62,7 +56,7 @@ def report(paths: tuple[Path, ...], **given: Any) -> int:
 
     outcome = gate(analysis)
     if as_json:
-        say_receipt(analysis.panel.receipt)
+        say_receipt(analysis.panel.receipt, open_doubts(analysis))
         for failure in outcome.failures if outcome else ():
             say(f"Gate failed: {failure}")
     moved = False
@@ -103,11 +97,11 @@ def _as_saved(saved: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:
             f"--check uses the saved report's settings, and {', '.join(differing)} would change "
             "them. Leave that out, or save the report again."
         )
-    return {"plan": before_plans()} | saved | free
+    return saved | free
 
 
 def _say_drift(change: Drift) -> bool:
-    data = _OF_THE_DATA[change.data_changed]
+    data = "The data changed." if change.data_changed else "The data is the same."
     outcome = "FAILED" if change.moved else "passed"
     say(f"Check {outcome}: {len(change.moved):,} figures moved. {data}")
     for path, old, new in change.moved[:_MOST_MOVED]:

@@ -11,13 +11,7 @@ from judgecheck_core.judging.account import Account
 from judgecheck_core.judging.costs import Costs
 from judgecheck_core.judging.failures import CallError
 from judgecheck_core.judging.fake import FakeProvider
-from judgecheck_core.judging.providers import (
-    OK,
-    AnthropicProvider,
-    OpenAIProvider,
-    Provider,
-    Reply,
-)
+from judgecheck_core.judging.providers import OK, AnthropicProvider, OpenAIProvider, Provider, Reply
 from judgecheck_core.judging.questions import Ruling, parse_ruling
 from judgecheck_core.judging.replies import FAILED, Call, ReplyStore, Usage
 from judgecheck_core.judging.roster import Judge

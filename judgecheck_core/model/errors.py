@@ -1,8 +1,13 @@
 """The errors that users are meant to read."""
 
+from judgecheck_core.model.messages import with_flags
+
 
 class JudgecheckError(Exception):
     """A failure whose message names the cause and, where there is one, the remedy."""
+
+    def __str__(self) -> str:
+        return with_flags(super().__str__())
 
 
 class InputError(JudgecheckError, ValueError):

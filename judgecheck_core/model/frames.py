@@ -1,17 +1,14 @@
 """A panel as one long table, which reads back as the same panel."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.plan import ROLES
-
-if TYPE_CHECKING:
-    from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.ratings import Ratings
 
 # The key in DataFrame.attrs under which a frame says how to read it.
 STATED = "judgecheck"
@@ -22,8 +19,8 @@ FIELD_MARK = " (field)"
 _OWN = set(ROLES) - {"ratings", "field", "ignored", "status", "error"}
 
 
-def long_frame(panel: Panel, truth: bool, order: bool, fields: bool) -> pd.DataFrame:
-    parts = panel.criteria or {"": panel}
+def long_frame(panel: Ratings, truth: bool, order: bool, fields: bool) -> pd.DataFrame:
+    parts: Mapping[str, Ratings] = panel.criteria or {"": panel}
     frames = [_rows(part.as_given, truth, order, fields) for part in parts.values()]
     if panel.criteria:
         frames = [each.assign(criterion=name) for name, each in zip(parts, frames, strict=True)]
@@ -39,7 +36,7 @@ def long_frame(panel: Panel, truth: bool, order: bool, fields: bool) -> pd.DataF
     return frame
 
 
-def _meaning(panel: Panel) -> dict[str, Any]:
+def _meaning(panel: Ratings) -> dict[str, Any]:
     """The options that the labels alone do not show. Those about the files have done their work."""
     settings = panel.settings
     kept = ("labels", "scale", "positive_label", "abstain", *["threshold"] * settings.ordered)
@@ -54,7 +51,7 @@ def _named(names: Any, codes: Ints) -> Any:
     return pd.array([*names, None], dtype="str")[codes]
 
 
-def _rows(panel: Panel, truth: bool, order: bool, fields: bool) -> pd.DataFrame:
+def _rows(panel: Ratings, truth: bool, order: bool, fields: bool) -> pd.DataFrame:
     whole = truth or order or fields
     coded = _coded(panel, order, whole)
     items, raters = coded["item"].to_numpy(), coded["rater"].to_numpy()
@@ -81,7 +78,7 @@ def _rows(panel: Panel, truth: bool, order: bool, fields: bool) -> pd.DataFrame:
     return pd.concat([frame, _unrated(panel, frame)], ignore_index=True) if truth else frame
 
 
-def _coded(panel: Panel, order: bool, whole: bool) -> pd.DataFrame:
+def _coded(panel: Ratings, order: bool, whole: bool) -> pd.DataFrame:
     listed = panel.grid >= 0
     if whole:
         # A row without a label keeps an item or a rater whose every call failed.
@@ -100,7 +97,7 @@ def _coded(panel: Panel, order: bool, whole: bool) -> pd.DataFrame:
     return rows.sort_values(["item", "rater", "swapped", "repeat"], ignore_index=True)
 
 
-def _descriptions(panel: Panel, coded: pd.DataFrame) -> dict[str, Any]:
+def _descriptions(panel: Ratings, coded: pd.DataFrame) -> dict[str, Any]:
     kinds = {name: "human" if name in panel.people else "judge" for name in panel.rater_names}
     of_raters = {"kind": panel.people and kinds, "vendor": panel.vendors, "model": panel.models}
     said = coded[["confidence", "reasoning"]].replace("", None).dropna(axis=1, how="all")
@@ -116,7 +113,7 @@ def _descriptions(panel: Panel, coded: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _unrated(panel: Panel, beside: pd.DataFrame) -> pd.DataFrame:
+def _unrated(panel: Ratings, beside: pd.DataFrame) -> pd.DataFrame:
     """Truth for the ids that nobody rated, in rows without a rater."""
     if panel.truth is None or not panel.truth.unrated_ids:
         return beside.head(0)

@@ -1,8 +1,8 @@
-"""Text that is read by people, and that keeps what a program needs to know about it."""
+"""How a message points to a setting: as a flag in a terminal, and as a control on a page."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Literal, Self
+import re
+from collections.abc import Mapping
+from typing import Literal
 
 from judgecheck_core.model.options import SettingName
 
@@ -22,60 +22,25 @@ FlagName = (
     ]
 )
 
-
-@dataclass(frozen=True)
-class Pointer:
-    """A setting that a message points to. `syntax` shows what its flag takes, as in FROM=TO."""
-
-    name: FlagName
-    syntax: str = ""
-
-    def __str__(self) -> str:
-        return f"--{self.name.replace('_', '-')} {self.syntax}".strip()
+# Unicode reserves these for a program's own use, so users' text is never taken for a setting.
+_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
+_SETTING = re.compile(f"{_OPEN}--([a-z-]+)[^{_CLOSE}]*{_CLOSE}")
 
 
-class Message(str):
-    """Reads as on the command line, and knows which of its parts point to settings.
-
-    Build on it with `+`, `format` or `joined`. An f-string would lose the pointers.
-    """
-
-    parts: tuple[str | Pointer, ...]
-
-    def __new__(cls, *parts: str | Pointer) -> Self:
-        message = super().__new__(cls, "".join(map(str, parts)))
-        message.parts = tuple(
-            leaf for part in parts for leaf in (part.parts if isinstance(part, Message) else [part])
-        )
-        return message
-
-    def __add__(self, other: str) -> "Message":
-        return Message(self, other)
-
-    def __radd__(self, other: str) -> "Message":
-        return Message(other, self)
-
-    def format(self, *values: object, **named: object) -> "Message":
-        """Fills the places in each part, so a message may have only one unnumbered place."""
-        filled = (p if isinstance(p, Pointer) else p.format(*values, **named) for p in self.parts)
-        return Message(*filled)
+def flag(name: FlagName, syntax: str = "") -> str:
+    """A marked mention of a setting. `syntax` shows what its flag takes, as in FROM=TO."""
+    return _OPEN + f"--{name.replace('_', '-')} {syntax}".strip() + _CLOSE
 
 
-def flag(name: FlagName, syntax: str = "") -> Message:
-    return Message(Pointer(name, syntax))
-
-
-def joined(separator: str, texts: Iterable[str]) -> Message:
-    return Message(*[part for text in texts for part in (separator, text)][1:])
-
-
-def first_few(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+def with_flags(text: str) -> str:
+    """The text for a terminal, a file or a program."""
+    return text.replace(_OPEN, "").replace(_CLOSE, "")
 
 
 def with_controls(text: str, controls: Mapping[str, str]) -> str:
     """The text for a screen on which each setting is a control with a label."""
-    return "".join(
-        f"“{controls[part.name]}”" if isinstance(part, Pointer) else part
-        for part in Message(text).parts
-    )
+    return _SETTING.sub(lambda found: f"“{controls.get(found[1].replace('-', '_'))}”", text)
+
+
+def first_few(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

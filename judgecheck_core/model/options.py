@@ -76,11 +76,11 @@ class ReportOptions(TypedDict, total=False):
     by: str | None
     """Report on each value of this item field."""
     cluster: str | None
-    """Items that share this field, such as a question or a source, vary together. Ignoring that
-    makes intervals too narrow."""
-    truth_sample: Literal["random", "by-class"] | None
-    """How the items with truth were chosen. The pass rate's correction depends on it. Default:
-    random."""
+    """Items that share this field vary together, and are resampled together. A field such as
+    question_id or conversation needs no flag. Say none to treat the items as unrelated."""
+    truth_sample: Literal["random", "by-votes", "by-class", "by-hand"] | None
+    """How the items with truth were picked: at random, by the judges' verdicts, by their own
+    true label, or by hand. You are asked when they do not look random. Default: random."""
     prices: Mapping[Any, SupportsFloat] | None
     """A price for each rater, so that the advice can find the cheapest panel."""
     intervals: bool | None

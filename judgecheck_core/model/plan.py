@@ -1,10 +1,10 @@
 """The reading plan: a role, and a reason, for every file, sheet and column."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Literal, TypedDict, get_args
 
-PLAN_VERSION = 1
+PLAN_VERSION = 2
 Role = Literal[
     "item", "rater", "label", "ratings", "truth", "weight", "criterion", "field", "ignored",
     "reasoning", "confidence", "status", "error", "repeat", "order", "kind", "vendor", "model",
@@ -29,6 +29,8 @@ class ColumnPlan:
     """Why it got that role."""
     of: str | None = None
     """The rater's column that it goes with, as `gpt_reason` goes with `gpt`."""
+    chosen: bool = field(default=False, repr=False)
+    """Whether the user gave it that role."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,11 @@ class TablePlan:
     """Its columns. With raters as rows, those that are not listed are the items."""
     rater: str | None = None
     """The rater of the labels that no column names one for."""
+    chosen: bool = field(default=False, repr=False)
+    """Whether the user gave it that layout."""
+    remarks_last: bool = field(default=False, repr=False)
+    """Rows with a remark in a column without a header are numbered last. Answers that were saved
+    up to version 1 of the plan hang on those numbers."""
 
     def having(self, *roles: Role) -> list[str]:
         """The columns that play one of these parts for the whole table."""
@@ -64,6 +71,8 @@ class StoredPlan(TypedDict, total=False):
     files: dict[str, StoredTable]
     # Set for what was saved without a plan, whose items were numbered if no column named them.
     numbered: bool
+    # Set for what was saved up to version 1. See `TablePlan.remarks_last`.
+    remarks_last: bool
 
 
 def stored_table(plan: TablePlan) -> StoredTable:
@@ -74,10 +83,16 @@ def stored_table(plan: TablePlan) -> StoredTable:
     return table
 
 
-def stored_plan(plans: Iterable[TablePlan]) -> StoredPlan:
-    files = {plan.file: stored_table(plan) for plan in plans}
-    return {"version": PLAN_VERSION, "files": files} if files else {}
+def stored_plan(plans: Sequence[TablePlan]) -> StoredPlan:
+    if not plans:
+        return {}
+    stored: StoredPlan = {"version": PLAN_VERSION}
+    if any(plan.remarks_last for plan in plans):
+        stored["remarks_last"] = True
+    return stored | {"files": {plan.file: stored_table(plan) for plan in plans}}
 
 
-def before_plans() -> StoredPlan:
-    return {"version": PLAN_VERSION, "numbered": True}
+def migrated(plan: StoredPlan) -> StoredPlan:
+    if plan.get("version") == 1:
+        return plan | {"version": PLAN_VERSION, "remarks_last": True}
+    return {} if plan.keys() == {"version"} else plan

@@ -4,13 +4,14 @@ The JSON report is these dataclasses with camelCase keys. A field whose default 
 out while it is None, and a field with repr=False is never written.
 """
 
-from collections.abc import Mapping
+import math
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from judgecheck_core.model.arrays import ROUNDING, Floats
-from judgecheck_core.model.codes import Code, DoubtCode, NoteKind
 from judgecheck_core.model.errors import UnavailableError
+from judgecheck_core.model.findings import AS_DOUBTS, AS_NOTES, Finding
+from judgecheck_core.model.messages import with_flags
 from judgecheck_core.model.plan import TablePlan
 
 T = TypeVar("T")
@@ -62,7 +63,14 @@ class Interval:
     draws: Floats | None = field(default=None, repr=False, compare=False)
     """The figure in each of those draws."""
     clusters: int | None = None
-    """With `cluster`, how many clusters its items fall into."""
+    """Where items come in clusters, how many clusters its items fall into."""
+    without_rulings: float | None = None
+    """Where the owner has overruled true labels, the estimate as it was before that."""
+
+    @property
+    def margin(self) -> float:
+        """Half of its width, and infinite where it has no ends."""
+        return math.inf if self.low is None or self.high is None else (self.high - self.low) / 2
 
     def holds(self, value: float) -> bool:
         """Whether the value lies within the interval."""
@@ -88,27 +96,22 @@ class Probe:
 
 
 @dataclass(frozen=True)
-class Caution:
-    """A warning about the data."""
-
-    code: Code
-    """What it is about. Programs should read this, since the wording may change."""
-    message: str
-    """The cause and the remedy, in words."""
-
-
-@dataclass(frozen=True)
 class Unavailable:
     """Stands in for a section that the data cannot support."""
 
-    needs: str
-    """What the data lacks."""
+    lacks: str
+    """What the data lacks, with its settings marked."""
+
+    @property
+    def needs(self) -> str:
+        """What the data lacks."""
+        return with_flags(self.lacks)
 
     # Hidden from type checkers, which should still ask for an isinstance() first.
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            if name.startswith("_") or name == "needs":
+            if name.startswith("_") or name == "lacks":
                 raise AttributeError(name)
             raise _lacking(self)
 
@@ -123,7 +126,7 @@ class Unavailable:
 
 
 def _lacking(section: Unavailable) -> UnavailableError:
-    return UnavailableError("The data cannot support this section. It needs " + section.needs + ".")
+    return UnavailableError("The data cannot support this section. It needs " + section.lacks + ".")
 
 
 def available(section: T | Unavailable) -> T | None:
@@ -135,22 +138,6 @@ def needed(section: T | Unavailable) -> T:
     if isinstance(section, Unavailable):
         raise _lacking(section)
     return section
-
-
-@dataclass(frozen=True)
-class Note:
-    """Something that reading did to `count` rows of a file."""
-
-    kind: NoteKind
-    """What was done, as a code."""
-    count: int
-    """How many rows it concerns."""
-    file: str
-    """The file, or `file:sheet`."""
-    lines: tuple[int, ...]
-    """The first 50 of those rows' lines."""
-    message: str
-    """What was done, in words."""
 
 
 @dataclass(frozen=True)
@@ -166,31 +153,6 @@ class FileRead:
 
 
 @dataclass(frozen=True)
-class Doubt:
-    """A sign that the files may not have been read as they were meant."""
-
-    code: DoubtCode
-    """What it is about."""
-    file: str
-    """The file, or `file:sheet`."""
-    message: str
-    """The cause."""
-    fix: str
-    """What to do if it was misread, and what to do if it was not."""
-    id: str
-    """Give this as `accept` to say that the reading is right."""
-    advice: str = field(default="", repr=False)
-    """The fix alone, without flags."""
-    remedy: Mapping[str, Any] = field(default_factory=dict, repr=False)
-    """The options that carry the fix out, where options can."""
-
-    @property
-    def blocks_gates(self) -> bool:
-        """Whether no gate can pass until it is answered."""
-        return self.code in (DoubtCode.UNUSED_RATINGS, DoubtCode.EXACT_COPIES)
-
-
-@dataclass(frozen=True)
 class Receipt:
     """What was read. A cell of a wide table counts as a row."""
 
@@ -198,11 +160,11 @@ class Receipt:
     """The ratings that the files hold."""
     rows_used: int = 0
     """Those that the figures rest on."""
-    notes: tuple[Note, ...] = ()
+    notes: tuple[Finding, ...] = field(default=(), metadata=AS_NOTES)
     """What was merged, renamed or left out."""
     files: tuple[FileRead, ...] = ()
     """The files that were used, each with its main columns."""
     plan: tuple[TablePlan, ...] = ()
     """The role of every file and column, with the reason."""
-    doubts: tuple[Doubt, ...] = ()
-    """Empty for a clean read."""
+    doubts: tuple[Finding, ...] = field(default=(), metadata=AS_DOUBTS)
+    """Signs that the files were not read as they were meant. A clean read has none."""

@@ -9,7 +9,7 @@ from judgecheck_core.model.declarations import Declaration
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.options import SettingName
-from judgecheck_core.model.plan import PLAN_VERSION, ROLES, StoredPlan
+from judgecheck_core.model.plan import PLAN_VERSION, ROLES, StoredPlan, migrated
 from judgecheck_core.model.validation import InvalidError, Span, validated, without_none
 
 
@@ -61,7 +61,7 @@ def _mapping(name: SettingName, value: Any, kind: type, declaration: Declaration
 
 
 def _plan(value: Any) -> StoredPlan:
-    if isinstance(value, Mapping) and value.get("version", PLAN_VERSION) != PLAN_VERSION:
+    if isinstance(value, Mapping) and value.get("version", 1) not in (1, PLAN_VERSION):
         raise InputError("The reading plan comes from a newer judgecheck. Upgrade to read it.")
     try:
         plan: StoredPlan = validated(value, StoredPlan)
@@ -70,4 +70,4 @@ def _plan(value: Any) -> StoredPlan:
             "In the reading plan, each file has a layout, and each of its columns one of these "
             f"roles: {', '.join(ROLES)}."
         ) from None
-    return plan
+    return migrated(plan)

@@ -178,17 +178,20 @@ class Settings:
     cluster: str | None = analysis(
         None,
         "Items come in clusters of",
-        "Items that share this field, such as a question or a source, vary together. Ignoring "
-        "that makes intervals too narrow.",
+        "Items that share this field vary together, and are resampled together. A field such as "
+        "question_id or conversation needs no flag. Say none to treat the items as unrelated.",
         takes="FIELD",
     )
-    truth_sample: Literal["random", "by-class"] = analysis(
+    truth_sample: Literal["random", "by-votes", "by-class", "by-hand"] = analysis(
         "random",
-        "How the truth was sampled",
-        "How the items with truth were chosen. The pass rate's correction depends on it.",
+        "How the labelled items were picked",
+        "How the items with truth were picked: at random, by the judges' verdicts, by their own "
+        "true label, or by hand. You are asked when they do not look random.",
         wording={
             "random": "At random, or by a review",
-            "by-class": "So many passes and so many fails",
+            "by-votes": "By the judges' verdicts",
+            "by-class": "By their own label",
+            "by-hand": "By hand",
         },
     )
     prices: dict[str, float] = analysis(

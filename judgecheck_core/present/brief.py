@@ -8,9 +8,8 @@ from itertools import takewhile
 
 from judgecheck_core.analysis.choice import choice
 from judgecheck_core.analysis.gates import gate
-from judgecheck_core.analysis.sections.cautions import warnings
+from judgecheck_core.analysis.sections.warnings import warnings
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.codes import Code
 from judgecheck_core.present.blocks import Block, Document, Figure
 from judgecheck_core.present.controls import CONTROLS, in_words
 from judgecheck_core.present.topics.bias import bias_sentences
@@ -50,7 +49,7 @@ def brief(whole: Analysis, name: str | None = None) -> Document:
             replace(gated, points=(gated.points[0], *_some(outcome.failures, "shortfall")))
         )
     doubts = [f"A doubt about {each.file}: " + each.message for each in whole.panel.receipt.doubts]
-    cautions = [each.message for each in warnings(whole) if each.code is not Code.ONE_RATER]
+    cautions = [each.message for each in warnings(whole) if each.code != "one-rater"]
     chosen = choice(analysis)
     used = chosen.judge if chosen and chosen.alone else ""
     cautions += [each for each in bias_sentences(analysis) if used in each and each not in points][

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from judgecheck_core.model.messages import with_flags
 from judgecheck_core.model.results import Interval, Unavailable
 
 UNDEFINED = "–"
@@ -44,7 +45,14 @@ def span(interval: Interval | None, share: bool = False) -> str:
         first, last = (float(each.rstrip("%")) for each in (low, high))
         if first == last or (0 in (first, last) and not interval.holds(0)):
             low, high = (format(each, f"z.{digits}{'%' if share else 'f'}") for each in ends)
-    return f"{low} to {high}"
+    before = interval.without_rulings
+    return f"{low} to {high}" + ("" if before is None else f"; {write(before)} without rulings")
+
+
+def with_span(interval: Interval, share: bool = True) -> str:
+    """A figure and its interval, as in "85% (80% to 90%)"."""
+    point = percent(interval.point) if share else number(interval.point)
+    return point if interval.low is None else f"{point} ({span(interval, share)})"
 
 
 def signed_parts(gap: Interval, share: bool) -> tuple[str, str]:
@@ -80,18 +88,19 @@ def listed(names: Iterable[str], most: int = 4) -> str:
 
 
 def needs(section: Unavailable) -> str:
-    return "This needs " + section.needs + "."
+    return f"This needs {section.lacks}."
 
 
 def literal(text: str) -> str:
     """Markdown that shows the text as it is: no markup, link, mention, emoji code or formula."""
-    text = re.sub(r"(:(?=[^\s\d])|@|www(?=\.)|#(?=\d))", rf"\1{_JOINER}", " ".join(text.split()))
+    text = " ".join(with_flags(text).split())
+    text = re.sub(r"(:(?=[^\s\d])|@|www(?=\.)|#(?=\d))", rf"\1{_JOINER}", text)
     return re.sub(r"[\\`*_\[\]<>#|~$&!]|^[-+=]|(?<=^\d)[.)]", r"\\\g<0>", text)
 
 
 def printable(text: str) -> str:
     """One line, without the control characters that a terminal would act on."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text)
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", with_flags(text))
 
 
 def _is_blank(cell: Any) -> bool:

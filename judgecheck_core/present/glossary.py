@@ -106,10 +106,9 @@ TERMS = {
         "It is also called held-out accuracy."
     ),
     "Least probability": "An item is accepted when the panel model is at least this sure of it.",
-    "Corrected from": (
-        "The items with truth show how the judges err, and the rate is corrected for that. A "
-        "random sample uses the method PPI++, with Wilson's interval where it is small or "
-        "lopsided. Chosen passes and fails use the method of Rogan and Gladen."
+    "Corrected": (
+        "The items with truth show how the judges err, and this is the rate that truth on every "
+        "item would give."
     ),
     "Est. accuracy": (
         "This is a guess from the pattern of votes alone, by the method of Dawid and Skene. It "

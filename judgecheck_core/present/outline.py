@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from judgecheck_core.analysis.gates import gate
-from judgecheck_core.analysis.sections.cautions import warnings
+from judgecheck_core.analysis.sections.warnings import open_doubts, plain_warnings
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.present.blocks import Block, Document, Topic
 from judgecheck_core.present.topics import (
@@ -47,12 +47,12 @@ TOPICS: tuple[Topic, ...] = (
 
 def opening(analysis: Analysis) -> list[Block]:
     """Any doubts, the verdict, the gate and the warnings."""
-    blocks = doubt_blocks(analysis.panel.receipt)
+    blocks = doubt_blocks(open_doubts(analysis))
     blocks += [_of(name, decision_block(part)) for name, part in _parts(analysis).items()]
     if outcome := gate(analysis):
         blocks.append(gate_block(outcome, analysis))
-    if cautions := warnings(analysis):
-        blocks.append(Block("Warnings", points=tuple(each.message for each in cautions)))
+    if warned := plain_warnings(analysis):
+        blocks.append(Block("Warnings", points=tuple(each.message for each in warned)))
     if analysis.criteria:
         blocks.append(Block("Criteria", tables={"": agreement.criteria_table(analysis)}))
     return blocks
@@ -67,7 +67,7 @@ def outline(analysis: Analysis, intervals: bool, name: str | None = None) -> Doc
         for topic in sorted(TOPICS, key=lambda topic: not topic.leads(part))
         for block in topic.blocks(part, intervals)
     ]
-    closing = [receipt_block(analysis.panel.receipt), method_block(analysis)]
+    closing = [receipt_block(analysis), method_block(analysis)]
     evidence += [*closing, terms_block([*first, *evidence])]
     return Document(
         name or analysis.panel.name, "Can this panel of judges be trusted?", first, evidence

@@ -11,11 +11,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from judgecheck_core.model.errors import InputError, message_of
-from judgecheck_core.model.messages import flag, joined
+from judgecheck_core.model.findings import Finding
+from judgecheck_core.model.messages import flag, with_flags
 from judgecheck_core.model.options import Options
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.plan import TablePlan
-from judgecheck_core.model.results import Doubt
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.model.systems import system_fields
 from judgecheck_core.readers.assembly.assemble import assemble
@@ -139,7 +139,8 @@ def panel_of_parts(
     gathered.one_run = one_run
     panel = _assembled(name, gathered)
     _require_named(parts, panel, gathered)
-    plans, receipt = tuple(each.plan for each in guesses), gathered.log.receipt()
+    plans = tuple(replace(each.plan, reason=with_flags(each.plan.reason)) for each in guesses)
+    receipt = gathered.log.receipt()
     doubts = [
         *unused_doubts(parts, guesses, panel, settings),
         *gathered.doubts,
@@ -148,7 +149,7 @@ def panel_of_parts(
     return _with_doubts(replace(panel, receipt=replace(receipt, plan=plans)), doubts, settings)
 
 
-def _with_doubts(panel: Panel, doubts: Sequence[Doubt], settings: Settings) -> Panel:
+def _with_doubts(panel: Panel, doubts: Sequence[Finding], settings: Settings) -> Panel:
     distinct = {each.id: each for each in reversed([*panel.receipt.doubts, *doubts])}
     standing = [each for each in reversed(distinct.values()) if each.id not in settings.accept]
     receipt = replace(panel.receipt, doubts=tuple(standing))
@@ -175,7 +176,7 @@ def _gather(parts: Sequence[Part], guesses: Sequence[Guess], settings: Settings)
         raise problems[0]
     if len(parts) == 1 and not parts[0].export and parts[0].table.frame.empty:
         raise InputError(f"{parts[0].file} holds no rows of ratings.")
-    said = joined(" ", (f"{note.file}: " + note.message for note in log.notes[:5]))
+    said = " ".join(f"{note.file}: " + note.text for note in log.notes[:5])
     raise InputError(
         "No file holds ratings. " + said + " " + flag("label_key") + " names a column of labels."
     )
@@ -232,7 +233,7 @@ def _require_meaning(panels: list[Panel], gathered: Gathered) -> None:
     settings = gathered.settings
     if not any((panel.grid >= 0).any() for panel in panels):
         notes = [note for note in gathered.log.notes if note.lines]
-        said = joined(" ", (f"{note.file}: " + note.message for note in notes[:3]))
+        said = " ".join(f"{note.file}: " + note.text for note in notes[:3])
         raise InputError("No row holds a usable label. " + said)
     labels = some(dict.fromkeys(label for panel in panels for label in panel.labels), 12)
     for setting, asked, found in (

@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
-from judgecheck_core.model.codes import NoteKind
+from judgecheck_core.model.codes import Code
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.findings import Finding, Severity
 from judgecheck_core.model.messages import flag
-from judgecheck_core.model.results import FileRead, Note, Receipt
+from judgecheck_core.model.results import FileRead, Receipt
 
 LINES_LISTED = 50
 # The notes on ratings that were not used. Their counts make up the receipt's difference.
-LEFT_OUT: tuple[NoteKind, ...] = (
+LEFT_OUT: tuple[Code, ...] = (
     "malformed",
     "no-verdict",
     "unknown-label",
@@ -21,6 +22,14 @@ LEFT_OUT: tuple[NoteKind, ...] = (
     "not-a-rating",
     "other-criterion",
     "truth",
+)
+_WORRYING: tuple[Code, ...] = (
+    "export-limit",
+    "guessed-raters",
+    "items-differ",
+    "lookalike-ids",
+    "unmatched-truth",
+    "truth-corrected",
 )
 _WITHOUT_LINES = (".json", ".parquet", ".eval")
 
@@ -43,18 +52,17 @@ class ReadLog:
         self.strict = strict
         self.rows_read = 0
         self.rows_left_out = 0
-        self.notes: list[Note] = []
+        self.notes: list[Finding] = []
         self.files: list[FileRead] = []
 
     def note(
-        self, kind: NoteKind, file: str, message: str, lines: Iterable[int] = (), count: int = 1
+        self, kind: Code, file: str, message: str, lines: Iterable[int] = (), count: int = 1
     ) -> None:
         listed = tuple(int(line) for line in islice(lines, LINES_LISTED))
-        self.notes.append(Note(kind, count, file, listed, message))
+        severity = Severity.WARNING if kind in _WORRYING else Severity.NOTE
+        self.notes.append(Finding(kind, message, "", severity, "", file, count, listed))
 
-    def fault(
-        self, kind: NoteKind, file: str, message: str, lines: Iterable[int], count: int
-    ) -> None:
+    def fault(self, kind: Code, file: str, message: str, lines: Iterable[int], count: int) -> None:
         """A note on rows that are wrong rather than merely empty, which --strict refuses."""
         self.note(kind, file, message, lines, count)
         if self.strict:
@@ -74,28 +82,28 @@ class ReadLog:
             self.rows_left_out += len(lines)
             self.fault("malformed", file, message, lines, len(lines))
 
-    def unused(self, kind: NoteKind, file: str, message: str, lines: list[int]) -> None:
+    def unused(self, kind: Code, file: str, message: str, lines: list[int]) -> None:
         """Rows that hold no rating."""
         self.rows_read += len(lines)
         self.rows_left_out += len(lines)
         self.note(kind, file, message, dict.fromkeys(lines), len(lines))
 
-    def adopt(self, notes: Iterable[Note], of_ratings: bool) -> None:
+    def adopt(self, notes: Iterable[Finding], of_ratings: bool) -> None:
         """Take on what was noted while a file was parsed, now that the file is to be used."""
         for note in notes:
-            write = self.fault if note.kind == "malformed" else self.note
-            write(note.kind, note.file, note.message, note.lines, note.count)
-            if note.kind == "malformed" and of_ratings:
+            write = self.fault if note.code == "malformed" else self.note
+            write(note.code, note.file, note.text, note.lines, note.count)
+            if note.code == "malformed" and of_ratings:
                 self.rows_read += note.count
                 self.rows_left_out += note.count
 
     def receipt(self) -> Receipt:
         # Criteria repeat what is noted of a file, but each leaves out ratings of its own.
         merged = (
-            replace(note, count=note.count * times) if note.kind in LEFT_OUT else note
+            replace(note, count=note.count * times) if note.code in LEFT_OUT else note
             for note, times in Counter(self.notes).items()
         )
-        notes = sorted(merged, key=lambda note: (note.file, note.kind))
+        notes = sorted(merged, key=lambda note: (note.file, note.code))
         files = sorted(self.files, key=lambda read: read.file)
         used = self.rows_read - self.rows_left_out
         return Receipt(self.rows_read, used, tuple(notes), tuple(files))

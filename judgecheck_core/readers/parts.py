@@ -9,7 +9,8 @@ from typing import Any
 import pandas as pd
 
 from judgecheck_core.model.errors import InputError, message_of
-from judgecheck_core.model.results import Note, Probe
+from judgecheck_core.model.findings import Finding
+from judgecheck_core.model.results import Probe
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers import exports
 from judgecheck_core.readers.exports.rows import ITEM
@@ -36,7 +37,7 @@ class Part:
     export: exports.Export | None = None
     probes: dict[str, dict[str, Probe]] | None = None
     # What became of its rows on the way here. They count only if the part is used.
-    notes: tuple[Note, ...] = ()
+    notes: tuple[Finding, ...] = ()
 
     @property
     def file(self) -> str:

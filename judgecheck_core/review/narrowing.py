@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from judgecheck_core.analysis.leading import leading_majority_accuracy, leading_pass_rate
-from judgecheck_core.analysis.sections.assisted import assisted
-from judgecheck_core.analysis.sections.validity import validity_intervals
+from judgecheck_core.analysis.estimate import known
+from judgecheck_core.analysis.quantities import Quantity
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import FEWEST_LABELS
 from judgecheck_core.model.arrays import MISSING
-from judgecheck_core.model.results import Interval, available
+from judgecheck_core.model.results import Interval, Unavailable
 from judgecheck_core.review.progress import Progress
 from judgecheck_core.review.truth import truth_weights
 
@@ -41,20 +41,24 @@ def narrowing(reviewed: Analysis, progress: Progress) -> dict[str, list[Interval
     }
 
 
-def _figures(analysis: Analysis) -> dict[str, Interval]:
-    truth, helped = analysis.panel.truth, available(assisted(analysis))
-    if truth is None or not analysis.view.representative:
+def followed(analysis: Analysis) -> dict[str, Quantity]:
+    """The figures that a review narrows, by name."""
+    if isinstance(panel := analysis.view.graded, Unavailable):
         return {}
-    plain = {} if helped else validity_intervals(analysis)
-    accuracy = helped.accuracy if helped else {name: each.accuracy for name, each in plain.items()}
-    figures = {
-        "The majority's accuracy": leading_majority_accuracy(analysis),
-        "The true pass rate": leading_pass_rate(analysis),
-        **{f"Accuracy of {name}": each for name, each in accuracy.items()},
-    }
-    labelled = int((truth.codes >= 0).sum())
     return {
-        name: replace(each, n=labelled)
+        "The majority's accuracy": Quantity("accuracy"),
+        "The true pass rate": Quantity("share", label=panel.positive),
+        **{f"Accuracy of {name}": Quantity("accuracy", name) for name in panel.rater_names},
+    }
+
+
+def _figures(analysis: Analysis) -> dict[str, Interval]:
+    sample = truth_sample(analysis)
+    figures = {
+        name: known(analysis, each) for name, each in followed(analysis).items() if sample.fair
+    }
+    return {
+        name: replace(each, n=sample.n)
         for name, each in figures.items()
         if each and each.low is not None
     }

@@ -7,6 +7,7 @@ import pandas as pd
 
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.ratings import SKIPPED
 from judgecheck_core.readers.formats.tables import text
 from judgecheck_core.review import plan as planning
 from judgecheck_core.review.drawing import AIMS, class_chances, draw_strata
@@ -35,7 +36,8 @@ class ReviewPlan:
     def truth(self, labels: Mapping[Any, Any]) -> pd.DataFrame:
         """`{item: label}` as the truth for `load_panel`: item, label and weight.
 
-        An item that is left out, or whose label is None, is taken as skipped.
+        An item whose label is None was skipped, and the intervals allow for any label on it. The
+        frame then has the column `origin` too. One that is left out was not reached.
         """
         given = {text(item): label for item, label in labels.items() if text(label)}
         known = {item for stratum in self._strata for item in stratum.items}
@@ -48,4 +50,10 @@ class ReviewPlan:
             "label": [given[item] for item in rows],
             "weight": [weights[item] for item in rows],
         }
-        return pd.DataFrame(columns | ({"criterion": self._criterion} if self._criterion else {}))
+        frame = pd.DataFrame(columns)
+        if skipped := sorted((known & set(map(text, labels))) - given.keys()):
+            asked = {*given, *skipped}
+            mass = planning.weights(self._strata, asked, {*self.items, *asked})
+            skips = {"item": skipped, "weight": [mass[item] for item in skipped], "origin": SKIPPED}
+            frame = pd.concat([frame, pd.DataFrame(skips)], ignore_index=True)
+        return frame.assign(criterion=self._criterion) if self._criterion else frame

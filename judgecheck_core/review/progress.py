@@ -172,6 +172,20 @@ class Progress:
         return sorted(self.votes.keys() - self.settled.keys())
 
     @cached_property
+    def skipped(self) -> list[str]:
+        """The items that somebody passed over, and nobody has labelled."""
+        answers = (each for own in self.answers.values() for each in own.values())
+        passed = {each.item for each in answers if each.action == SKIP} & self.sample.open
+        return sorted(passed - self.votes.keys() - self.settled.keys())
+
+    @cached_property
+    def overruled(self) -> dict[str, str]:
+        """The label that all annotators gave an item, where the owner has ruled otherwise."""
+        said = {item: set(self.votes.get(item, {}).values()) for item in self.rulings}
+        agreed = {item: labels.pop() for item, labels in said.items() if len(labels) == 1}
+        return {item: label for item, label in agreed.items() if self.settled[item] != label}
+
+    @cached_property
     def unusable(self) -> int:
         """Answers on items or labels that the panel has lost, or that uploaded truth now covers."""
         return sum(
@@ -222,9 +236,10 @@ class Progress:
     def weights(self) -> dict[str, float]:
         return self.weights_without(())
 
-    def weights_without(self, later: Collection[str]) -> dict[str, float]:
-        """As they were before those items were settled."""
-        settled, seen = self.settled.keys() - later, self.seen.difference(later)
+    def weights_without(self, later: Collection[str], with_skips: bool = False) -> dict[str, float]:
+        """As they were before those items were settled. A conflict counts as an answer."""
+        answered = {*self.settled, *self.conflicts, *(self.skipped if with_skips else ())}
+        settled, seen = answered.difference(later), self.seen.difference(later)
         if not self.sample.plan.budget:
             return dict.fromkeys(settled, 1.0)
         return planning.weights(

@@ -1,12 +1,14 @@
 """Settled labels, beside the uploaded truth, as the file that `--truth` reads."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from judgecheck_core.model.panel import CORRECTED_FROM, Panel
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.ratings import CONFLICT, CORRECTED_FROM, SKIPPED
 from judgecheck_core.readers.formats.documents import TRUTH_VERSION
 from judgecheck_core.readers.spelling import label_key
 from judgecheck_core.review.plan import set_apart
@@ -32,16 +34,30 @@ def _rows_of(project: Project, panel: Panel, criterion: str) -> Iterator[dict[st
     weights: Mapping[str, float | None] = {item: mass for item, _, mass in _uploaded(panel)}
     if progress and settled:
         weights = truth_weights(progress)
-    for item, label in sorted(labels.items()):
-        ruled = rulings.get(item, label)
-        row: dict[str, Any] = {"findingId": item, "label": _before_map(ruled, panel.settings.map)}
-        row |= {"criterion": criterion} if criterion else {}
-        row |= {"weight": weights[item], "origin": "review" if item in settled else "uploaded"}
-        if ruled != label:
-            row["origin"] = CORRECTED_FROM + label
-        if progress and item in settled and item in progress.not_blind:
-            row["blind"] = False
-        yield row
+
+    def row(item: str, label: str | None, weight: float | None, origin: str) -> dict[str, Any]:
+        return (
+            {"findingId": item, "label": label and _before_map(label, panel.settings.map)}
+            | ({"criterion": criterion} if criterion else {})
+            | {"weight": weight, "origin": origin}
+            | ({"blind": False} if progress and item in progress.not_blind else {})
+        )
+
+    overruled = {item: labels[item] for item in rulings} | (progress.overruled if progress else {})
+    for item, label in sorted((labels | rulings).items()):
+        origin = "review" if item in settled else "uploaded"
+        before = overruled.get(item, label)
+        yield row(
+            item, label, weights[item], origin if before == label else CORRECTED_FROM + before
+        )
+    if not (progress and settled):
+        return
+    for item in progress.conflicts:
+        votes = Counter(progress.votes[item].values())
+        for label, n in sorted(votes.items()):
+            yield row(item, label, (weights[item] or 1) * n / votes.total(), CONFLICT)
+    with_skips = truth_weights(progress, with_skips=True) if progress.skipped else {}
+    yield from (row(item, None, with_skips[item], SKIPPED) for item in progress.skipped)
 
 
 def standing_rulings(project: Project, panel: Panel) -> dict[str, str]:
@@ -74,12 +90,14 @@ def _uploaded(panel: Panel) -> Iterator[tuple[str, str, float | None]]:
         yield item, panel.labels[code], None if truth.weights is None else float(mass)
 
 
-def truth_weights(progress: Progress, later: Collection[str] = ()) -> dict[str, float]:
-    """Of the uploaded and the settled items, as they were before the `later` ones were settled.
+def truth_weights(
+    progress: Progress, later: Collection[str] = (), with_skips: bool = False
+) -> dict[str, float]:
+    """Of the uploaded and the answered items, as they were before the `later` ones were settled.
 
     Uploaded truth stands for itself alone, unless it is pooled or the review has no sample.
     """
-    sample, reviewed = progress.sample, progress.weights_without(later)
+    sample, reviewed = progress.sample, progress.weights_without(later, with_skips)
     uploaded = {item: mass or 1 for item, _, mass in _uploaded(sample.panel)}
     weights = dict.fromkeys(uploaded, 1.0) | reviewed
     if sample.plan.budget and not sample.plan.pooled:

@@ -70,3 +70,18 @@ def outlook(
     if kappa.low is not None and kappa.high is not None:
         needed = math.ceil(_SIMULATED_ITEMS * ((kappa.high - kappa.low) / 2 / margin) ** 2)
     return Outlook(judges, kappa.point, float(credit(counts.astype(float), truth).mean()), needed)
+
+
+def labels_between(
+    margin: float, now: float, floor: float, labelled: int, items: int
+) -> int | None:
+    """How many more labels would bring a half-width from `now` down to `margin`.
+
+    `floor` is the half-width with truth on every item. None if no number would do.
+    """
+    if now <= margin:
+        return 0
+    if margin <= floor or labelled >= items:
+        return None
+    left = (margin**2 - floor**2) / (now**2 - floor**2)
+    return math.ceil(1 / (left * (1 / labelled - 1 / items) + 1 / items)) - labelled

@@ -1,7 +1,9 @@
 """95% intervals for any Statistic, by drawing new weights for its items."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +28,15 @@ class Resampler:
     draws: int = 1000
     seed: int = 0
     clusters: Ints | None = None
+    # The latest draws, by what they were made from. The figures of one report mostly share them.
+    _latest: dict[Hashable, tuple[Floats, Any]] = field(default_factory=dict, repr=False)
+
+    def on(self, rows: Ints) -> "Resampler":
+        """For a statistic of these rows. One that is MISSING is a cluster of its own."""
+        if self.clusters is None:
+            return self
+        alone = self.clusters.max() + np.cumsum(rows < 0)
+        return replace(self, clusters=np.where(rows < 0, alone, self.clusters[rows]))
 
     def interval(self, statistic: Statistic, weights: Floats | None = None) -> Interval:
         return self.intervals(statistic, weights)[0]
@@ -54,7 +65,8 @@ class Resampler:
         points = np.atleast_1d(statistic.formula(total)[0])
         n = independent = statistic.n
         if self.clusters is not None:
-            independent = len(compress(self.clusters[statistic.patterns >= 0])[0])
+            limiting = statistic.patterns >= 0 if statistic.labelled is None else statistic.labelled
+            independent = len(compress(self.clusters[limiting])[0])
         if independent < 2 or np.isnan(points).all():
             unit = "items" if self.clusters is None else "clusters"
             reason = f"fewer than two {unit}" if independent < 2 else "the figure is undefined"
@@ -110,11 +122,19 @@ class Resampler:
         return patterns, mass, groups, np.ones(count)
 
     def _weights(self, copies: Floats, size: int, rng: np.random.Generator) -> Floats:
+        key = (self.method, copies.tobytes(), size, repr(rng.bit_generator.state))
+        if (kept := self._latest.get(key)) is not None:
+            weights, rng.bit_generator.state = kept
+            return weights
         if self.method == "percentile":
-            return rng.multinomial(int(copies.sum()), copies / copies.sum(), size).astype(float)
-        weights = rng.standard_gamma(copies, (size, len(copies)))
-        # Alpha's small-sample term reads the total, so every draw keeps the same one.
-        return np.asarray(weights * (copies.sum() / weights.sum(axis=1, keepdims=True)))
+            weights = rng.multinomial(int(copies.sum()), copies / copies.sum(), size).astype(float)
+        else:
+            weights = rng.standard_gamma(copies, (size, len(copies)))
+            # Alpha's small-sample term reads the total, so every draw keeps the same one.
+            weights *= copies.sum() / weights.sum(axis=1, keepdims=True)
+        self._latest.clear()
+        self._latest[key] = weights, rng.bit_generator.state
+        return weights
 
     def _bounds(self, point: float, draws: Floats, n: int, independent: int) -> Interval:
         draws = np.sort(draws[np.isfinite(draws)])

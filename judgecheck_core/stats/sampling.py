@@ -1,11 +1,12 @@
-"""Whether the items that have truth are a fair sample of all items."""
+"""What weights and clusters cost in precision."""
 
 import numpy as np
 
-from judgecheck_core.model.arrays import ROUNDING, Bools, Floats, Ints, compress
+from judgecheck_core.model.arrays import ROUNDING, Floats, Ints, compress
 
 # Two-sided p of about 0.001, so that a random sample is hardly ever accused.
 CLEARLY = 3.3
+# A kind of item with this share of a panel is too large for a sample to miss.
 SIZEABLE = 0.05
 
 
@@ -32,22 +33,3 @@ def design_effect(influence: Floats, clusters: Ints, shares: Floats) -> float:
     freedom = max(count - 1, 1)
     effect = max(1, float(together @ together) / alone * (freedom + 1) / freedom)
     return float(effect * (stdtrit(freedom, 0.975) / ndtri(0.975)) ** 2)
-
-
-def misrepresented(classes: Ints, known: Bools, weights: Floats | None, planned: bool) -> bool:
-    """Whether the weighted mix of consensus classes is clearly not the panel's."""
-    if not known.any():
-        return False
-    mass = np.ones(int(known.sum())) if weights is None else weights[known]
-    whole = np.bincount(classes) / len(classes)
-    sample = np.bincount(classes[known], mass, len(whole)) / mass.sum()
-    if planned and ((sample == 0) & (whole >= SIZEABLE)).any():
-        return True
-    off = np.abs(sample - whole) > SIZEABLE
-    divergence = _term(sample[off], whole[off]) + _term(1 - sample[off], 1 - whole[off])
-    # The binomial likelihood ratio, which unlike a normal test holds for rare classes too.
-    return bool((2 * effective_size(mass) * divergence > CLEARLY**2).any())
-
-
-def _term(seen: Floats, expected: Floats) -> Floats:
-    return seen * np.log(np.maximum(seen, 1e-300) / expected)

@@ -7,6 +7,8 @@ import numpy as np
 from judgecheck_core.model.arrays import Floats
 
 LEVEL = 0.05
+# The normal deviate of a 95% interval.
+Z = 1.959963984540054
 
 
 def two_sided(z: float) -> float:
@@ -61,3 +63,9 @@ def student(t: float, freedom: float) -> float:
     """The normal deviate with the tail of Student's t, by Wallace's (1959) approximation."""
     size = math.sqrt(freedom * math.log1p(t * t / freedom)) * (8 * freedom + 1) / (8 * freedom + 3)
     return math.copysign(size, t)
+
+
+def wilson(rate: float, n: float) -> tuple[float, float]:
+    centre = rate + Z**2 / (2 * n)
+    reach = Z * math.sqrt(rate * (1 - rate) / n + Z**2 / (4 * n**2))
+    return max((centre - reach) / (1 + Z**2 / n), 0), min((centre + reach) / (1 + Z**2 / n), 1)

@@ -34,6 +34,8 @@ class Statistic:
     # Where noise itself moves the figure: (the sample's sums, the draws' sums) -> the figures
     # that a calibrated interval reads in place of the formula's.
     debiased: Callable[[Floats, Floats], Floats] | None = None
+    # Where a few labelled items carry most of the noise: those. Only their clusters then count.
+    labelled: Ints | None = None
 
     @cached_property
     def counts(self) -> Floats:

@@ -30,6 +30,7 @@ class Gold:
     # Dawid-Skene's posterior, which is fitted without truth and so is always held out.
     posterior: Floats | None = None
     evidence: Evidence | None = None
+    clusters: Ints | None = None
     # Several figures use the same folds, so all parts share their fits, keyed by how each was cut.
     cuts: tuple[bytes, ...] = ()
     fits: dict[tuple[bytes, ...], tuple[PanelModel, Floats]] = field(default_factory=dict)
@@ -40,6 +41,7 @@ class Gold:
             grid=self.grid[rows],
             truth=self.truth[rows],
             weights=self.weights[rows],
+            clusters=None if self.clusters is None else self.clusters[rows],
             posterior=None if self.posterior is None else self.posterior[rows],
             evidence=None if self.evidence is None else self.evidence.on(np.flatnonzero(rows)),
             cuts=(*self.cuts, rows.tobytes()),
@@ -117,15 +119,19 @@ def scored(method: str, train: Gold, test: Gold) -> Floats:
 
 def held_out(gold: Gold, score: Callable[[Gold, Gold], Floats], seed: int) -> Floats:
     """Each item's credit, on the last axis, from a choice made without it."""
-    tests = list(_folds(len(gold.truth), seed))
+    tests = list(_folds(gold, seed))
     parts = [score(gold.part(~test), gold.part(test)) for test in tests]
     places = np.argsort(np.concatenate([np.flatnonzero(test) for test in tests]))
     return np.concatenate(parts, axis=-1)[..., places]
 
 
-def _folds(n: int, seed: int) -> Iterator[Bools]:
-    folds = np.random.default_rng(seed).permutation(n) % FOLDS
-    return (folds == fold for fold in range(min(FOLDS, n)))
+def _folds(gold: Gold, seed: int) -> Iterator[Bools]:
+    """A cluster stays whole, unless there are too few to fill the folds."""
+    units = np.arange(len(gold.truth))
+    if gold.clusters is not None and len(np.unique(gold.clusters)) >= FOLDS:
+        units = np.unique(gold.clusters, return_inverse=True)[1]
+    folds = (np.random.default_rng(seed).permutation(int(units.max()) + 1) % FOLDS)[units]
+    return (folds == fold for fold in np.unique(folds))
 
 
 def compare(gold: Gold, seed: int) -> dict[str, Floats]:

@@ -1,26 +1,27 @@
-"""Doubts about the reading, with buttons that answer them either way."""
+"""Doubts, with a button for each answer."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
-from judgecheck_core.analysis.sections.cautions import numbers_as_names
+from judgecheck_core.analysis.sections.warnings import warnings
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.results import Doubt
+from judgecheck_core.model.findings import Finding, Remedy, Severity
 from judgecheck_core.readers.layouts.editing import with_remedy
 from judgecheck_core.ui import state, widgets
 
 _MOST_SHOWN = 6
 
 
-def show(doubts: Sequence[Doubt]) -> None:
+def show(doubts: Sequence[Finding]) -> None:
     answerable = "Load" in st.session_state["pages"]
     for doubt in doubts[:_MOST_SHOWN]:
-        by_hand = "" if doubt.remedy and answerable else " " + doubt.advice + "."
-        stops = " No gate passes until this is answered." * doubt.blocks_gates
-        said = widgets.said(f"{doubt.file}: " + doubt.message + by_hand + stops)
+        by_hand = [] if answerable or not doubt.file else [f"{e.label}." for e in doubt.remedies]
+        stops = ["No gate passes until this is answered."] * (doubt.severity is Severity.BLOCKING)
+        said = widgets.said(" ".join([doubt.within(doubt.file).text, *by_hand, *stops]))
         with st.container(gap="xsmall"):
-            st.warning(f"**Was this read as you meant?** {said}", icon=":material/help:")
+            asked = "**Was this read as you meant?** " * bool(doubt.file)
+            st.warning(asked + said, icon=":material/help:")
             if answerable:
                 _buttons(doubt)
     if more := len(doubts[_MOST_SHOWN:]):
@@ -29,36 +30,28 @@ def show(doubts: Sequence[Doubt]) -> None:
 
 def offer_scale(analysis: Analysis) -> None:
     """Scores that are read as mere names spoil every figure, and take one click to mend."""
-    if unordered := numbers_as_names(analysis):
-        with st.container(gap="xsmall"):
-            widgets.cautions([unordered])
-            if "Load" in st.session_state["pages"]:
-                st.button(
-                    "Read the labels as scores",
-                    type="primary",
-                    on_click=widgets.guarded(state.change),
-                    kwargs={"scale": "ordinal"},
-                )
+    show([each for each in warnings(analysis) if each.code == "numbers-as-names"])
 
 
-def _buttons(doubt: Doubt) -> None:
+def _buttons(doubt: Finding) -> None:
     with st.container(horizontal=True):
-        if doubt.remedy:
+        for remedy in doubt.remedies:
             st.button(
-                widgets.said(doubt.advice),
-                f"fix:{doubt.id}",
-                type="primary",
+                widgets.said(remedy.label),
+                f"fix:{doubt.id}:{remedy.label}",
+                type="primary" if len(doubt.remedies) == 1 else "secondary",
                 on_click=_fix,
-                args=[doubt],
+                args=[remedy],
             )
-        st.button("It was read rightly", f"accept:{doubt.id}", on_click=_accept, args=[doubt])
+        if doubt.file:
+            st.button("It was read rightly", f"accept:{doubt.id}", on_click=_accept, args=[doubt])
 
 
 @widgets.guarded
-def _fix(doubt: Doubt) -> None:
-    state.change(**with_remedy(state.opened().settings, doubt.remedy))
+def _fix(remedy: Remedy) -> None:
+    state.change(**with_remedy(state.opened().settings, remedy.options))
 
 
 @widgets.guarded
-def _accept(doubt: Doubt) -> None:
+def _accept(doubt: Finding) -> None:
     state.change(accept=sorted({*state.opened().settings.accept, doubt.id}))

@@ -11,8 +11,9 @@ import pandas as pd
 import streamlit as st
 
 from judgecheck_core.model.errors import JudgecheckError, message_of
+from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.options import SettingName
-from judgecheck_core.model.results import Caution, Unavailable
+from judgecheck_core.model.results import Unavailable
 from judgecheck_core.model.settings import DECLARED, TYPES
 from judgecheck_core.model.validation import choices_of, without_none
 from judgecheck_core.present.charts import PICK, Drawing
@@ -67,13 +68,13 @@ def verdict_box(tone: str, headline: str, findings: Iterable[str]) -> None:
     st.html(f'<div class="verdict {tone}"><p>{html.escape(headline)}</p><ul>{points}</ul></div>')
 
 
-def cautions(warnings: Iterable[Caution], most: int = 3) -> None:
-    every = list(warnings)
+def warnings(findings: Iterable[Finding], most: int = 3) -> None:
+    every = list(findings)
     for each in every[:most]:
-        st.warning(said(each.message), icon=":material/warning:")
+        st.warning(said(each.text), icon=":material/warning:")
     if every[most:]:
         with st.expander(count(len(every) - most, "more warning" if most else "warning")):
-            st.markdown("\n".join(f"- {said(each.message)}" for each in every[most:]))
+            st.markdown("\n".join(f"- {said(each.text)}" for each in every[most:]))
 
 
 def not_measured(lacks: Mapping[str, str]) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.model.plan import before_plans
+from judgecheck_core.model.plan import PLAN_VERSION
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.workspace import database
@@ -334,12 +334,13 @@ class Project:
 
 
 def to_save(settings: Settings) -> dict[str, Any]:
-    return settings.chosen() | {"plan": settings.plan}
+    return settings.chosen() | {"plan": settings.plan or {"version": PLAN_VERSION}}
 
 
 def saved_settings(saved: dict[str, Any]) -> Settings:
-    """What was saved without a plan keeps the item ids that it had."""
-    return Settings().changed({"plan": before_plans()} | saved)
+    """What was saved without a plan, or with an empty one, keeps the item ids that it had."""
+    unplanned = {"version": 1} | ({} if "plan" in saved else {"numbered": True})
+    return Settings().changed(saved | {"plan": saved.get("plan") or unplanned})
 
 
 def _digest(token: str) -> str:

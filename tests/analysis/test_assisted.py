@@ -7,9 +7,14 @@ import pytest
 from pytest import approx
 
 from benchmarks.worth import study
-from judgecheck_core import Interval, Unavailable, build_report, report_html, simulate_panel
-from judgecheck_core.model.panel import Truth
-from judgecheck_core.stats.assisted import Share, SoftTruth, labels_for
+from judgecheck_core import Unavailable, build_report, simulate_panel
+from judgecheck_core.analysis.quantities import Quantity
+from judgecheck_core.analysis.sections.assisted import finest_margin, labels_to_narrow
+from judgecheck_core.analysis.state import analyse
+from judgecheck_core.model.ratings import Truth
+from judgecheck_core.stats.planning import labels_between
+from judgecheck_core.stats.resample import Resampler
+from judgecheck_core.stats.shares import AssistedTruth, Labels, Share
 
 GOOD = [(0.9, 0.85), (0.85, 0.9), (0.8, 0.8), (0.7, 0.9), (0.9, 0.6)]
 
@@ -20,14 +25,19 @@ def with_truth_on(panel, known):
 
 def test_the_estimate_by_hand():
     guess = np.array([[0.2, 0.8], [0.6, 0.4], [0.1, 0.9], [0.5, 0.5]])
-    soft = SoftTruth(guess, np.array([1, 0, -1, -1]), np.array([1.0, 3.0, 0, 0]))
+    labels = Labels(np.array([0, 1]), np.array([1, 0]), np.array([1.0, 3.0]))
+    truth = AssistedTruth(labels, Resampler(), guess)
+
+    def value(kinds, values, weights):
+        share = Share(np.array(kinds), np.array(values), np.array(weights))
+        return share.of(truth.cells(share))
+
     # Of label 1: 0.8 + 1 × 0.2, 0.4 - 3 × 0.4, 0.9 and 0.5.
-    everyone = Share(np.zeros(4, dtype=int), np.array([[False, True]]), np.ones((1, 2), dtype=bool))
-    assert soft.estimate(everyone) == approx((1.6 / 4, 4))
+    assert value([0, 0, 0, 0], [[0, 1]], [[1, 1]]) == approx(1.6 / 4)
     # A rater who says 1, 0, 1 and nothing is right on 1.0 + 1.8 + 0.9 of 3, which is held to 1.
-    rated = np.array([[True, True], [True, True], [False, False]])
-    assert soft.estimate(Share(np.array([1, 0, 1, -1]), np.eye(3, 2), rated)) == approx((1, 3))
-    assert soft.estimate(Share(np.array([1, 1, 0, -1]), np.eye(3, 2), rated)) == approx((0.1, 3))
+    rated = [[1, 1], [1, 1], [0, 0]]
+    assert value([1, 0, 1, -1], np.eye(3, 2), rated) == 1
+    assert value([1, 1, 0, -1], np.eye(3, 2), rated) == approx(0.1)
 
 
 @pytest.mark.parametrize(
@@ -61,21 +71,6 @@ def test_it_needs_partial_and_fair_truth():
         assert isinstance(build_report(with_truth_on(panel, known)).assisted, Unavailable)
 
 
-def test_reports_show_the_assisted_figure_in_the_place_of_the_plain_one():
-    panel = simulate_panel(GOOD, items=900, seed=4)
-    report = build_report(with_truth_on(panel, np.arange(900) < 60))
-    helped = report.assisted
-    accuracy = [each.point for each in helped.accuracy.values()]
-    assert accuracy != approx([each.accuracy for each in report.validity.values()], abs=0.01)
-    for table in ("raters", "validity"):
-        assert report.table(table).sort_values("Rater")["Accuracy"].tolist() == accuracy
-    summary = report.summary()["value"]
-    assert summary["Majority's accuracy"] == helped.majority_accuracy.point
-    assert summary["Corrected pass rate"] == helped.pass_rate.point
-    assert set(report.table("pass_rate")["Corrected"]) == {helped.pass_rate.point}
-    assert "your 60 labels equal about" in report_html(report)
-
-
 def test_clusters_of_copies_add_no_precision():
     panel = simulate_panel(GOOD, items=300, seed=5)
     every_fifth = np.argsort(panel.grid.sum(axis=1), kind="stable")[2::5]
@@ -90,14 +85,14 @@ def test_clusters_of_copies_add_no_precision():
     alone = build_report(once).assisted.accuracy["judge-2"]
     together = build_report(copies, cluster="topic").assisted.accuracy["judge-2"]
     assert (together.high - together.low) / (alone.high - alone.low) == approx(1, abs=0.2)
-    few = replace(copies, fields=copies.fields.assign(topic=[str(n % 19) for n in range(1200)]))
-    assert build_report(few, cluster="topic").assisted.needs == "truth in 20 or more clusters"
 
 
 def test_how_many_more_labels_reach_a_margin():
     # On unlimited items, half the margin takes four times the labels.
-    now = Interval(0.5, 0.4, 0.6, 50)
-    assert labels_for(0.05, now, 50, 10**9) == approx(150, abs=1)
-    assert labels_for(0.11, now, 50, 1000) == 0
+    assert labels_between(0.05, 0.1, 0, 50, 10**9) == approx(150, abs=1)
+    assert labels_between(0.11, 0.1, 0.03, 50, 1000) == 0
     # All of 100 items give ±9.8 points.
-    assert labels_for(0.05, now, 50, 100) is None
+    panel = simulate_panel([(0.5, 0.5)] * 2, items=100, seed=2)
+    analysis = analyse(with_truth_on(panel, np.arange(100) < 50))
+    assert finest_margin(analysis, Quantity("accuracy")) == approx(0.098, abs=0.003)
+    assert labels_to_narrow(analysis, Quantity("accuracy"), 0.05) is None

@@ -91,8 +91,8 @@ def test_every_score_falling_by_a_point_shows(scale):
 def test_a_renamed_judge_is_named_and_can_be_matched():
     renamed = RUN.rename(columns={"judge-a": "judge-z", "judge-b": "JUDGE-B"})
     compared = compare_runs([RUN, renamed])
-    assert "If it is now judge-z" in compared.runs[1].changes[0].message
-    assert any("judge-z is new" in note for note in compared.notes)
+    assert "now named judge-z" in compared.runs[1].changes[0].message
+    assert any("judge-z is new" in note and "--rename" in note for note in compared.notes)
     assert causes(RUN, renamed, rename={"judge-a": "judge-z"}) == []
     assert causes(RUN, RUN.drop(columns="judge-c")) == [("judge", "judge-c", "coverage")]
     for wrong in ({"nobody": "judge-z"}, {"judge-a": "judge-c"}):

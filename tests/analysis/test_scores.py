@@ -103,7 +103,9 @@ def test_a_threshold_does_not_cut_true_labels(words, options):
     frame = wide("stars").assign(gold=np.where(FULL.index == 0, "?", np.where(PASSES, *words)))
     report = as_json(long(frame), threshold=3, **options)
     expected = ((FULL["stars"] >= 3) == PASSES)[1:].mean()
-    assert report["validity"]["stars"]["accuracy"] == pytest.approx(expected)
+    confusion = report["validity"]["stars"]["confusion"]
+    right = confusion["pass"]["pass"] + confusion["fail"]["fail"]
+    assert right / (len(FULL) - 1) == pytest.approx(expected)
 
 
 def test_own_pass_marks_make_votes():

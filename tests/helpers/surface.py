@@ -1,12 +1,10 @@
 """Describes the public surface, reaching it only as a user would."""
 
 import inspect
-from collections.abc import Mapping
 
 import click
 
 import judgecheck_core
-from judgecheck_core import Unavailable
 from judgecheck_core.cli import judgecheck
 
 ANY_DEFAULT = "<factory>"
@@ -39,17 +37,6 @@ def flags(name):
             spellings = [f"argument {sum(key.startswith('argument') for key in found) + 1}"]
         found |= dict.fromkeys(spellings, words)
     return found
-
-
-def reach(values, path):
-    """What lies along a path of names from any of the values. `*` is each entry of a collection."""
-    for step in path:
-        if step == "*":
-            values = [x for v in values for x in (v.values() if isinstance(v, Mapping) else v)]
-        else:
-            values = [getattr(value, step) for value in values]
-        values = [v for v in values if v is not None and not isinstance(v, Unavailable)]
-    return values
 
 
 def key_paths(value, path=""):

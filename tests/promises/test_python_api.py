@@ -1,4 +1,4 @@
-"""Code written against the first release still runs."""
+"""Code that follows the released manual still runs."""
 
 import json
 from dataclasses import FrozenInstanceError, fields
@@ -8,16 +8,11 @@ import pytest
 
 import judgecheck_core
 from judgecheck_core import InputError, JudgecheckError, build_report, load_panel, report_json
-from tests.helpers.released import RELEASED, by_path, results, surface
-from tests.helpers.surface import ANY_DEFAULT, parameters, reach
+from tests.helpers.released import RELEASED, surface
+from tests.helpers.surface import ANY_DEFAULT, parameters
 
 OPTIONS = surface()["options"]
 EVERY_OPTION = {name: option["given"] for name, option in OPTIONS.items()}
-
-
-@pytest.fixture(scope="module")
-def given():
-    return results()
 
 
 @pytest.fixture
@@ -86,18 +81,35 @@ def test_every_format_can_still_be_named(scores):
     assert [name for name in surface()["formats"] if name not in str(refusal.value)] == []
 
 
-def test_every_result_keeps_its_members(given):
-    lost = []
-    for path, names in by_path("members").items():
-        start, *steps = path.split(".")
-        found = reach(given[start], steps)
-        assert found, f"nothing is left at {path}"
-        lost += [f"{path}.{name}" for name in names if not all(hasattr(x, name) for x in found)]
-    assert lost == []
+def test_results_keep_the_members_that_the_manual_names():
+    panel = load_panel(RELEASED / "people.csv")
+    report = build_report(panel, fail_under=0.1, draws=20)
+    documented = [
+        (panel, "name items rater_names raters labels criteria receipt to_frame"),
+        (report, "summary table_names table chart_names chart criteria slices pass_rates gate"),
+        (report, "consensus consensus_counts majority_accuracy warnings agreement groups triage"),
+        (
+            report,
+            "validity assisted scores best_rater head_to_head weak_spots systems independence",
+        ),
+        (report, "coincident_error intervals humans position length self_preference retest"),
+        (report, "calibration probes advice"),
+        (report.gate, "passed"),
+        (report.best_rater, "name"),
+        (report.warnings[0], "code message"),
+        (report.majority_accuracy, "point low high n"),
+        (report.systems, "needs"),
+        (judgecheck_core.fleiss_kappa(panel), "value n reason"),
+        (judgecheck_core.cohens_kappa([0, 1], [0, 1]), "kappa"),
+        (judgecheck_core.fit_dawid_skene(panel), "labels posterior warnings"),
+        (judgecheck_core.plan_review(panel, 5), "items truth"),
+        (judgecheck_core.compare_runs([panel, panel]), "changed notes runs"),
+    ]
+    assert [n for each, names in documented for n in names.split() if not hasattr(each, n)] == []
 
 
-def test_sections_are_frozen_dataclasses(given):
-    report = given["build_report"][0]
+def test_sections_are_frozen_dataclasses():
+    report = build_report(load_panel(RELEASED / "people.csv"), fail_under=0.1, draws=20)
     for section in (report.agreement, report.independence, report.gate, report.triage["alder"]):
         with pytest.raises(FrozenInstanceError):
             setattr(section, fields(section)[0].name, None)

@@ -41,7 +41,9 @@ def test_version_1_projects_open_whole(workspace, form):
         Plan(4, False, "Be fair."),
     )
     assert progress(project, panel).settled == {"q1": "pass", "q2": "fail"}
-    assert truth_rows(project, panel) == json.loads((STORED / "truth.json").read_text())["verdicts"]
+    *settled, skipped = truth_rows(project, panel)
+    assert settled == json.loads((STORED / "truth.json").read_text())["verdicts"]
+    assert (skipped["findingId"], skipped["origin"]) == ("q3", "skipped")
 
 
 def test_version_1_files_are_still_read(cli, tmp_path):
@@ -53,7 +55,11 @@ def test_version_1_files_are_still_read(cli, tmp_path):
         ]
         == 0.6
     )
-    assert "Check passed" in cli("report", *given, "--check", stored / "report.json").err
+    checked = cli("report", *given, "--check", stored / "report.json").err.splitlines()
+    moved = {line.split(".")[0].strip() for line in checked if " -> " in line}
+    assert "The data is the same" in checked[0]
+    # As the upgrade notes say.
+    assert moved <= {"passRate", "panelPassRate"}
     assert len(ReplyStore(stored / "run/replies.sqlite").load()) == 10
     again = cli(
         "probe",
@@ -121,3 +127,18 @@ def test_version_3_projects_open_whole(workspace, form):
     panel = read_panel(project.sources(), project.settings())
     assert (project.plan("").pooled, project.corrections("")) == (True, {"q1": ("pass", "fail")})
     assert truth_rows(project, panel) == json.loads((stored / "truth.json").read_text())["verdicts"]
+
+
+def test_a_version_2_file_of_truth_keeps_its_conflicts_and_skips():
+    folder = STORED.with_name("truth-v2")
+    found = as_json(folder / "panel.csv", truth=folder / "truth.json")
+    # Right on q1 and q2, and half right on q3.
+    assert found["validity"]["alder"]["accuracy"] == pytest.approx(2.5 / 3)
+    assert found["consensus"]["majorityAccuracy"]["withoutRulings"] == pytest.approx(1.5 / 3)
+    assert [w["code"] for w in found["warnings"]].count("truth-unsettled") == 2
+
+
+def test_a_settings_file_with_a_version_2_plan_keeps_its_row_numbers(cli):
+    folder = STORED.with_name("plan-v2")
+    ran = cli("report", folder / "sheet.csv", "--config", folder / "judgecheck.toml", "--json")
+    assert ran.json["consensus"]["items"][3]["labels"] == {"claude": "pass", "gpt": "fail"}

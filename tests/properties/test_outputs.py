@@ -6,6 +6,7 @@ import pytest
 
 from judgecheck_core import build_report, load_panel, report_json
 from judgecheck_core.analysis.registry import analysis_of
+from judgecheck_core.model.messages import with_flags
 from judgecheck_core.present.render.html import html_report
 from judgecheck_core.present.render.text import markdown_report, text_report
 from scripts.make_schema import PATH, schema
@@ -31,7 +32,7 @@ def test_the_shipped_schema_is_current_and_can_fail():
 
 
 def unexplained_nulls(value, path=""):
-    optional = ("positiveLabel", "abstentionLabel", "consensusLabel", "rater")
+    optional = ("positiveLabel", "abstentionLabel", "consensusLabel", "rater", "cluster")
     if isinstance(value, list):
         return [found for each in value for found in unexplained_nulls(each, path)]
     if (
@@ -56,4 +57,7 @@ def test_any_panel_gives_every_output(write, name):
     VALIDATOR.validate(found)
     assert unexplained_nulls(found) == []
     for render in (text_report, markdown_report, html_report):
-        assert "Method and limits" in render(analysis_of(report))
+        written = render(analysis_of(report))
+        assert "Method and limits" in written
+        assert with_flags(written) == written
+    assert with_flags(report_json(report).decode()) == report_json(report).decode()

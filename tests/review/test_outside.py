@@ -18,7 +18,9 @@ def test_a_plan_is_repeatable_and_its_truth_is_read():
     assert plan.items == plan_review(PANEL, 80, seed=3).items != plan_review(PANEL, 80).items
     assert len(set(plan.items)) == 80
     truth = plan.truth({item: TRUE[item] for item in plan.items[:50]} | {plan.items[50]: None})
-    assert (list(truth), truth["weight"].sum()) == (["item", "label", "weight"], approx(500))
+    assert truth.dropna(subset="label")["weight"].sum() == approx(500)
+    assert truth["item"][truth["origin"] == "skipped"].tolist() == [plan.items[50]]
+    assert list(plan.truth({plan.items[0]: "pass"})) == ["item", "label", "weight"]
     report = build_report(load_panel(PANEL.to_frame(), truth=truth))
     assert report.assisted.n == 50
 

@@ -10,7 +10,7 @@ from judgecheck_core.model.settings import Settings
 from judgecheck_core.present.formats import csv_bytes
 from judgecheck_core.readers.formats.sources import read_paths
 from judgecheck_core.review.truth import truth_json, truth_rows
-from judgecheck_core.workspace.schema import LABEL, SETTLE
+from judgecheck_core.workspace.schema import LABEL, SETTLE, SKIP
 from judgecheck_core.workspace.store import Answer, Plan
 from tests.helpers.panels import as_json, codes
 from tests.helpers.paths import SAMPLES
@@ -34,7 +34,8 @@ def test_exported_truth_gives_weighted_figures_in_either_format(review, write):
         sum(r["weight"] for r in rows if r["label"] == panel.raters["hazel"][r["findingId"]]) / 120
     )
     assert one["validity"] == other["validity"]
-    assert one["validity"]["hazel"]["accuracy"] == approx(by_hand)
+    confusion = one["validity"]["hazel"]["confusion"]
+    assert (confusion["pass"]["pass"] + confusion["fail"]["fail"]) / 120 == approx(by_hand)
     assert "truth-not-representative" not in codes(one["warnings"])
 
 
@@ -106,3 +107,63 @@ def test_a_ruling_on_uploaded_truth_keeps_the_original_and_can_be_taken_back(wor
     assert "truth-corrected" in codes(build_report(again).warnings)
     project.correct("", item, "pass", None)
     assert truth_rows(project, panel) == []
+
+
+def reviewed(project, panel, write):
+    truth = write("truth.json", truth_json(truth_rows(project, panel)))
+    return build_report(load_panel(SAMPLES / "no-truth", truth=truth))
+
+
+def test_a_conflict_counts_as_its_split_vote_until_it_is_ruled_on(review, write):
+    project, panel = review
+    project.save_plan("", Plan(120))
+    said = panel.raters["alder"]
+    other = {"pass": "fail", "fail": "pass"}
+    project.record("", *(Answer(item, "one", LABEL, label) for item, label in said.items()))
+    disputed = list(said)[:30]
+    project.record("", *(Answer(item, "two", LABEL, other[said[item]]) for item in disputed))
+    report = reviewed(project, panel, write)
+    # Right on 90 items, and half right on 30. Leaving those out would give 100%.
+    assert report.validity["alder"].accuracy == approx(105 / 120)
+    assert "truth-unsettled" in codes(report.warnings)
+    project.record("", *(Answer(item, "owner", SETTLE, other[said[item]]) for item in disputed))
+    assert reviewed(project, panel, write).validity["alder"].accuracy == approx(90 / 120)
+
+
+def test_the_interval_allows_for_skips_that_are_all_errors(review, write):
+    project, panel = review
+    project.save_plan("", Plan(120))
+    said = list(panel.raters["alder"].items())
+    project.record("", *(Answer(item, "one", LABEL, label) for item, label in said[24:]))
+    unasked = reviewed(project, panel, write).intervals.validity["alder"].accuracy
+    project.record("", *(Answer(item, "one", SKIP) for item, _ in said[:24]))
+    skipped = reviewed(project, panel, write).intervals.validity["alder"].accuracy
+    assert unasked.low > 0.9
+    assert skipped.holds(96 / 120)
+    assert skipped.low > 0.7
+
+
+def test_a_figure_that_rests_on_rulings_stands_beside_the_one_without(workspace, write):
+    folder = SAMPLES / "prompt-versions"
+    project, panel = (
+        workspace.create("test", read_paths([folder], {}), Settings()),
+        load_panel(folder),
+    )
+    known = pd.read_csv(folder / "truth.csv").set_index("item")["label"]
+    said = pd.Series(panel.raters["v1-plain"])
+    for item in known.index[known != said][:20]:
+        project.correct("", item, known[item], said[item])
+    truth = write("truth.json", truth_json(truth_rows(project, panel)))
+    report = build_report(load_panel(folder, truth=truth), raters=["v1-plain"], min_accuracy=0.5)
+    before, found = (known == said).mean(), report.majority_accuracy
+    assert (found.without_rulings, found.point) == approx((before, before + 20 / len(known)))
+    assert f"{before:.0%} without rulings" in str(report)
+    assert f"{before:.3f} without the owner's rulings" in report.gate.notes[-1]
+
+
+def test_overruling_the_annotators_is_a_ruling_too(review):
+    project, panel = review
+    project.record(
+        "", Answer("t-001", "one", LABEL, "pass"), Answer("t-001", "owner", SETTLE, "fail")
+    )
+    assert [row["origin"] for row in truth_rows(project, panel)] == ["corrected from pass"]

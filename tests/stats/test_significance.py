@@ -5,8 +5,10 @@ import pytest
 from pytest import approx
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import proportion_confint
 
 from judgecheck_core.stats import significance
+from judgecheck_core.stats.significance import wilson
 
 
 @pytest.mark.parametrize(("fixed", "broken"), [(0, 1), (3, 3), (20, 6), (0, 40), (51_000, 50_000)])
@@ -34,3 +36,7 @@ def test_the_corrections_are_those_of_statsmodels():
 
 def test_students_tail_as_a_normal_deviate():
     assert significance.student(-3, 9) == approx(stats.norm.ppf(stats.t.cdf(-3, 9)), abs=0.01)
+
+
+def test_wilsons_interval():
+    assert wilson(0.3, 40) == approx(proportion_confint(12, 40, method="wilson"))

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from judgecheck_core.analysis.contest import MEAN_SCORE, PASS_RATE
-from judgecheck_core.analysis.sections.cautions import of_labels
+from judgecheck_core.analysis.sections.warnings import of_labels
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.arrays import Floats, Ints
-from judgecheck_core.model.codes import Code
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
@@ -81,10 +81,10 @@ def align(analyses: Mapping[str, Analysis], names: Mapping[str, str]) -> Series:
     texts = _shared_codes([_texts(panel, fields) for panel in panels.values()]) if fields else None
     runs: list[Aligned] = []
     for place, (name, panel) in enumerate(panels.items()):
-        view = analyses[name].view
+        sample = truth_sample(analyses[name])
         codes = np.array([*map(meanings.index, spelt[name]), -1], dtype=np.int32)
         truth = codes[panel.truth.codes] if panel.truth else np.full(len(panel.items), -1)
-        if not view.representative:
+        if sample.n and not sample.fair:
             notes.append(
                 f"{name}: the items with truth are not a fair sample, so that truth is not used."
             )
@@ -105,7 +105,7 @@ def align(analyses: Mapping[str, Analysis], names: Mapping[str, str]) -> Series:
             *own,
             codes[panel.grid[:, joined]],
             truth,
-            view.weights,
+            sample.weights,
         )
         runs.append(_with_fitting_truth(run, runs, notes))
     values = {
@@ -122,7 +122,7 @@ def _in_one_spelling(analysis: Analysis) -> Analysis:
 
 def _verdicts(name: str, analysis: Analysis) -> Panel:
     view = analysis.view
-    panel = view.decided(view.everyone.with_raters(view.judges or view.people))
+    panel = view.decided(view.everyone.with_raters(view.voting))
     if panel.unmarked or view.mismatched:
         raise InputError(
             f"Run {name}: its scores need a pass mark ("
@@ -132,8 +132,8 @@ def _verdicts(name: str, analysis: Analysis) -> Panel:
             + ")."
         )
     for each in of_labels(panel):
-        if each.code is Code.LABELS_DIFFER and panel.values is None:
-            raise InputError(f"Run {name}: " + each.message)
+        if each.code == "labels-differ" and panel.values is None:
+            raise InputError(f"Run {name}: " + each.text)
     panel = view.as_votes(panel) or panel
     return replace(panel, positive=panel.passing)
 
@@ -254,16 +254,9 @@ def _shared_codes(keys: list["pd.Index[str]"]) -> list[Ints]:
 
 
 def _units(analysis: Analysis) -> "pd.Index[str]":
-    panel = analysis.panel
-    if cluster := analysis.settings.cluster:
-        codes, values = panel.field_codes(cluster, "cluster")
-        return pd.Index(
-            np.where(codes >= 0, np.array([*values, ""], dtype=object)[codes], panel.items),
-            dtype=str,
-        )
-    if lineup := analysis.view.lineup:
-        return pd.Index(lineup.question_ids, dtype=str)[lineup.questions]
-    return panel.items
+    if clustering := analysis.view.clustering:
+        return clustering.names[clustering.codes]
+    return analysis.panel.items
 
 
 def _text_fields(panels: list[Panel]) -> list[str]:

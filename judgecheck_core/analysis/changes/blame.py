@@ -10,7 +10,6 @@ import numpy as np
 
 from judgecheck_core.analysis.changes.aligned import Aligned, places_in, same_truth
 from judgecheck_core.model.arrays import Floats, defined_mean
-from judgecheck_core.stats.pass_rate import Z
 from judgecheck_core.stats.shifts import (
     NO_SHIFT,
     STEEPEST,
@@ -21,6 +20,7 @@ from judgecheck_core.stats.shifts import (
     shift,
     slopes,
 )
+from judgecheck_core.stats.significance import Z
 
 JUDGE, OUTPUTS, UNCLEAR = "judge", "outputs", "unclear"
 COVERAGE, ACCURACY, DISSENT = "coverage", "accuracy", "disagreement"
@@ -53,7 +53,7 @@ class Sign(Enum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class Attribution:
     cause: str
     judge: str | None
     # None for the figure that is followed.
@@ -91,11 +91,11 @@ class Inquiry:
         # On a scale, a judge may also follow the truth or its peers point for point.
         self.scaled = len(np.unique(values[np.isfinite(values)])) > 2
 
-    def findings(self, suspects: Collection[str]) -> list[Finding]:
+    def attributions(self, suspects: Collection[str]) -> list[Attribution]:
         """`suspects` were blamed in the run before."""
         found = [each for name in self.judges if (each := self._alone(name))]
         if self._truth_may_be_old(found):
-            old = Finding(UNCLEAR, None, ACCURACY, self._accuracy(self.judges), Sign.OLD_TRUTH)
+            old = Attribution(UNCLEAR, None, ACCURACY, self._accuracy(self.judges), Sign.OLD_TRUTH)
             return [*(each for each in found if each.sign is Sign.BLANKS), old]
         cleared = [name for name in self.judges if name not in {each.judge for each in found}]
         everyone, singled_out = list(cleared), []
@@ -121,7 +121,7 @@ class Inquiry:
         """Those of them that can stand for the panel."""
         return [name for name in judges if name != without and name in self.steady] + self.rest
 
-    def _truth_may_be_old(self, found: list[Finding]) -> bool:
+    def _truth_may_be_old(self, found: list[Attribution]) -> bool:
         """Every judge leaves the same truth at once, and no text shows that it still applies."""
         against = sum(each.sign is Sign.AGAINST_TRUTH for each in found)
         return (
@@ -206,7 +206,7 @@ class Inquiry:
         before, after = defined_mean(np.column_stack(earlier)), values(self.now)
         return paired_shift(before, after, self.now.units), int(np.isfinite(before + after).sum())
 
-    def _alone(self, judge: str) -> Finding | None:
+    def _alone(self, judge: str) -> Attribution | None:
         """What needs no other judge to show it."""
         rate, judges = partial(self._rate, [judge]), len(self.judges)
 
@@ -218,13 +218,13 @@ class Inquiry:
             self._bar(_FOR_RATES, self._rate_tests()),
         )
         if abs((moved := self._shift(answered)).z) > bar:
-            return Finding(JUDGE, judge, COVERAGE, moved, Sign.BLANKS)
+            return Attribution(JUDGE, judge, COVERAGE, moved, Sign.BLANKS)
         if abs((moved := self._on_same_text(rate)[0]).z) > rates_bar:
-            return Finding(JUDGE, judge, None, moved, Sign.SAME_TEXT)
+            return Attribution(JUDGE, judge, None, moved, Sign.SAME_TEXT)
         if abs(self._beyond_truth(rate)) > rates_bar:
-            return Finding(JUDGE, judge, None, self._shift(rate), Sign.AGAINST_TRUTH)
+            return Attribution(JUDGE, judge, None, self._shift(rate), Sign.AGAINST_TRUTH)
         if abs(self._beyond_truth(partial(self._right, judge), slope=0)) > bar:
-            return Finding(JUDGE, judge, ACCURACY, self._accuracy([judge]), Sign.AGAINST_TRUTH)
+            return Attribution(JUDGE, judge, ACCURACY, self._accuracy([judge]), Sign.AGAINST_TRUTH)
         return None
 
     def _follows_truth(self, judge: str) -> bool:
@@ -243,10 +243,12 @@ class Inquiry:
         )
         return max(1, len(self.judges)) * max(1, sum(kinds))
 
-    def _apart(self, judges: list[str]) -> Finding:
-        return Finding(UNCLEAR, None, None, self._shift(partial(self._rate, judges)), Sign.APART)
+    def _apart(self, judges: list[str]) -> Attribution:
+        return Attribution(
+            UNCLEAR, None, None, self._shift(partial(self._rate, judges)), Sign.APART
+        )
 
-    def _odd_one_out(self, judges: list[str], suspects: Collection[str]) -> Finding | None:
+    def _odd_one_out(self, judges: list[str], suspects: Collection[str]) -> Attribution | None:
         """One judge's move shifts the others' gaps too, so only one is blamed at a time."""
         bar, own, gaps = self._bar(_FOR_RATES, self._rate_tests()), {}, {}
         for name in judges:
@@ -264,7 +266,7 @@ class Inquiry:
         if still := [name for name in gaps if name in suspects and gaps[name] > Z]:
             odd = max(still, key=gaps.__getitem__)
             if max(gaps.values()) > bar:
-                return Finding(JUDGE, odd, None, own[odd], Sign.AGAINST_OTHERS)
+                return Attribution(JUDGE, odd, None, own[odd], Sign.AGAINST_OTHERS)
         # The simplest account: one judge moved, and the others stayed.
         mover = max(own, key=lambda name: abs(own[name].z))
         peers = partial(self._rate, self._standing(judges, mover))
@@ -277,38 +279,38 @@ class Inquiry:
             stirred = np.sign(own[mover].z) * rest.z > _STIRS
             if stirred and not self._beyond(partial(self._rate, [mover]), peers, _KEENEST):
                 return apart
-            return Finding(JUDGE, mover, None, own[mover], Sign.AGAINST_OTHERS)
+            return Attribution(JUDGE, mover, None, own[mover], Sign.AGAINST_OTHERS)
         odd = max(gaps, key=gaps.__getitem__)
         if gaps[odd] <= bar:
             return None
         # Two judges cannot outvote one that stayed where it was, and one cannot outvote another.
         outvoted = len(judges) > (2 if abs(own[odd].z) > Z else 3)
         if outvoted or (self.rest and abs(own[odd].z) > Z):
-            return Finding(JUDGE, odd, None, own[odd], Sign.AGAINST_OTHERS)
+            return Attribution(JUDGE, odd, None, own[odd], Sign.AGAINST_OTHERS)
         return apart
 
-    def _together(self, judges: list[str]) -> Finding | None:
+    def _together(self, judges: list[str]) -> Attribution | None:
         rate = partial(self._rate, judges)
         moved, truth = self._shift(rate), self._shift(self._truth, weighted=True)
         if abs(moved.z) <= self._bar(_FOR_THE_PANEL):
             clear = abs(truth.z) > self._bar(_FOR_THE_TRUTH)
-            return Finding(OUTPUTS, None, "truth", truth, Sign.WITH_TRUTH) if clear else None
+            return Attribution(OUTPUTS, None, "truth", truth, Sign.WITH_TRUTH) if clear else None
         way, alone = np.sign(moved.z), (judges[0] or None) if len(judges) == 1 else None
         repeated, same_texts = self._on_same_text(rate)
         beyond = way * self._beyond_truth(rate)
         if way * repeated.z > Z:
-            return Finding(JUDGE, alone, None, repeated, Sign.SAME_TEXT)
+            return Attribution(JUDGE, alone, None, repeated, Sign.SAME_TEXT)
         if way * truth.z > Z and beyond <= _CONTRADICTS:
-            return Finding(OUTPUTS, None, None, moved, Sign.WITH_TRUTH)
+            return Attribution(OUTPUTS, None, None, moved, Sign.WITH_TRUTH)
         if beyond > (Z if alone else _CONTRADICTS):
             if alone:
-                return Finding(JUDGE, alone, None, moved, Sign.AGAINST_TRUTH)
-            return Finding(UNCLEAR, None, None, moved, Sign.CONTRADICTED)
+                return Attribution(JUDGE, alone, None, moved, Sign.AGAINST_TRUTH)
+            return Attribution(UNCLEAR, None, None, moved, Sign.CONTRADICTED)
         if not alone:
-            return Finding(OUTPUTS, None, None, moved, Sign.TOGETHER)
+            return Attribution(OUTPUTS, None, None, moved, Sign.TOGETHER)
         if same_texts >= _FEWEST_SAME_TEXTS and self._held_still(rate, moved):
-            return Finding(OUTPUTS, None, None, moved, Sign.NEW_TEXT_ONLY)
-        return Finding(UNCLEAR, alone, None, moved, Sign.ALONE)
+            return Attribution(OUTPUTS, None, None, moved, Sign.NEW_TEXT_ONLY)
+        return Attribution(UNCLEAR, alone, None, moved, Sign.ALONE)
 
     def _held_still(self, rate: Values, moved: Shift) -> bool:
         """Whether the items with the same text clearly moved less than the whole run."""
@@ -318,7 +320,7 @@ class Inquiry:
             < -Z
         )
 
-    def _noisier(self, judges: list[str]) -> Iterator[Finding]:
+    def _noisier(self, judges: list[str]) -> Iterator[Attribution]:
         """A judge can turn erratic, and keep its rate."""
 
         def dissent(among: list[str], judge: str) -> Shift:
@@ -333,6 +335,6 @@ class Inquiry:
         if odd and abs(moves[odd].z) > bar:
             rest = [name for name in judges if name != odd]
             if len(rest) > 1 and all(abs(dissent(rest, name).z) <= bar for name in rest):
-                yield Finding(JUDGE, odd, DISSENT, moves[odd], Sign.AGAINST_OTHERS)
+                yield Attribution(JUDGE, odd, DISSENT, moves[odd], Sign.AGAINST_OTHERS)
             else:
-                yield Finding(UNCLEAR, None, DISSENT, moves[odd], Sign.APART)
+                yield Attribution(UNCLEAR, None, DISSENT, moves[odd], Sign.APART)

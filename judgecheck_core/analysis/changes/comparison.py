@@ -5,12 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from judgecheck_core.analysis.changes.aligned import (
-    Aligned,
-    Series,
-    align,
-    same_truth,
-)
+from judgecheck_core.analysis.changes.aligned import Aligned, Series, align, same_truth
 from judgecheck_core.analysis.changes.blame import (
     ACCURACY,
     COVERAGE,
@@ -18,7 +13,7 @@ from judgecheck_core.analysis.changes.blame import (
     JUDGE,
     OUTPUTS,
     UNCLEAR,
-    Finding,
+    Attribution,
     Inquiry,
     Sign,
 )
@@ -29,6 +24,7 @@ from judgecheck_core.analysis.sections.intervals import alpha_interval
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.arrays import Bools, Floats, defined_mean, figure
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.findings import Finding, Severity
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.results import Interval
 from judgecheck_core.stats.sums import mean, share
@@ -61,32 +57,34 @@ def compare(runs: Mapping[str, Analysis], rename: Mapping[str, str]) -> Comparis
             f"A comparison needs two or more runs, and there is only {', '.join(runs) or 'none'}."
         )
     names = _common_names(runs, rename)
-    notes = [
-        f"{name}: a doubt about {doubt.file}: " + doubt.message
+    found = [
+        each.within(f"{name}: a doubt about {each.file}")
         for name, run in runs.items()
-        for doubt in run.panel.receipt.doubts
+        for each in run.panel.receipt.doubts
     ]
-    notes += [
-        f"{name}: {note.count:,} rows of {note.file} were left out. " + note.message
+    found += [
+        each.within(f"{name}: {each.count:,} rows of {each.file} were left out")
         for name, run in runs.items()
-        for note in run.panel.receipt.notes
-        if note.kind in ("malformed", "unknown-label")
+        for each in run.panel.receipt.notes
+        if each.code in ("malformed", "unknown-label")
     ]
     if not any(run.criteria for run in runs.values()):
         whole = _of_one_criterion(runs, names, 1)
-        return replace(whole, notes=(*notes, *whole.notes))
+        return replace(whole, findings=(*found, *whole.findings))
     parts = {name: run.criteria or {run.panel.criterion or "": run} for name, run in runs.items()}
     criteria = list(dict.fromkeys(each for own in parts.values() for each in own))
     compared = {}
     for criterion in criteria:
         having = {name: own[criterion] for name, own in parts.items() if criterion in own}
         if absent := [name for name in runs if name not in having]:
-            notes.append(
-                f"The criterion {criterion or 'without a name'} is not in {', '.join(absent)}."
+            found.append(
+                matching_note(
+                    f"The criterion {criterion or 'without a name'} is not in {', '.join(absent)}."
+                )
             )
         if len(having) > 1:
             compared[criterion] = _of_one_criterion(having, names, len(criteria))
-            notes += [f"{criterion}: " + note for note in compared[criterion].notes]
+            found += [each.within(criterion) for each in compared[criterion].findings]
     if not any(list(runs)[-1] == each.runs[-1].name for each in compared.values()):
         raise InputError("The last run has no criterion in common with the others.")
     every = tuple(
@@ -118,7 +116,11 @@ def compare(runs: Mapping[str, Analysis], rename: Mapping[str, str]) -> Comparis
         )
         for before, (name, run) in zip([next(iter(runs)), *runs], runs.items(), strict=False)
     )
-    return Comparison(bool(every[-1].changes), every, tuple(notes), criteria=compared)
+    return Comparison(bool(every[-1].changes), every, tuple(found), criteria=compared)
+
+
+def matching_note(text: str) -> Finding:
+    return Finding("runs-matched", text, severity=Severity.NOTE)
 
 
 def _common_names(runs: Mapping[str, Analysis], rename: Mapping[str, str]) -> dict[str, str]:
@@ -168,8 +170,11 @@ def _of_one_criterion(
         if not now.panel.crowd:
             new = [name for name in now.judges if name not in before.judges]
             moves += _gone(before, now, new)
+            hint = f" If it only has a new name, say so with {flag('rename', 'OLD=NEW')}."
             notes += [
-                f"{now.name}: {name} is new, so it is held against nothing yet." for name in new
+                f"{now.name}: {name} is new, so it is held against nothing yet."
+                + hint * (not set(before.judges) <= set(now.judges))
+                for name in new
             ]
         same, differs = changed_verdicts(before, now)
         counts = {
@@ -185,17 +190,14 @@ def _of_one_criterion(
             + " They share their truth too, which is right only if the outputs are the same."
             * same_truth(*series.runs[-2:])
         )
+    found = tuple(map(matching_note, notes))
     return Comparison(
-        bool(runs[-1].changes), tuple(runs), tuple(notes), next(iter(series.figures)), series=series
+        bool(runs[-1].changes), tuple(runs), found, next(iter(series.figures)), series=series
     )
 
 
 def _gone(before: Aligned, now: Aligned, new: list[str]) -> Iterator[Change]:
-    hint = (
-        f" If it is now {' or '.join(new[:3])}, say so with " + flag("rename", "OLD=NEW") + "."
-        if new
-        else ""
-    )
+    hint = f" Or it is now named {' or '.join(new[:3])}." * bool(new)
     for name in before.judges:
         if name not in now.judges:
             cause = UNCLEAR if new else JUDGE
@@ -222,11 +224,11 @@ def _moves(
     """With several labels, one move shows in several shares, and the clearest stands for all."""
     suspects = [each.rater for each in last.changes if each.rater and each.cause == JUDGE]
 
-    def against(runs: list[Aligned], suspects: list[str]) -> list[tuple[str, Finding]]:
+    def against(runs: list[Aligned], suspects: list[str]) -> list[tuple[str, Attribution]]:
         return [
             (name, each)
             for name, values in series.figures.items()
-            for each in Inquiry(runs, now, values, criteria * len(series.figures)).findings(
+            for each in Inquiry(runs, now, values, criteria * len(series.figures)).attributions(
                 suspects
             )
         ]
@@ -261,12 +263,12 @@ def _moves(
     ]
 
 
-def _named(found: list[tuple[str, Finding]]) -> str:
+def _named(found: list[tuple[str, Attribution]]) -> str:
     names = sorted({each.judge for _, each in found if each.judge})
     return " and ".join(names) if len(names) <= 2 else f"the {len(names)} judges that changed"
 
 
-def _change(series: Series, followed: str, found: Finding, blamed: str) -> Change:
+def _change(series: Series, followed: str, found: Attribution, blamed: str) -> Change:
     name = f"true {followed}" if found.figure == "truth" else found.figure or followed
     before, after = found.moved.before, found.moved.after
     scored = followed == MEAN_SCORE and found.figure not in (COVERAGE, ACCURACY)

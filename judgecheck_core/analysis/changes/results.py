@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from judgecheck_core.analysis.changes.aligned import (
-    Series,
-)
+from judgecheck_core.analysis.changes.aligned import Series
+from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.results import SCHEMA_VERSION, Interval
 
 
@@ -74,8 +73,10 @@ class Comparison:
     """Whether the last run has a change."""
     runs: tuple[Run, ...]
     """Oldest first."""
-    notes: tuple[str, ...]
+    findings: tuple[Finding, ...] = field(repr=False)
     """How the runs were matched up, and any doubts about their files."""
+    notes: tuple[str, ...] = field(init=False)
+    """Those findings, in words."""
     measure: str | None = None
     """pass rate, mean score, or the share of a label."""
     criteria: dict[str, "Comparison"] | None = None
@@ -84,3 +85,6 @@ class Comparison:
     """The version of this layout."""
     series: Series | None = field(default=None, repr=False, compare=False)
     """The runs' items, for the dashboard."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "notes", tuple(each.message for each in self.findings))

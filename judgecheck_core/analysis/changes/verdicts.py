@@ -2,11 +2,7 @@
 
 import numpy as np
 
-from judgecheck_core.analysis.changes.aligned import (
-    Aligned,
-    Series,
-    places_in,
-)
+from judgecheck_core.analysis.changes.aligned import Aligned, Series, places_in
 from judgecheck_core.analysis.sections.items import Listing
 from judgecheck_core.model.arrays import Bools, Ints
 

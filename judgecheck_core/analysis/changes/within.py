@@ -1,6 +1,5 @@
 """The runs inside one panel, whose items have a run or a date."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from judgecheck_core.analysis.state import Analysis, once
@@ -22,15 +21,8 @@ def runs_within(analysis: Analysis) -> "Comparison | None":
     # Imported late, since most panels have no runs, and imports are most of a small report's time.
     from judgecheck_core.analysis.changes.comparison import compare
 
-    settings = replace(analysis.settings, by=None)
     try:
-        return compare(
-            {
-                name: Analysis(analysis.panel.with_items(rows), settings)
-                for name, rows in runs.items()
-            },
-            {},
-        )
+        return compare({name: analysis.on_items(rows) for name, rows in runs.items()}, {})
     except InputError:
         # The Changes page and the compare command say why.
         return None

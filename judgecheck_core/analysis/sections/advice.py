@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from judgecheck_core.analysis.estimate import estimate
 from judgecheck_core.analysis.evidence import MOST_WEIGHED_RATERS
 from judgecheck_core.analysis.learned_vote import learned_labels
+from judgecheck_core.analysis.quantities import Quantity, Verdicts
 from judgecheck_core.analysis.scoring import Scoring, learning, uncombinable
 from judgecheck_core.analysis.sections.acceptance import Acceptance, acceptance
 from judgecheck_core.analysis.sections.agreement import Coefficients
@@ -13,11 +15,11 @@ from judgecheck_core.analysis.sections.estimates import DawidSkeneFit, estimates
 from judgecheck_core.analysis.sections.independence import Errors, rater_errors
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View, mirror
-from judgecheck_core.model.arrays import Bools, Floats, Ints, figure
+from judgecheck_core.model.arrays import Bools, Floats, Ints, figure, label_counts
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import first_few, flag
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Interval, Unavailable, available
+from judgecheck_core.model.results import Interval, Unavailable, available, needed
 from judgecheck_core.stats import reliance, subpanel, voting
 
 _MOST_WEIGHED_ITEMS = 2_000
@@ -130,7 +132,7 @@ def advice(analysis: Analysis) -> Advice | Unavailable:
         return lacking
     return replace(
         best_vote(analysis),
-        sub_panels=available(sub_panels(view, available(rater_errors(analysis)))),
+        sub_panels=available(sub_panels(analysis, available(rater_errors(analysis)))),
         estimates=available(estimates(analysis, False, 0)),
         acceptance=available(acceptance(analysis)),
     )
@@ -147,7 +149,7 @@ def _posterior(analysis: Analysis) -> Floats | None:
 @once
 def outcomes(analysis: Analysis) -> dict[str, tuple[Ints, Bools]]:
     """For each method that the data allows: every item's label, and where that was a draw."""
-    panel, scoring = analysis.view.voters, Scoring(analysis.view)
+    panel, scoring = analysis.view.voters, Scoring(analysis)
     tallied = [voting.MAJORITY, *([] if scoring.lacks else [voting.BEST_JUDGE, voting.WEIGHTED])]
     scores = {
         name: voting.tally(panel.grid, voting.influence(name, scoring.gold), len(panel.labels))
@@ -165,7 +167,7 @@ def outcomes(analysis: Analysis) -> dict[str, tuple[Ints, Bools]]:
 def best_vote(analysis: Analysis) -> Advice:
     view, posterior, results = analysis.view, _posterior(analysis), outcomes(analysis)
     panel, seed = view.voters, view.settings.seed
-    scoring = available(learning(analysis)) or Scoring(view)
+    scoring = available(learning(analysis)) or Scoring(analysis)
     gold = replace(scoring.gold, posterior=None if posterior is None else posterior[scoring.rows])
     accuracy = None
     if scoring.lacks:
@@ -175,6 +177,7 @@ def best_vote(analysis: Analysis) -> Advice:
         chosen = voting.DAWID_SKENE if posterior is not None and people else voting.MAJORITY
     else:
         measured = {name: scoring.interval(c) for name, c in voting.compare(gold, seed).items()}
+        measured[voting.MAJORITY] = needed(estimate(analysis, Quantity("accuracy")))
         methods = [Method(name, each.point, each) for name, each in measured.items()]
         chosen = voting.recommend(gold, seed)
         accuracy = scoring.interval(
@@ -210,12 +213,12 @@ def _weights(method: str, gold: voting.Gold, raters: tuple[str, ...]) -> dict[st
     return dict(zip(raters, (influence / influence.sum()).tolist(), strict=True))
 
 
-def sub_panels(view: View, errors: Errors | None) -> SubPanels | Unavailable:
-    panel = view.voters
+def sub_panels(analysis: Analysis, errors: Errors | None) -> SubPanels | Unavailable:
+    view, panel = analysis.view, analysis.view.voters
     names = panel.rater_names
     if panel.crowd or not 2 <= len(names) <= _MOST_JUDGES:
         return Unavailable(f"2 to {_MOST_JUDGES} raters who label the same items")
-    scoring = Scoring(view)
+    scoring = Scoring(analysis)
     without = tuple(_without(view, scoring, errors, names, name) for name in (None, *names))
     if scoring.lacks:
         return SubPanels(without, (), reason=scoring.lacks)
@@ -244,7 +247,7 @@ def sub_panels(view: View, errors: Errors | None) -> SubPanels | Unavailable:
             tuple(names[member] for member in members),
             scoring.interval(credit),
             float(prices[members].sum()) if stated else None,
-            _effective(view, errors, members),
+            _effective(errors, members),
         )
         for members, credit in zip(teams(scoring.gold), credits, strict=True)
     )
@@ -258,16 +261,17 @@ def _without(
     rest = view.scores.with_raters(tuple(names[place] for place in kept))
     coefficients = Coefficients(rest, view.settings.scale, mirror(rest))
     alpha = coefficients.coefficient(coefficients.alpha).value
-    accuracy, effective = None, _effective(view, errors, kept)
+    accuracy, effective = None, _effective(errors, kept)
     if not scoring.lacks:
-        accuracy = figure(scoring.gold.mean(subpanel.majority_credit(scoring.gold, kept)))
+        votes = Verdicts.of_scores(label_counts(view.voters.grid[:, kept], len(view.voters.labels)))
+        accuracy = needed(estimate(scoring.analysis, Quantity("accuracy", votes), False)).point
     found = Without(name, accuracy, alpha, effective)
     undefined = None in (accuracy, alpha, effective)
     return replace(found, reason="too little truth, or too few raters left") if undefined else found
 
 
-def _effective(view: View, errors: Errors | None, kept: list[int]) -> float | None:
-    if errors is None or not view.representative:
+def _effective(errors: Errors | None, kept: list[int]) -> float | None:
+    if errors is None or not errors.sample.fair:
         return None
     stays = np.isin(errors.pairs.first, kept) & np.isin(errors.pairs.second, kept)
     return figure(errors.pairs.effective(np.where(stays, errors.phis, np.nan)).lower)

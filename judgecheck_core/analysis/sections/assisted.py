@@ -2,24 +2,16 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from judgecheck_core.analysis.evidence import evidence
-from judgecheck_core.analysis.sections.validity import Grading
+from judgecheck_core.analysis.estimate import MOST_LEARNED_LABELS, assisted_truth, estimate
+from judgecheck_core.analysis.quantities import Quantity, share_of
+from judgecheck_core.analysis.sections.pass_rate import true_pass_rate
+from judgecheck_core.analysis.sections.validity import validity_intervals
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.analysis.view import FEWEST_LABELS, View
-from judgecheck_core.model.arrays import MISSING, label_counts
-from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Interval, Unavailable
-from judgecheck_core.stats import panel_model
-from judgecheck_core.stats.assisted import Share, SoftTruth
-
-_MOST_LABELS = 50
-# Fewer show too little of how the model's errors differ between clusters.
-_FEWEST_CLUSTERS = 20
-_NEEDS_A_SAMPLE = Unavailable(f"truth on a fair sample of {FEWEST_LABELS} or more items")
-# {rate: {rater or label: its share}}
-Shares = dict[str, dict[str, Share]]
+from judgecheck_core.analysis.truth_sample import truth_sample
+from judgecheck_core.analysis.view import FEWEST_LABELS
+from judgecheck_core.model.results import Interval, Unavailable, needed
+from judgecheck_core.stats.planning import labels_between
+from judgecheck_core.stats.significance import Z
 
 
 @dataclass(frozen=True)
@@ -45,95 +37,47 @@ class Assisted:
 
 
 @once
-def soft_truth(analysis: Analysis) -> SoftTruth | Unavailable:
-    view, panel = analysis.view, analysis.view.graded
-    if isinstance(panel, Unavailable):
-        return panel
-    assert panel.truth is not None
-    known = panel.truth.codes >= 0
-    if known.all():
-        return Unavailable("items without truth: with truth on all, plain counts are exact")
-    if len(panel.labels) > _MOST_LABELS:
-        return Unavailable(f"at most {_MOST_LABELS} labels")
-    if not view.sampled_at_random:
-        return _NEEDS_A_SAMPLE
-    clusters = view.resampler.clusters
-    if clusters is not None and len(np.unique(clusters[known])) < _FEWEST_CLUSTERS:
-        return Unavailable(f"truth in {_FEWEST_CLUSTERS} or more clusters")
-    _, probabilities = panel_model.fit(evidence(analysis), panel.truth.codes)
-    return SoftTruth(probabilities, panel.truth.codes, view.weights)
-
-
-@once
-def shares_of(analysis: Analysis) -> Shares:
-    view, panel = analysis.view, analysis.view.graded
-    assert isinstance(panel, Panel)
-    grading, labels = Grading(view, panel), np.arange(len(panel.labels))
-    # The last row is for an item without a vote, so that MISSING finds it.
-    given, truth = np.meshgrid(np.append(labels, MISSING), labels, indexing="ij")
-    conditions = grading.conditions(given, truth)
-    if grading.positive in grading.truth[len(grading.rows) :]:
-        # Positives that nobody rated are misses, which only the plain count includes.
-        del conditions["recall"]
-    shares = {
-        rate: {
-            name: Share(codes, hits, among)
-            for name, codes in zip(panel.rater_names, panel.grid.T, strict=True)
-        }
-        for rate, (hits, among) in conditions.items()
-        if among.any()
-    }
-    alike, always = np.zeros(len(panel.items), dtype=int), np.ones((1, len(labels)), dtype=bool)
-    shares["label"] = {
-        name: Share(alike, labels[None] == code, always) for code, name in enumerate(panel.labels)
-    }
-    return shares | {"panel": _of_the_panel(view, grading)}
-
-
-def _of_the_panel(view: View, grading: Grading) -> dict[str, Share]:
-    counts = label_counts(view.voters.grid, len(view.voters.labels))
-    leaders = (counts == counts.max(axis=1, keepdims=True)) & (counts > 0)
-    _, examples, kinds = np.unique(
-        leaders @ 2 ** np.arange(leaders.shape[1]), return_index=True, return_inverse=True
-    )
-    leaders, labels = leaders[examples], np.arange(leaders.shape[1])
-    decided = (labels != grading.abstention) | (not view.drops_abstentions)
-    among = leaders.any(axis=1, keepdims=True) & decided
-    credit = leaders / np.maximum(leaders.sum(axis=1, keepdims=True), 1)
-    shares = {"majority": Share(kinds, credit, among)}
-    if grading.positive >= 0:
-        shares["pass"] = Share(
-            kinds, np.broadcast_to(labels == grading.positive, among.shape), among
-        )
-    return shares
-
-
-@once
-def assisted_rates(analysis: Analysis) -> dict[str, dict[str, Interval]]:
-    """Empty where the truth is not partial and fair."""
-    soft = soft_truth(analysis)
-    if isinstance(soft, Unavailable):
-        return {}
-    shares = shares_of(analysis)
-    every = [share for own in shares.values() for share in own.values()]
-    intervals = iter(soft.intervals(every, analysis.view.resampler))
-    return {rate: {name: next(intervals) for name in own} for rate, own in shares.items()}
-
-
-@once
 def assisted(analysis: Analysis) -> Assisted | Unavailable:
     """With partial, fair truth: accuracy, recall, precision and shares, helped by all the votes."""
-    soft = soft_truth(analysis)
-    if isinstance(soft, Unavailable):
-        return soft
-    rates = assisted_rates(analysis)
+    panel, sample, truth = analysis.view.graded, truth_sample(analysis), assisted_truth(analysis)
+    if isinstance(panel, Unavailable):
+        return panel
+    if sample.n == len(panel.items):
+        return Unavailable("items without truth: with truth on all, plain counts are exact")
+    if truth is None:
+        return Unavailable(
+            f"truth on a fair sample of {FEWEST_LABELS} or more items, and at most "
+            f"{MOST_LEARNED_LABELS} labels"
+        )
+    raters = validity_intervals(analysis)
+    positive = raters if panel.positive else {}
     return Assisted(
-        n=len(soft.rows),
-        worth=soft.worth([*shares_of(analysis)["accuracy"].values()]),
-        accuracy=rates["accuracy"],
-        recall=rates.get("recall", {}),
-        precision=rates.get("precision", {}),
-        label_shares=rates["label"],
-        majority_accuracy=rates["panel"]["majority"],
-        pass_rate=rates["panel"].get("pass"),
+        n=sample.n,
+        worth=truth.worth(share_of(analysis, Quantity("accuracy", name)) for name in raters),
+        accuracy={name: each.accuracy for name, each in raters.items()},
+        recall={name: each.recall for name, each in positive.items()},
+        precision={name: each.precision for name, each in positive.items()},
+        label_shares={
+            label: needed(estimate(analysis, Quantity("share", label=label)))
+            for label in panel.labels
+        },
+        majority_accuracy=needed(estimate(analysis, Quantity("accuracy"))),
+        pass_rate=true_pass_rate(analysis),
     )
+
+
+def finest_margin(analysis: Analysis, quantity: Quantity) -> float:
+    """The half-width that a share's interval would have with truth on every item."""
+    interval, items = needed(estimate(analysis, quantity)), len(analysis.panel.items)
+    rate = ((interval.point or 0) * items + 2) / (items + 4)
+    variance = rate * (1 - rate) / items
+    if analysis.view.clustering and (truth := assisted_truth(analysis)):
+        removable = truth.labelling_variance(share_of(analysis, quantity))
+        variance = max(variance, (interval.margin / Z) ** 2 - removable)
+    return float(Z * variance**0.5)
+
+
+def labels_to_narrow(analysis: Analysis, quantity: Quantity, margin: float) -> int | None:
+    """How many more labels would bring the half-width down to `margin`. None if none would."""
+    now, floor = needed(estimate(analysis, quantity)).margin, finest_margin(analysis, quantity)
+    return labels_between(margin, now, floor, truth_sample(analysis).n, len(analysis.panel.items))

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import View, plurality_of
 from judgecheck_core.model.arrays import MISSING, Floats, defined_mean
 from judgecheck_core.model.panel import Panel
@@ -63,7 +64,7 @@ class SelfPreference:
 
 def examined(view: View) -> Panel:
     """Biases are asked of the judges, or of everyone where all are people."""
-    return view.everyone.with_raters(view.judges or view.people)
+    return view.everyone.with_raters(view.voting)
 
 
 def _first_wins(panel: Panel) -> Floats | None:
@@ -140,10 +141,15 @@ def length(analysis: Analysis) -> dict[str, Length] | Unavailable:
             own = side * (2 * wins[codes] - 1)
             among = (np.abs(own) == 1) & (np.abs(truth) == 1)
             if among.any():
-                rates = (float(share(x > 0, among).estimate(view.weights)) for x in (own, truth))
+                rates = (
+                    float(share(x > 0, among).estimate(truth_sample(analysis).weights))
+                    for x in (own, truth)
+                )
                 gaps = mean(np.where(among, (own - truth) / 2, np.nan), (-1, 1))
                 found[name] = Length(
-                    next(rates), next(rates), view.resampler.interval(gaps, view.weights)
+                    next(rates),
+                    next(rates),
+                    view.resampler.interval(gaps, truth_sample(analysis).weights),
                 )
     return found or Unavailable(
         "pairwise verdicts, truth or people, and both answers or their lengths (chars_1, chars_2)"

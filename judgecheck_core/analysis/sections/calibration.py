@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.stats import calibration as stats
 
@@ -61,7 +62,7 @@ def calibration(analysis: Analysis) -> dict[str, Calibration] | Unavailable:
             found[name] = Calibration(None, None, n, (), "confidence is on neither 0-1 nor 0-100")
             continue
         right = (own["label"].to_numpy() == panel.truth.codes[items])[known]
-        weights = np.ones(n) if view.weights is None else view.weights[items[known]]
+        weights = truth_sample(analysis).mass_on(items[known])
         counts, shares, confidence, accuracy = stats.reliability(stated[known], right, weights)
         found[name] = Calibration(
             stats.expected_calibration_error(shares, confidence, accuracy),

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from judgecheck_core.analysis.estimate import known
+from judgecheck_core.analysis.quantities import Quantity
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import NEEDS_THRESHOLD, View
-from judgecheck_core.model.arrays import figure, label_counts
+from judgecheck_core.model.arrays import figure, ratio
 from judgecheck_core.model.results import Interval, Unavailable
 from judgecheck_core.stats.consensus import CLASSES, UNSCORED, plurality
-from judgecheck_core.stats.sums import mean, share
-from judgecheck_core.stats.voting import credit
+from judgecheck_core.stats.sums import share
 
 
 @dataclass(frozen=True)
@@ -45,30 +46,19 @@ def class_counts(analysis: Analysis) -> dict[str, int] | Unavailable:
     return dict(zip(CLASSES, counts.tolist(), strict=True))
 
 
-def positive_share(view: View) -> float | None:
-    """Of the items with two or more votes, the share whose majority is the positive label."""
-    if view.votes is None or view.votes.positive is None:
-        return None
-    classes, winners = view.consensus
-    return figure(
-        share(winners == view.votes.code(view.votes.positive), classes != UNSCORED).estimate()
-    )
+def positive_share(view: View, raters: tuple[str, ...] = ()) -> tuple[float | None, int]:
+    """The share of items on which over half of the votes are positive, and how many have votes."""
+    votes = view.as_votes(view.decided(view.everyone.with_raters(raters or view.voting)))
+    if votes is None or votes.positive is None:
+        return None, 0
+    positive = (votes.grid == votes.code(votes.positive)).sum(axis=1, dtype=np.int32)
+    voted = int(np.count_nonzero(votes.ratings_per_item))
+    return figure(ratio(np.count_nonzero(2 * positive > votes.ratings_per_item), voted)), voted
 
 
-@once
 def majority_accuracy(analysis: Analysis) -> Interval | None:
     """How often the majority is right; a draw earns its share. None without fair truth."""
-    view = analysis.view
-    if isinstance(view.graded, Unavailable) or not view.representative:
-        return None
-    panel = view.decided(view.graded)
-    assert panel.truth is not None
-    scored = (panel.truth.codes >= 0) & (panel.ratings_per_item > 0)
-    if not scored.any():
-        return None
-    counts = view.counts if panel is view.votes else label_counts(panel.grid, len(panel.labels))
-    earned = np.where(scored, credit(counts.astype(float), panel.truth.codes), np.nan)
-    return view.resampler.interval(mean(earned, (0, 1)), view.weights)
+    return known(analysis, Quantity("accuracy"))
 
 
 @once
@@ -98,3 +88,11 @@ def item_consensus(analysis: Analysis) -> tuple[ItemConsensus, ...] | Unavailabl
         ItemConsensus(item, CLASSES[kind], panel.label(winner), labels)
         for item, kind, winner, labels in zip(panel.items, classes, winners, votes, strict=True)
     )
+
+
+@once
+def class_share(analysis: Analysis, kind: str) -> Interval:
+    """The share of a consensus class, among the items with two or more votes."""
+    classes = analysis.view.consensus[0]
+    statistic = share(classes == CLASSES.index(kind), classes != UNSCORED)
+    return analysis.view.resampler.interval(statistic).without_draws()

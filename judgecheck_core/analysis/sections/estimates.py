@@ -11,13 +11,13 @@ from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import NEEDS_THRESHOLD
 from judgecheck_core.model import limits
 from judgecheck_core.model.arrays import MISSING, ROUNDING, Floats, Ints, translate
-from judgecheck_core.model.codes import Code
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.findings import AS_WARNINGS, Finding
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Caution, Interval, Unavailable
+from judgecheck_core.model.results import Interval, Unavailable
 from judgecheck_core.stats import dawid_skene
-from judgecheck_core.stats.pass_rate import wilson
+from judgecheck_core.stats.significance import wilson
 
 _FEWEST_ITEMS = 30
 
@@ -46,7 +46,7 @@ class DawidSkeneFit:
     """Each rater's share of right labels."""
     correlated: tuple[tuple[str, ...], ...]
     """Groups of raters that label almost alike."""
-    warnings: tuple[Caution, ...]
+    warnings: tuple[Finding, ...] = field(metadata=AS_WARNINGS)
     """Reasons to doubt the fit."""
     posterior: pd.DataFrame = field(repr=False, compare=False)
     """Items × classes. It is the model's belief, and not the chance of being right."""
@@ -151,11 +151,9 @@ def fit_panel(
             f"Hardly anyone gave {', '.join(strays)}, yet the model puts many items there. Its "
             "classes do not match the labels: merge stray labels with " + flag("map") + "."
         )
-        doubts.insert(0, Caution(Code.CLASSES_UNMATCHED, message))
+        doubts.insert(0, Finding("classes-unmatched", message))
     if not fits.converged[0]:
-        doubts.append(
-            Caution(Code.NOT_CONVERGED, f"EM had not settled after {max_iter} iterations.")
-        )
+        doubts.append(Finding("not-converged", f"EM had not settled after {max_iter} iterations."))
     return DawidSkeneFit(
         len(rated),
         tuple(names[rater] for rater in labelled),
@@ -225,7 +223,7 @@ def _doubts(
     classes: int,
     clusters: tuple[tuple[str, ...], ...],
     merged: bool,
-) -> list[Caution]:
+) -> list[Finding]:
     doubts = []
     voices = len(balanced) - (sum(len(each) - 1 for each in clusters) if merged else 0)
     if voices < 3:
@@ -233,11 +231,9 @@ def _doubts(
             f"With {voices} independent raters, the model cannot tell who is wrong when they "
             "disagree. It needs three: these figures are not identified."
         )
-        doubts.append(Caution(Code.TOO_FEW_RATERS, message))
+        doubts.append(Finding("too-few-raters", message))
     if len(panel.items) < _FEWEST_ITEMS:
-        doubts.append(
-            Caution(Code.FEW_ITEMS, f"{len(panel.items)} items give only rough estimates.")
-        )
+        doubts.append(Finding("few-items", f"{len(panel.items)} items give only rough estimates."))
     for cluster in clusters:
         message = (
             "Counted as one rater, since they label almost alike: {}."
@@ -247,7 +243,7 @@ def _doubts(
             + flag("merge_correlated")
             + "."
         )
-        doubts.append(Caution(Code.CORRELATED_RATERS, message.format(", ".join(cluster))))
+        doubts.append(Finding("correlated-raters", message.format(", ".join(cluster))))
     shared = np.asarray((panel.grid >= 0)[panel.ratings_per_item >= 2].any(axis=0))
     alone = [
         n for n, has in zip(panel.rater_names, shared, strict=True) if n in balanced and not has
@@ -257,11 +253,11 @@ def _doubts(
             "No item in common with another rater, so their figures mean nothing: "
             f"{', '.join(alone[:10])}."
         )
-        doubts.append(Caution(Code.NO_OVERLAP, message))
+        doubts.append(Finding("no-overlap", message))
     if poor := [name for name, accuracy in balanced.items() if accuracy <= 1 / classes]:
         message = (
             f"Estimated as no better than chance: {', '.join(poor[:10])}. Check their labels' "
             "meaning."
         )
-        doubts.append(Caution(Code.WORSE_THAN_CHANCE, message))
+        doubts.append(Finding("worse-than-chance", message))
     return doubts

@@ -7,9 +7,7 @@ import numpy as np
 
 from judgecheck_core.analysis.sections.bias import AUTHOR_FIELDS, length_gaps
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.model.arrays import row_blocks
-from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.arrays import Floats, Ints, row_blocks
 
 _DETAILS = ["item", "rater", "label", "repeat", "swapped", "inconsistent", "confidence"]
 
@@ -33,7 +31,8 @@ def data_fingerprint(analysis: Analysis) -> str:
             arrays += [truth.codes, np.sort(truth.unrated)]
             arrays += [] if truth.weights is None else [truth.weights]
         arrays += [part.field_codes(settings.by, "by")[0]] if settings.by else []
-        arrays += [part.field_codes(settings.cluster, "cluster")[0]] if settings.cluster else []
+        if settings.cluster and settings.cluster in part.fields:
+            arrays.append(part.field_codes(settings.cluster, "cluster")[0])
         for array in arrays:
             digest.update(np.nan_to_num(array, nan=-1).astype("<f8", order="C").tobytes())
     return digest.hexdigest()
@@ -48,13 +47,15 @@ def fingerprint(analysis: Analysis) -> str:
 @once
 def context_fingerprint(analysis: Analysis) -> str | None:
     """A hash of all else that a figure can depend on, and None where there is nothing else."""
-    parts = analysis.panel.criteria or {"": analysis.panel}
-    contexts = {name: _context(part, analysis.settings) for name, part in parts.items()}
+    parts = analysis.criteria or {"": analysis}
+    contexts = {name: _context(part) for name, part in parts.items()}
     return _hashed(contexts) if any(contexts.values()) else None
 
 
-def _context(panel: Panel, settings: Settings) -> dict[str, object]:
+def _context(analysis: Analysis) -> dict[str, object]:
+    panel, settings, grouped = analysis.panel, analysis.settings, analysis.view.clustering
     gaps, rows, truth = length_gaps(panel.fields), panel.details, panel.truth
+    scored = panel.scored
     weighted = truth is not None and truth.weights is not None
     context = {
         "vendors": dict(panel.vendors),
@@ -66,14 +67,17 @@ def _context(panel: Panel, settings: Settings) -> dict[str, object]:
         ],
         "slices": panel.field_codes(settings.by, "by")[1] if settings.by else None,
         "orders": np.flatnonzero(rows["flipped"] != rows["swapped"]).tolist(),
-        "scores": _scores(panel.scored) if settings.pass_mark and panel.scored else None,
+        "scores": _digest(scored.numbers(scored.grid)) if settings.pass_mark and scored else None,
+        "clusters": grouped and _digest(grouped.codes),
+        "unsettled": truth and truth.unsettled.to_numpy().tolist(),
+        "rulings": truth and truth.before_rulings is not None and _digest(truth.before_rulings),
         "unrated": sorted(truth.unrated_weights.tolist()) if truth and weighted else None,
     }
     return {name: value for name, value in context.items() if value}
 
 
-def _scores(scored: Panel) -> str:
-    return hashlib.sha256(scored.numbers(scored.grid).astype("<f8", order="C").data).hexdigest()
+def _digest(values: Floats | Ints) -> str:
+    return hashlib.sha256(values.astype("<f8", order="C").data).hexdigest()
 
 
 def _hashed(content: object) -> str:

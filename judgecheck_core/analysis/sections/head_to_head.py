@@ -6,14 +6,15 @@ from statistics import NormalDist
 
 import numpy as np
 
+from judgecheck_core.analysis.estimate import estimate_or_count
 from judgecheck_core.analysis.marks import ACCURACY, Marks, marks
+from judgecheck_core.analysis.quantities import Quantity
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import NEARLY_ALL
 from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.results import Interval, Unavailable, needed
-from judgecheck_core.stats.pass_rate import Z
 from judgecheck_core.stats.selection import least_loss, loss_of_the_pick
-from judgecheck_core.stats.significance import LEVEL, holm, mcnemar, two_sided
+from judgecheck_core.stats.significance import LEVEL, Z, holm, mcnemar, two_sided
 from judgecheck_core.stats.sums import mean
 
 # The normal deviate that gives a true gap four chances in five of showing.
@@ -139,24 +140,23 @@ def best_rater(analysis: Analysis) -> BestRater | Unavailable:
     rivals = [
         each for each in pairs if each.p_adjusted > LEVEL or (each.difference.point or 0) <= 0
     ]
+    observed = estimate_or_count(analysis, Quantity(marked.measure, name))
     return BestRater(
         name,
         marked.measure,
-        _as_shown(marked, seen, 0),
-        _as_shown(marked, seen, luck),
+        observed,
+        _worse_by(observed, -luck if marked.measure == ACCURACY else luck, marked.worst),
         tuple(each.a for each in rivals),
         {each.a: more for each in rivals if (more := _labels_to_tell(each, len(rivals)))},
     )
 
 
-def _as_shown(marked: Marks, loss: Interval, luck: float) -> Interval:
+def _worse_by(interval: Interval, shift: float, top: float) -> Interval:
     point, low, high = (
-        None if each is None else min(each + luck, marked.worst)
-        for each in (loss.point, loss.low, loss.high)
+        None if each is None else min(max(each + shift, 0), top)
+        for each in (interval.point, interval.low, interval.high)
     )
-    if marked.measure == ACCURACY:
-        point, high, low = (None if each is None else 1 - each for each in (point, low, high))
-    return replace(loss, point=point, low=low, high=high, draws=None)
+    return replace(interval, point=point, low=low, high=high, without_rulings=None)
 
 
 def _labels_to_tell(pair: HeadToHead, rivals: int) -> int | None:

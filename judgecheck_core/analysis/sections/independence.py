@@ -7,6 +7,7 @@ import numpy as np
 
 from judgecheck_core.analysis.sections.pairs import pairs_with
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.truth_sample import TruthSample, truth_sample
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model.arrays import Floats, defined_mean, figure, ratio
 from judgecheck_core.model.panel import Panel
@@ -150,8 +151,8 @@ class CoincidentError:
 class Errors:
     """The raters' errors, and the costly things computed from them, each once."""
 
-    def __init__(self, view: View, graded: Panel) -> None:
-        self.view, self.panel = view, view.decided(graded)
+    def __init__(self, view: View, graded: Panel, sample: TruthSample) -> None:
+        self.view, self.panel, self.sample = view, view.decided(graded), sample
         assert self.panel.truth is not None
         self.grid = error_grid(self.panel.grid, self.panel.truth.codes)
         shared = overlaps(self.grid)
@@ -174,7 +175,7 @@ class Errors:
 
     @cached_property
     def weighted(self) -> Floats:
-        return self.tables(self.view.weights)
+        return self.tables(self.sample.weights)
 
     @cached_property
     def phis(self) -> Floats:
@@ -182,7 +183,7 @@ class Errors:
 
     @cached_property
     def null(self) -> NullDraws | None:
-        if self.view.weights is not None or not self.view.representative:
+        if self.sample.weights is not None or not self.sample.fair:
             return None
         rng = np.random.default_rng(self.view.settings.seed)
         return draw_null(self.pairs, rng) if np.isfinite(self.phis).any() else None
@@ -195,7 +196,7 @@ def rater_errors(analysis: Analysis) -> Errors | Unavailable:
         return graded
     if len(graded.rater_names) < 2:
         return Unavailable("two or more raters to hold against the truth")
-    return Errors(analysis.view, graded)
+    return Errors(analysis.view, graded, truth_sample(analysis))
 
 
 @once
@@ -268,7 +269,7 @@ def coincident_error(analysis: Analysis) -> CoincidentError | Unavailable:
     if isinstance(errors, Unavailable):
         return errors
     names, tables = errors.panel.rater_names, errors.weighted[0]
-    counts = (tables if errors.view.weights is None else errors.tables(None)[0]).astype(int)
+    counts = (tables if errors.sample.weights is None else errors.tables(None)[0]).astype(int)
     totals = tables.sum(axis=1)
     observed = tables[:, 3] / totals
     expected = (tables[:, 2] + tables[:, 3]) * (tables[:, 1] + tables[:, 3]) / totals**2

@@ -9,6 +9,7 @@ from judgecheck_core.analysis.sections.independence import rater_errors
 from judgecheck_core.analysis.sections.pairs import kappa_on_scale
 from judgecheck_core.analysis.sections.validity import ValidityIntervals, validity_intervals
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model.results import Interval, available
 from judgecheck_core.stats.cohen import Crosstab
@@ -74,14 +75,14 @@ def headline_intervals(analysis: Analysis) -> Intervals:
     fleiss = Interval(None, None, None, gated.paired_items, 0, "the scores are continuous")
     effective = mean_phi = None
     if errors and np.isfinite(errors.phis).any():
-        effective, mean_phi = resampler.intervals(errors.statistic, view.weights)
+        effective, mean_phi = resampler.intervals(errors.statistic, truth_sample(analysis).weights)
         if effective.low is not None and effective.high is not None:
             # Widening for few clusters knows nothing of this figure's range.
             raters = float(errors.pairs.effective(errors.phis).raters[0])
             effective = replace(
                 effective, low=max(effective.low, 1.0), high=min(effective.high, raters)
             )
-    unit = f"clusters of {settings.cluster}" if settings.cluster else "items"
+    unit = view.resampled_unit
     kind = "percentile" if settings.interval_method == "percentile" else "calibrated Bayesian"
     shortcut = f"past {MOST_UNITS:,} distinct {unit}, random buckets of them are resampled"
     return Intervals(

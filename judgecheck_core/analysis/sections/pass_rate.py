@@ -1,30 +1,26 @@
-"""Each judge's pass rate, and the panel's, corrected with the truth at hand."""
+"""The pass rate by each judge and by the majority, beside the true one."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
+from judgecheck_core.analysis.estimate import assisted_truth, estimate
+from judgecheck_core.analysis.quantities import Quantity
+from judgecheck_core.analysis.sections.consensus import positive_share
+from judgecheck_core.analysis.sections.scores import misfits
+from judgecheck_core.analysis.sections.validity import Validity, validity
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.analysis.view import View
-from judgecheck_core.model.arrays import MISSING, Floats, Ints, label_counts
-from judgecheck_core.model.codes import Code
+from judgecheck_core.analysis.truth_sample import truth_sample
+from judgecheck_core.model.arrays import ROUNDING
+from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.messages import first_few, flag
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Caution, Interval, Unavailable
-from judgecheck_core.stats.pass_rate import FEWEST_IN_GOLD_CLASS, ppi, rogan_gladen
-from judgecheck_core.stats.sampling import CLEARLY, design_effect
+from judgecheck_core.model.results import Interval, Unavailable, available, needed
 
-_CAUTIONS = {
-    Code.SMALL_GOLD_CLASS: (
-        f"Fewer than {FEWEST_IN_GOLD_CLASS} passes or fails have truth, so the corrected pass "
-        "rate is rough for {}."
-    ),
-    Code.WORSE_THAN_CHANCE: "No better than chance at telling passes from fails: {}.",
-    Code.GOLD_NOT_RANDOM: (
-        "Items with truth pass at another rate than the rest, according to {}. If the truth was "
-        "sampled by class, say " + flag("truth_sample") + " by-class."
-    ),
-}
+_FEWEST_OF_A_CLASS = 10
+_NEEDS_A_PASS = Unavailable(
+    f"the label that means a pass ({flag('positive_label')}, or {flag('threshold')})"
+)
 
 
 @dataclass(frozen=True)
@@ -32,15 +28,15 @@ class PassRate:
     """The share of items that pass."""
 
     judged: float | None
-    """The rate as judged, before any correction."""
+    """The share of its verdicts that are a pass, on all the items that it judged."""
     n: int
     """The items that `judged` is on."""
     corrected: Interval
-    """The rate that the truth would give."""
+    """The rate that the truth would give, which is the same whoever judged."""
     method: str
-    """The correction that was used."""
+    """count, assisted, rogan-gladen or none."""
     sampling: str
-    """How the truth is taken to have been sampled."""
+    """How the labelled items are said to have been picked."""
     reason: str | None = None
     """Why a figure here is None."""
 
@@ -53,99 +49,74 @@ class PassRates:
     """By each rater's verdicts."""
     panel: PassRate | None
     """By the majority's."""
-    warnings: tuple[Caution, ...]
+    warnings: tuple[Finding, ...]
     """Reasons to doubt them."""
+
+
+def pass_rate_estimate(analysis: Analysis) -> Interval | Unavailable:
+    panel = analysis.view.graded
+    if isinstance(panel, Unavailable):
+        return panel
+    if panel.positive is None:
+        return _NEEDS_A_PASS
+    return estimate(analysis, Quantity("share", label=panel.positive))
+
+
+def true_pass_rate(analysis: Analysis) -> Interval | None:
+    found = available(pass_rate_estimate(analysis))
+    return found if found and found.point is not None else None
 
 
 @once
 def pass_rates(analysis: Analysis) -> PassRates | Unavailable:
-    """The share of items that pass, corrected for the judges' errors."""
-    view = analysis.view
+    """The share of items that pass, as judged and corrected for the judges' errors."""
+    view, sample, true = analysis.view, truth_sample(analysis), pass_rate_estimate(analysis)
     if isinstance(view.graded, Unavailable):
         return view.graded
     if view.graded.positive is None:
-        return Unavailable(
-            "the label that means a pass ("
-            + flag("positive_label")
-            + ", or "
-            + flag("threshold")
-            + ")"
-        )
-    panel = view.decided(view.graded)
-    doubts: dict[Code, list[str]] = {code: [] for code in _CAUTIONS}
+        return _NEEDS_A_PASS
+    method = "assisted" if assisted_truth(analysis) else "count" if sample.fair else "rogan-gladen"
+    if isinstance(true, Unavailable):
+        method, true = "none", Interval(None, None, None, sample.n, reason=f"it needs {true.needs}")
 
-    def rate(name: str, passes: Ints) -> PassRate:
-        result, codes = _rate(view, panel, passes)
-        for code in codes:
-            doubts[code].append(name)
-        return result
+    def rate(raters: tuple[str, ...]) -> PassRate:
+        judged, n = positive_share(view, raters)
+        reason = true.reason or (None if n else "it gave no verdict")
+        return PassRate(judged, n, true, method, analysis.settings.truth_sample, reason)
 
-    positive = panel.code(panel.positive)
-    passes = np.where(panel.grid >= 0, panel.grid == positive, np.int8(MISSING))
-    raters = {name: rate(name, passes[:, place]) for place, name in enumerate(panel.rater_names)}
-    whole = None
-    if len(raters) > 1:
-        fails, wins = label_counts(passes, 2).T
-        whole = rate("the majority", np.where(fails + wins > 0, wins > fails, MISSING))
-    warnings = [
-        Caution(code, _CAUTIONS[code].format(first_few(names)))
-        for code, names in doubts.items()
-        if names
-    ]
-    return PassRates(raters, whole, tuple(warnings))
+    raters = {name: rate((name,)) for name in view.graded.rater_names}
+    whole = rate(view.voting) if len(raters) > 1 else None
+    return PassRates(raters, whole, tuple(_warnings(analysis, view.graded)))
 
 
-def _rate(view: View, panel: Panel, passes: Ints) -> tuple[PassRate, list[Code]]:
+def _warnings(analysis: Analysis, panel: Panel) -> Iterator[Finding]:
     assert panel.truth is not None
-    sampling, rated = view.settings.truth_sample, passes >= 0
-    known = rated & (panel.truth.codes >= 0)
-    gold = (panel.truth.codes[known] == panel.code(panel.positive)).astype(float)
-    judged, others = passes[known].astype(float), passes[rated & ~known].astype(float)
-    weights = None if view.weights is None else view.weights[known]
-    base = others if len(others) and weights is None else passes[rated].astype(float)
-    raw = float(base.mean()) if len(base) else None
-    clusters = gold_clusters = None
-    if (of_item := view.resampler.clusters) is not None:
-        clusters = np.concatenate([of_item[known], of_item[rated & ~known]])
-        gold_clusters = len(np.unique(of_item[known]))
-
-    doubts, corrected, reason = [], None, "no item has both a verdict and truth"
-    if 0 < gold.sum() < len(gold):
-        hit, false_alarm = (
-            np.average(judged[side], weights=None if weights is None else weights[side])
-            for side in map(np.flatnonzero, (gold == 1, gold == 0))
+    known = panel.truth.codes[panel.truth.codes >= 0]
+    passes = int((known == panel.code(panel.positive)).sum())
+    few = min(passes, len(known) - passes) < _FEWEST_OF_A_CLASS
+    if few and len(known) < len(panel.items) and true_pass_rate(analysis):
+        yield Finding(
+            "small-gold-class",
+            f"Fewer than {_FEWEST_OF_A_CLASS} passes or fails have truth, so the true pass rate "
+            "is rough.",
         )
-        doubts += [Code.WORSE_THAN_CHANCE] * bool(hit <= false_alarm)
-    if len(gold) and len(others) and min(gold.sum(), (1 - gold).sum()) < FEWEST_IN_GOLD_CLASS:
-        doubts.append(Code.SMALL_GOLD_CLASS)
-    if gold_clusters == 1:
-        reason = "the items with truth are all in one cluster"
-    elif len(gold) and sampling == "by-class" and weights is None:
-        corrected = rogan_gladen(gold, judged, others, clusters) if len(others) else None
-        reason = (
-            "it needs items without truth, both gold classes and a judge better than chance, "
-            "whose errors on the gold can explain its pass rate"
-        )
-    elif not view.representative:
-        reason = "the items with truth are not a fair sample"
-    elif len(gold):
-        corrected = ppi(gold, judged, others, weights, clusters)
-        differ = weights is None and _rates_differ(judged, others, clusters)
-        doubts += [Code.GOLD_NOT_RANDOM] * differ
-    if corrected is None:
-        interval = Interval(None, None, None, len(gold), reason=reason)
-        return PassRate(raw, len(base), interval, "none", sampling, reason), doubts
-    interval = Interval(
-        corrected.point, corrected.low, corrected.high, len(gold), clusters=gold_clusters
-    )
-    return PassRate(raw, len(base), interval, corrected.method, sampling), doubts
+    if analysis.view.mismatched or not truth_sample(analysis).fair_within_labels:
+        return
+    # A pass mark that does not fit has a warning of its own, and is no fault of the judge.
+    poor = [
+        name
+        for name, each in needed(validity(analysis)).items()
+        if each.recall is not None
+        and each.specificity is not None
+        and name not in misfits(analysis)
+        and _hit_rate(each, str(panel.positive)) + each.specificity <= 1 + ROUNDING
+    ]
+    if poor:
+        said = f"No better than chance at telling passes from fails: {first_few(poor)}."
+        yield Finding("worse-than-chance", said)
 
 
-def _rates_differ(first: Floats, second: Floats, clusters: Ints | None) -> bool:
-    if not len(second):
-        return False
-    error = np.sqrt(np.concatenate([first, second]).var() * (1 / len(first) + 1 / len(second)))
-    if clusters is not None:
-        influence = [(first - first.mean()) / len(first), (second.mean() - second) / len(second)]
-        error *= np.sqrt(design_effect(np.concatenate(influence), clusters, np.ones(len(first))))
-    return bool(abs(first.mean() - second.mean()) > CLEARLY * error)
+def _hit_rate(valid: Validity, positive: str) -> float:
+    """Recall on the items that the rater answered."""
+    answered = sum(valid.confusion[positive].values())
+    return valid.confusion[positive][positive] / answered if answered else math.inf

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import NEEDS_TRUTH, View
 from judgecheck_core.model.arrays import Bools, Floats, Ints, are_verdicts
 from judgecheck_core.model.messages import flag
@@ -55,10 +56,8 @@ def scores(analysis: Analysis) -> dict[str, Score] | Unavailable:
     passes = truth if are_verdicts(truth) else None
     if voted and graded and graded.truth:
         passes = _passes(graded, graded.truth.codes[rows])
-    weights = None if view.weights is None else view.weights[rows]
-    resampler = view.resampler
-    if resampler.clusters is not None:
-        resampler = replace(resampler, clusters=resampler.clusters[rows])
+    weights = truth_sample(analysis).weights_on(rows)
+    resampler = view.resampler.on(rows)
     found = {}
     for name in _marked_raters(view):
         given = written.numbers(written.grid[:, written.rater_names.index(name)])
@@ -105,8 +104,8 @@ class _Marking:
         self.known = known = np.isfinite(given) & np.isfinite(passes)
         self.given, self.passes = given[known], passes[known] == 1
         self.weights = np.ones(known.sum()) if weights is None else weights[known]
-        clusters = None if resampler.clusters is None else resampler.clusters[known]
-        self.resampler = replace(resampler, clusters=clusters)
+        self.resampler = resampler.on(np.flatnonzero(known))
+        clusters = self.resampler.clusters
         self.groups = np.arange(known.sum()) if clusters is None else clusters
 
     def share(self, hits: Floats | Bools, among: Bools | slice = slice(None)) -> float:

@@ -10,9 +10,9 @@ from judgecheck_core.analysis.like_for_like import like_for_like
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.arrays import Floats, figure, ratio
 from judgecheck_core.model.results import Interval, Unavailable, needed
-from judgecheck_core.stats.assisted import labels_between
-from judgecheck_core.stats.pass_rate import Z
+from judgecheck_core.stats.planning import labels_between
 from judgecheck_core.stats.resample import CONFIDENCE
+from judgecheck_core.stats.significance import Z
 
 _TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
 _FEWEST_TO_CONTRADICT = 3
@@ -255,7 +255,7 @@ def leads_clearly(ranked: Systems) -> bool:
 
 
 @once
-def leading_scores(analysis: Analysis) -> dict[str, Interval]:
+def system_scores(analysis: Analysis) -> dict[str, Interval]:
     """Each system's, best first: corrected, or else by the judges."""
     held, ranking = needed(contest(analysis)), needed(systems(analysis)).ranking
     (zero, top), order = held.scale, [held.lineup.names.index(each.name) for each in ranking]

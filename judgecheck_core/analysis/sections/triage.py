@@ -1,13 +1,10 @@
 """Flags and a recommendation for each rater."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Self
 
 import numpy as np
 
-from judgecheck_core.analysis.leading import leading_validity
-from judgecheck_core.analysis.marks import marks
 from judgecheck_core.analysis.sections.agreement import agreement
 from judgecheck_core.analysis.sections.head_to_head import leader
 from judgecheck_core.analysis.sections.pairs import (
@@ -17,13 +14,16 @@ from judgecheck_core.analysis.sections.pairs import (
     by_rater,
     mean_or_none,
 )
-from judgecheck_core.analysis.sections.validity import Validity, validity
+from judgecheck_core.analysis.sections.validity import Validity, kappa_with_truth, validity
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import NEARLY_ALL, NEEDS_THRESHOLD, View
-from judgecheck_core.model.arrays import MISSING, ROUNDING, Ints
-from judgecheck_core.model.panel import CODE_REVIEW_LABELS, Panel
-from judgecheck_core.model.results import Interval, Unavailable, available, needed
-from judgecheck_core.stats.cohen import Crosstab
+from judgecheck_core.model.arrays import ROUNDING, Ints
+from judgecheck_core.model.codes import Code
+from judgecheck_core.model.findings import Finding
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.ratings import CODE_REVIEW_LABELS
+from judgecheck_core.model.results import Unavailable, available
 from judgecheck_core.stats.consensus import SPLIT
 
 SKEWED_ABOVE = 0.8
@@ -34,6 +34,7 @@ ORDERED_ACCURATE_FROM = 0.4
 REDUNDANT_FROM = 0.85
 USELESS_BELOW = 0.1
 LEANS_FROM = 0.7
+BALANCED = "balanced"
 
 
 class Recommendation(StrEnum):
@@ -44,30 +45,6 @@ class Recommendation(StrEnum):
     KEEP = "KEEP"
     REVIEW = "REVIEW"
     DROP = "DROP / DOWN-WEIGHT"
-
-
-class Trait(StrEnum):
-    SKEWED = "SKEWED"
-    ABSTAINS = "ABSTAINS"
-    LOW_ACCURACY = "LOW ACCURACY"
-    CHANCE = "NO BETTER THAN CHANCE"
-    REDUNDANT = "REDUNDANT"
-    # How a rater votes on SPLIT items.
-    LENIENT = "LENIENT"
-    STRICT = "STRICT"
-    BALANCED = "balanced"
-
-
-class Flag(str):
-    """A rater's trait with its evidence, in words. Programs read `trait`."""
-
-    trait: Trait
-
-    @classmethod
-    def of(cls, trait: Trait, evidence: str = "") -> Self:
-        flag = cls(f"{trait} {evidence}".strip())
-        flag.trait = trait
-        return flag
 
 
 @dataclass(frozen=True)
@@ -92,11 +69,13 @@ class Triage:
     """Its highest kappa with another."""
     max_redundancy_with: str | None
     """That other rater."""
-    flags: tuple[Flag, ...]
-    """What is wrong with it, in words."""
+    findings: tuple[Finding, ...] = field(repr=False)
+    """What is wrong with it."""
+    flags: tuple[str, ...] = field(init=False)
+    """Those findings, in words."""
     recommendation: Recommendation | None
     """KEEP, REVIEW or DROP / DOWN-WEIGHT."""
-    split_leaning: Flag
+    split_leaning: str
     """Whether it is LENIENT, STRICT or balanced on SPLIT items."""
     split_votes: dict[str, int]
     """How often it gave each label on those."""
@@ -105,9 +84,12 @@ class Triage:
     keeper: str | None = None
     """In a group of redundant raters, the one to keep, which may be this one."""
 
-    def has(self, trait: Trait) -> bool:
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "flags", tuple(each.message for each in self.findings))
+
+    def has(self, code: Code) -> bool:
         """Whether one of the flags is of this kind."""
-        return any(flag.trait is trait for flag in self.flags)
+        return any(each.code == code for each in self.findings)
 
 
 @once
@@ -124,9 +106,8 @@ def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
     partners = by_rater(pairs, FEWEST_IN_COMMON if view.drops_abstentions else 1)
     split = view.consensus[0] == SPLIT
     # Accuracy on hand-picked hard items says little about a rater.
-    trusted = measured if view.representative else {}
-    leading = available(leading_validity(analysis)) if trusted else None
-    ranked = sorted(panel.rater_names, key=lambda name: _preference(name, view, leading or {}))
+    trusted = measured if truth_sample(analysis).fair else {}
+    ranked = sorted(panel.rater_names, key=lambda name: _preference(name, view, trusted))
     keepers = _keepers(ranked, partners, view.answered, min(FEWEST_IN_COMMON, len(panel.items)))
     found = {}
     for name, codes in zip(panel.rater_names, panel.grid.T, strict=True):
@@ -141,8 +122,8 @@ def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
         if (keeper := keepers.get(name, name)) != name:
             exact = " on exact matches" * (panel.values is not None)
             flags.append(
-                Flag.of(
-                    Trait.REDUNDANT,
+                _flag(
+                    "redundant",
                     f"with {keeper} (kappa {kappas[keeper]:.2f}{exact}): keep {keeper}",
                 )
             )
@@ -160,14 +141,14 @@ def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
             mean_redundancy=mean_or_none(kappas.values()),
             max_redundancy=kappas[nearest] if nearest else None,
             max_redundancy_with=nearest,
-            flags=tuple(flags),
+            findings=tuple(flags),
             recommendation=advice if labeled else None,
             split_leaning=_leaning(on_split, panel),
             split_votes=on_split,
             reason=reason if labeled else "the rater gave no labels",
             keeper=keepers.get(name),
         )
-    return _sparing_the_best(found, ranked[0] if leading else None, analysis)
+    return _sparing_the_best(found, ranked[0] if trusted else None, analysis)
 
 
 def _keepers(
@@ -210,27 +191,11 @@ def _sparing_the_best(
     return found | {
         name: replace(found[name], recommendation=Recommendation.REVIEW)
         for name in dropped
-        if name in (best, nearest) and not found[name].has(Trait.CHANCE)
+        if name in (best, nearest) and not found[name].has("no-better-than-chance")
     }
 
 
-@once
-def kappa_with_truth(analysis: Analysis, rater: str) -> Interval:
-    """On an ordered scale, a near miss counts for less."""
-    marked = needed(marks(analysis))
-    panel = marked.panel
-    assert panel.truth is not None
-    given = panel.grid[marked.rows, panel.rater_names.index(rater)]
-    table = Crosstab(
-        panel.truth.codes[marked.rows],
-        np.where(np.isfinite(marked.of(rater)), given, MISSING),
-        len(panel.labels),
-    )
-    kappa = table.kappa() if panel.values is None else table.quadratic_kappa(panel.values)
-    return marked.resampler.interval(kappa, marked.weights).without_draws()
-
-
-def _chance_flags(analysis: Analysis, rater: str, valid: Validity) -> list[Flag]:
+def _chance_flags(analysis: Analysis, rater: str, valid: Validity) -> list[Finding]:
     point = valid.kappa if valid.quadratic_kappa is None else valid.quadratic_kappa
     # Where the truth has one label, no rater can beat chance.
     varied = sum(any(row.values()) for row in valid.confusion.values()) > 1
@@ -244,7 +209,7 @@ def _chance_flags(analysis: Analysis, rater: str, valid: Validity) -> list[Flag]
         if high < 0
         else "its labels say nothing of the truth"
     )
-    return [Flag.of(Trait.CHANCE, f"(kappa {point:z.2f}): {how}")]
+    return [_flag("no-better-than-chance", f"(kappa {point:z.2f}): {how}")]
 
 
 def _distribution(codes: Ints, panel: Panel) -> dict[str, int]:
@@ -261,20 +226,18 @@ def _preference(name: str, view: View, validity: dict[str, Validity]) -> tuple[f
     return -(accuracy or 0), -view.coverage[name], view.settings.prices.get(name, 0), name
 
 
-def _quality_flags(given: dict[str, int], abstention: float, valid: Validity | None) -> list[Flag]:
+def _quality_flags(
+    given: dict[str, int], abstention: float, valid: Validity | None
+) -> list[Finding]:
     flags = []
     commonest = max(given, key=given.__getitem__, default="")
     share = given.get(commonest, 0) / max(sum(given.values()), 1)
     excused = valid is not None and (valid.kappa or 0) >= SKEW_EXCUSED_FROM - ROUNDING
     if share > SKEWED_ABOVE + ROUNDING and not excused:
-        flags.append(
-            Flag.of(Trait.SKEWED, f"({share:.0%} {commonest}): it barely tells items apart")
-        )
+        flags.append(_flag("skewed", f"({share:.0%} {commonest}): it barely tells items apart"))
     if abstention > ABSTAINS_ABOVE + ROUNDING:
         flags.append(
-            Flag.of(
-                Trait.ABSTAINS, f"({abstention:.0%} of its labels): it often declines to decide"
-            )
+            _flag("abstains", f"({abstention:.0%} of its labels): it often declines to decide")
         )
     if valid is None or valid.accuracy is None:
         return flags
@@ -282,28 +245,34 @@ def _quality_flags(given: dict[str, int], abstention: float, valid: Validity | N
         if valid.quadratic_kappa < ORDERED_ACCURATE_FROM - ROUNDING:
             kappa = valid.quadratic_kappa
             flags.append(
-                Flag.of(
-                    Trait.LOW_ACCURACY,
+                _flag(
+                    "low-accuracy",
                     f"(quadratic kappa {kappa:.2f}): its scores stray from the truth",
                 )
             )
     elif valid.accuracy < ACCURATE_FROM - ROUNDING:
         flags.append(
-            Flag.of(
-                Trait.LOW_ACCURACY, f"({valid.accuracy:.0%} right): it often differs from the truth"
-            )
+            _flag("low-accuracy", f"({valid.accuracy:.0%} right): it often differs from the truth")
         )
     return flags
 
 
-def _leaning(votes: dict[str, int], panel: Panel) -> Flag:
+def _leaning(votes: dict[str, int], panel: Panel) -> str:
     total = sum(votes.values())
     if not total or panel.positive is None:
-        return Flag.of(Trait.BALANCED)
+        return BALANCED
     positive = votes[panel.positive]
     if positive / total >= LEANS_FROM - ROUNDING:
-        return Flag.of(Trait.LENIENT, f"(over-calls {panel.positive})")
+        return f"LENIENT (over-calls {panel.positive})"
     if (total - positive - votes.get("OUT_OF_SCOPE", 0)) / total >= LEANS_FROM - ROUNDING:
         others = "FP/NI" if panel.labels == CODE_REVIEW_LABELS else f"rarely {panel.positive}"
-        return Flag.of(Trait.STRICT, f"({others})")
-    return Flag.of(Trait.BALANCED)
+        return f"STRICT ({others})"
+    return BALANCED
+
+
+def flag_name(code: Code) -> str:
+    return code.replace("-", " ").upper()
+
+
+def _flag(code: Code, evidence: str) -> Finding:
+    return Finding(code, f"{flag_name(code)} {evidence}")

@@ -1,22 +1,26 @@
 """Each rater against the truth."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from judgecheck_core.analysis.estimate import counted_truth, estimate_or_count
+from judgecheck_core.analysis.quantities import Measure, Quantity
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.analysis.view import View
-from judgecheck_core.model.arrays import MISSING, Bools, Floats, Ints, figure
-from judgecheck_core.model.messages import flag
+from judgecheck_core.model.arrays import MISSING, Ints, figure
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Interval, Unavailable
+from judgecheck_core.model.results import Interval, Unavailable, needed
 from judgecheck_core.stats.cohen import Crosstab
-from judgecheck_core.stats.sums import Statistic, share
+from judgecheck_core.stats.shares import Labels
 
 
 @dataclass(frozen=True)
 class Validity:
-    """One rater against the truth. Shares honour the truth's weights; counts are of items."""
+    """One rater against the truth.
+
+    The counts and the kappas are of the labelled items. The shares are estimates for all items,
+    unless the truth supports none: then they too are of the labelled items.
+    """
 
     caught: int
     """The true positives that it called positive."""
@@ -35,7 +39,7 @@ class Validity:
     n: int
     """The items with truth that it labelled."""
     accuracy: float | None
-    """The share of them that it got right."""
+    """The share of its labels that are right."""
     kappa: float | None
     """That agreement, beyond chance."""
     coverage: float
@@ -70,119 +74,104 @@ class ValidityIntervals:
     """Of its precision."""
 
 
-class Grading:
-    """The items that have truth, followed by those that have truth and no rating at all."""
-
-    def __init__(self, view: View, panel: Panel) -> None:
-        assert panel.truth is not None
-        self.panel, truth = panel, panel.truth
-        self.rows = np.flatnonzero(truth.codes >= 0)
-        self.extra = len(truth.unrated)
-        self.truth = np.concatenate([truth.codes[self.rows], truth.unrated])
-        self.weights: Floats | None = None
-        if truth.weights is not None:
-            self.weights = np.concatenate([truth.weights[self.rows], truth.unrated_weights])
-        self.positive, self.abstention = (
-            -2 if (code := panel.code(label)) is None else code
-            for label in (panel.positive, panel.abstention)
-        )
-        self.drops_abstentions = view.drops_abstentions
-
-    def given(self, rater: int) -> Ints:
-        given = self.panel.grid[:, rater].take(self.rows)
-        return np.pad(given, (0, self.extra), constant_values=MISSING)
-
-    def _compared(self, given: Ints, truth: Ints) -> Bools:
-        if not self.drops_abstentions:
-            return given >= 0
-        return np.asarray((given >= 0) & (given != self.abstention) & (truth != self.abstention))
-
-    def table(self, given: Ints) -> Crosstab:
-        compared = np.where(self._compared(given, self.truth), given, MISSING)
-        return Crosstab(self.truth, compared, len(self.panel.labels))
-
-    def conditions(self, given: Ints, truth: Ints) -> dict[str, tuple[Bools, Bools]]:
-        """For each rate: the items that count in its favour, and those that it is a share of."""
-        called, positive = given == self.positive, truth == self.positive
-        compared = self._compared(given, truth)
-        return {
-            "accuracy": (given == truth, compared),
-            "recall": (called, positive),
-            "precision": (positive, called),
-            "precision_on_decided": (positive, called & (truth != self.abstention)),
-            "specificity": (~called, ~positive & compared & (self.positive >= 0)),
-        }
-
-    def shares(self, given: Ints) -> dict[str, Statistic]:
-        return {name: share(*each) for name, each in self.conditions(given, self.truth).items()}
+_RATES: tuple[Measure, ...] = (
+    "accuracy",
+    "recall",
+    "precision",
+    "precision on decided",
+    "specificity",
+)
 
 
 @once
 def validity(analysis: Analysis) -> dict[str, Validity] | Unavailable:
     """For each rater: its accuracy, recall and precision against the truth."""
-    view, panel = analysis.view, analysis.view.graded
+    panel = analysis.view.graded
     if isinstance(panel, Unavailable):
         return panel
-    grading = Grading(view, panel)
-    return {name: _of_rater(view, grading, rater) for rater, name in enumerate(panel.rater_names)}
+    return {name: _of_rater(analysis, panel, name) for name in panel.rater_names}
 
 
-def f1_of(recall: float | None, precision: float | None) -> float | None:
-    if recall is None or precision is None:
-        return None
-    return 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+def _against_truth(analysis: Analysis, rater: str) -> tuple[Ints, Crosstab, Labels]:
+    """Its verdict beside each true label; and the table of those that can be compared."""
+    panel, labels = needed(analysis.view.graded), counted_truth(analysis).labels
+    column = panel.grid[:, panel.rater_names.index(rater)]
+    given = np.append(column, np.array(MISSING, column.dtype))[labels.rows]
+    compared = given
+    if analysis.view.drops_abstentions and (declined := panel.code(panel.abstention)) is not None:
+        compared = np.where((given == declined) | (labels.codes == declined), MISSING, given)
+    return given, Crosstab(labels.codes, compared, len(panel.labels)), labels
 
 
-def _of_rater(view: View, grading: Grading, rater: int) -> Validity:
-    panel, weights, given = grading.panel, grading.weights, grading.given(rater)
-    table = grading.table(given)
-    shares = grading.shares(given)
-    rates = {name: figure(statistic.estimate(weights)) for name, statistic in shares.items()}
-    kappa = figure(table.kappa().estimate(weights))
-    undefined = [name for name, value in (*rates.items(), ("kappa", kappa)) if value is None]
+def _of_rater(analysis: Analysis, panel: Panel, name: str) -> Validity:
+    rates = {
+        measure: estimate_or_count(analysis, Quantity(measure, name, panel.positive), False).point
+        for measure in _RATES
+    }
+    given, table, labels = _against_truth(analysis, name)
+    kappa = figure(table.kappa().estimate(labels.weights))
     reason = None
-    if undefined:
-        cause = "it needs " + flag("positive_label") if panel.positive is None else "no such items"
+    if undefined := [each for each, value in (*rates.items(), ("kappa", kappa)) if value is None]:
+        cause = "it needs --positive-label" if panel.positive is None else "no such items"
         cause = cause if undefined != ["kappa"] else "rater and truth use one label"
-        reason = f"{', '.join(undefined).replace('_', ' ')}: " + cause
-    hits = int(np.count_nonzero((given == grading.positive) & (grading.truth == grading.positive)))
-    negative = shares["specificity"].patterns >= 0
+        reason = f"{', '.join(undefined)}: {cause}"
+    positive, abstention = (
+        -2 if (code := panel.code(label)) is None else code
+        for label in (panel.positive, panel.abstention)
+    )
+    called, true, decided = given == positive, labels.codes == positive, labels.codes != abstention
+    hits, recall, precision = int((called & true).sum()), rates["recall"], rates["precision"]
+    f1 = None
+    if recall is not None and precision is not None:
+        f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
     quadratic = None if panel.values is None else table.quadratic_kappa(panel.values)
     return Validity(
         caught=hits,
-        truth_positives=shares["recall"].n,
-        called=shares["precision"].n,
+        truth_positives=int(true.sum()),
+        called=int(called.sum()),
         correct_calls=hits,
-        f1=f1_of(rates["recall"], rates["precision"]),
+        recall=recall,
+        precision=precision,
+        f1=f1,
         n=table.n,
+        accuracy=rates["accuracy"],
         kappa=kappa,
-        coverage=view.coverage[panel.rater_names[rater]],
-        negatives=int(np.count_nonzero(negative & (grading.truth != grading.abstention))),
-        called_on_decided=shares["precision_on_decided"].n,
-        confusion=table.by_label(panel.labels, weights),
-        quadratic_kappa=figure(quadratic.estimate(weights)) if quadratic else None,
+        coverage=analysis.view.coverage[name],
+        specificity=rates["specificity"],
+        negatives=int((table.shared & ~true & decided).sum()) * (positive >= 0),
+        precision_on_decided=rates["precision on decided"],
+        called_on_decided=int((called & decided).sum()),
+        confusion=table.by_label(panel.labels, labels.weights),
+        quadratic_kappa=figure(quadratic.estimate(labels.weights)) if quadratic else None,
         reason=reason,
-        **rates,
     )
+
+
+@once
+def kappa_with_truth(analysis: Analysis, rater: str, on_scale: bool = True) -> Interval:
+    """Of the labelled items. On an ordered scale, a near miss counts for less."""
+    (_, table, labels), values = (
+        _against_truth(analysis, rater),
+        needed(analysis.view.graded).values,
+    )
+    kappa = table.quadratic_kappa(values) if on_scale and values is not None else table.kappa()
+    return analysis.view.resampler.on(labels.rows).interval(kappa, labels.weights).without_draws()
 
 
 @once
 def validity_intervals(analysis: Analysis) -> dict[str, ValidityIntervals]:
     """Empty without truth."""
-    view, panel = analysis.view, analysis.view.graded
+    panel = analysis.view.graded
     if isinstance(panel, Unavailable):
         return {}
-    grading, resampler = Grading(view, panel), view.resampler
-    if (clusters := resampler.clusters) is not None:
-        alone = clusters.max() + 1 + np.arange(grading.extra)
-        resampler = replace(resampler, clusters=np.append(clusters[grading.rows], alone))
-    found = {}
-    for rater, name in enumerate(panel.rater_names):
-        given = grading.given(rater)
-        table = grading.table(given)
-        shares = grading.shares(given)
-        statistics = (shares["accuracy"], table.kappa(), shares["recall"], shares["precision"])
-        found[name] = ValidityIntervals(
-            *(resampler.interval(each, grading.weights).without_draws() for each in statistics)
+
+    def rate(measure: Measure, name: str) -> Interval:
+        return estimate_or_count(analysis, Quantity(measure, name, panel.positive))
+
+    kappas = {name: kappa_with_truth(analysis, name, False) for name in panel.rater_names}
+    return {
+        name: ValidityIntervals(
+            rate("accuracy", name), kappa, rate("recall", name), rate("precision", name)
         )
-    return found
+        for name, kappa in kappas.items()
+    }

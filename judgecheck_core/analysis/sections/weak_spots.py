@@ -52,9 +52,6 @@ def weak_spots(analysis: Analysis) -> tuple[WeakSpot, ...] | Unavailable:
     if not (searched := searched_facets(analysis)):
         return Unavailable("fields of the items, such as a topic or their text")
     clusters, weights = marked.resampler.clusters, marked.weights
-    if clusters is None and (lineup := analysis.view.lineup):
-        # The answers to one question tend to be hard or easy together.
-        clusters = lineup.questions[marked.rows]
     tried = []
     for rater, loss in zip(marked.panel.rater_names, marked.loss.T, strict=True):
         for facet in searched:

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import UnavailableError
+from judgecheck_core.model.messages import with_flags
 from judgecheck_core.present.blocks import Block, Document
 from judgecheck_core.present.brief import brief
 from judgecheck_core.present.formats import cells, shortened
@@ -33,6 +34,7 @@ def as_html(document: Document) -> str:
         opening=[(block, _svg(block, 400)) for block in document.opening],
         evidence=[(block, _svg(block, 520)) for block in document.evidence],
         cells=cells,
+        with_flags=with_flags,
         shortened=shortened,
     )
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import Field, asdict, dataclass, fields, replace
+from collections.abc import Iterable
+from dataclasses import Field, asdict, dataclass, field, fields, replace
 from functools import cache
 from typing import Any
 
@@ -12,7 +13,6 @@ from judgecheck_core.analysis.gates import Gate, gate
 from judgecheck_core.analysis.registry import PLAIN_SECTIONS
 from judgecheck_core.analysis.sections.advice import Advice, advice
 from judgecheck_core.analysis.sections.agreement import Agreement, agreement
-from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.sections.consensus import (
     Consensus,
     class_counts,
@@ -29,9 +29,11 @@ from judgecheck_core.analysis.sections.intervals import Intervals, headline_inte
 from judgecheck_core.analysis.sections.pass_rate import PassRate, pass_rates
 from judgecheck_core.analysis.sections.retest import retest
 from judgecheck_core.analysis.sections.triage import Triage, triage
+from judgecheck_core.analysis.sections.warnings import open_doubts, warnings
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.view import kept_raters
-from judgecheck_core.model.results import SCHEMA_VERSION, Caution, Receipt, Unavailable, available
+from judgecheck_core.model.findings import AS_WARNINGS, JSON_KEYS, Finding
+from judgecheck_core.model.results import SCHEMA_VERSION, Receipt, Unavailable, available
 
 # Its entries are written as if they were fields.
 INLINE = "plain_sections"
@@ -48,7 +50,7 @@ class Part:
     labels: tuple[str, ...]
     positive_label: str | None
     abstention_label: str | None
-    warnings: tuple[Caution, ...]
+    warnings: tuple[Finding, ...] = field(metadata=AS_WARNINGS)
     gate: Gate | None = None
     agreement: Agreement | None = None
     consensus: Consensus | None = None
@@ -81,7 +83,7 @@ def json_report(analysis: Analysis) -> bytes:
         data_fingerprint=data_fingerprint(analysis),
         context_fingerprint=context_fingerprint(analysis),
         settings={camel(name): value for name, value in asdict(analysis.settings).items()},
-        import_=analysis.panel.receipt,
+        import_=replace(analysis.panel.receipt, doubts=open_doubts(analysis)),
     )
     return to_json(whole)
 
@@ -98,16 +100,22 @@ def camel(name: str) -> str:
 
 @cache
 def written_fields(kind: type) -> list[tuple[str, Field[Any]]]:
-    return [(camel(field.name), field) for field in fields(kind) if field.repr]
+    return [(camel(each.name), each) for each in fields(kind) if each.repr]
+
+
+def finding_views(findings: Iterable[Finding], keys: Iterable[str]) -> list[dict[str, Any]]:
+    return [{key: getattr(each, key) for key in keys} for each in findings]
 
 
 def _as_object(result: Any) -> dict[str, Any]:
     content: dict[str, Any] = {}
-    for key, field in written_fields(type(result)):  # type: ignore[arg-type]
-        value = getattr(result, field.name)
-        if field.name == INLINE:
-            content |= {camel(name): each for name, each in value.items() if each is not None}
-        elif value is not None or field.default is not None:
+    for key, each in written_fields(type(result)):  # type: ignore[arg-type]
+        value = getattr(result, each.name)
+        if each.name == INLINE:
+            content |= {camel(name): part for name, part in value.items() if part is not None}
+        elif keys := each.metadata.get(JSON_KEYS):
+            content[key] = finding_views(value, keys)
+        elif value is not None or each.default is not None:
             content[key] = value
     return content
 
@@ -145,7 +153,7 @@ def _sections(analysis: Analysis, of: Analysis | None) -> dict[str, Any]:
     sections["consensus"] = counts = class_counts(analysis)
     if not isinstance(counts, Unavailable):
         each_item = available(item_consensus(analysis)) if listed else None
-        share, right = positive_share(analysis.view), majority_accuracy(analysis)
+        share, right = positive_share(analysis.view)[0], majority_accuracy(analysis)
         sections["consensus"] = Consensus(counts, share, right, each_item)
     sections["pass_rate"] = rates = pass_rates(analysis)
     if not isinstance(rates, Unavailable):

@@ -7,6 +7,7 @@ import pandas as pd
 
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import InputError, UnavailableError
+from judgecheck_core.model.messages import with_flags
 from judgecheck_core.present.blocks import Block, MakeChart, MakeTable, tables_of
 from judgecheck_core.present.charts import Chart, Drawing
 from judgecheck_core.present.formats import cells
@@ -103,4 +104,4 @@ def _html(block: Block) -> str:
         header, *rows = cells(frame)
         parts.append(pd.DataFrame(rows, columns=header).to_html(index=False, border=0))
     edge = f"border-left:4px solid {_COLOURS.get(block.tone, '#8a929c')}" if block.tone else ""
-    return f'<div style="padding:0 .8em;{edge}">{"".join(parts)}</div>'
+    return f'<div style="padding:0 .8em;{edge}">{with_flags("".join(parts))}</div>'

@@ -8,7 +8,6 @@ import pandas as pd
 from judgecheck_core.analysis.learned_vote import Labelled
 from judgecheck_core.analysis.sections.advice import Advice, Follows, SubPanels, advice, outcomes
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.codes import Code
 from judgecheck_core.model.results import Unavailable, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
@@ -79,8 +78,8 @@ def vote_remarks(advised: Advice) -> list[str]:
             "errors that judges share for signs of a true class."
         )
         for each in advised.estimates.warnings:
-            if each.code == Code.CLASSES_UNMATCHED:
-                remark = remark + " " + each.message
+            if each.code == "classes-unmatched":
+                remark = remark + " " + each.text
         remarks.append(remark)
     return remarks
 
@@ -215,7 +214,7 @@ def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
     points = [HOW_METHODS_WORK[advised.recommended], *vote_remarks(advised)]
     points += [sub_panel_sentence(advised.sub_panels)] if advised.sub_panels else []
     if advised.estimates and advised.recommended_accuracy is None:
-        points += [each.message for each in advised.estimates.warnings]
+        points += [each.text for each in advised.estimates.warnings]
         frames["Estimates from the votes alone, without truth"] = estimate_rows(advised.estimates)
     yield Block("Advice", best_vote_sentence(advised), tuple(points), frames)
 

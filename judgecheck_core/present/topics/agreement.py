@@ -179,7 +179,7 @@ def side_by_side(parts: Mapping[str, Analysis], heading: str) -> pd.DataFrame:
                 "Fleiss' kappa": gated.coefficient(gated.fleiss).value,
                 "Items": len(part.panel.items),
                 "SPLIT": counts["SPLIT"] if counts else None,
-                passing: positive_share(part.view),
+                passing: positive_share(part.view)[0],
                 accuracy: right.point if right else None,
                 f"{measure}, 95%": span(right, share=True),
             }
@@ -193,7 +193,7 @@ def slice_table(analysis: Analysis) -> pd.DataFrame:
 
 def slice_caution(analysis: Analysis, place: str = "section") -> str | None:
     """Rates side by side look like a ranking, which the judges' errors may reverse."""
-    if all(positive_share(part.view) is None for part in analysis.slices.values()):
+    if all(positive_share(part.view)[0] is None for part in analysis.slices.values()):
         return None
     said = "The majority's rate in each slice is not corrected for the judges' errors."
     if (analysis.settings.by or "").casefold() in map(str.casefold, system_fields(analysis.panel)):

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from judgecheck_core.analysis.sections.assisted import assisted
+from judgecheck_core.analysis.estimate import estimate
+from judgecheck_core.analysis.quantities import Quantity
+from judgecheck_core.analysis.sections.assisted import assisted, finest_margin, labels_to_narrow
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.results import Interval, available, needed
+from judgecheck_core.model.results import available, needed
 from judgecheck_core.present.blocks import Block, Topic
-from judgecheck_core.present.formats import count, percent, span, table
-from judgecheck_core.stats.assisted import finest_margin, labels_for
+from judgecheck_core.present.formats import count, span, table, with_span
 
 HOW_ASSISTED = (
     "Accuracy, recall, precision and shares are estimates for all items, from the labels and from "
-    "the votes on the rest. They hold if the labelled items were drawn by chance. Kappa and counts "
-    "are of the labelled items alone."
+    "the votes on the rest. Kappa and counts are of the labelled items alone."
 )
 
 
@@ -30,19 +30,14 @@ def worth_sentence(analysis: Analysis) -> str | None:
     )
 
 
-def precision_sentence(name: str, interval: Interval, points: int, analysis: Analysis) -> str:
-    items = len(analysis.panel.items)
-    said, wanted = (
-        f"{name} is {percent(interval.point)} ({span(interval, True)}).",
-        f"±{points} points",
-    )
-    if analysis.settings.cluster:
-        return f"{said} With clusters, its width depends more on them than on the number of labels."
-    more = labels_for(points / 100, interval, interval.n, items)
+def precision_sentence(name: str, quantity: Quantity, points: int, analysis: Analysis) -> str:
+    said = f"{name} is {with_span(needed(estimate(analysis, quantity)))}."
+    wanted, more = f"±{points} points", labels_to_narrow(analysis, quantity, points / 100)
     if more is None:
         return (
-            f"{said} Labels alone cannot reach {wanted}: truth on all {items:,} items would give "
-            f"about ±{100 * finest_margin(interval, items):.1f}. That takes more items."
+            f"{said} Labels alone cannot reach {wanted}: truth on all "
+            f"{len(analysis.panel.items):,} items would give about "
+            f"±{100 * finest_margin(analysis, quantity):.1f}. That takes more items."
         )
     if not more:
         return f"{said} That is within {wanted}."

@@ -16,6 +16,7 @@ from judgecheck_core.analysis.sections.weak_spots import (
     weak_spots,
 )
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.results import Interval, available, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
@@ -71,7 +72,7 @@ def best_points(analysis: Analysis) -> list[str]:
         )
     if unmet:
         points.append(f"It shares no labelled item with {listed(unmet)}.")
-    if not analysis.view.fair:
+    if not truth_sample(analysis).fair:
         points.append("The items with truth are not a fair sample, so this holds for them alone.")
     return points
 

@@ -5,15 +5,18 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from judgecheck_core.analysis.leading import leading_intervals
-from judgecheck_core.analysis.sections.assisted import assisted_rates
+from judgecheck_core.analysis.estimate import assisted_truth
 from judgecheck_core.analysis.sections.bias import length, position, probes, self_preference
 from judgecheck_core.analysis.sections.calibration import calibration
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.pairs import mean_or_none
 from judgecheck_core.analysis.sections.retest import retest
-from judgecheck_core.analysis.sections.triage import kappa_with_truth, triage
-from judgecheck_core.analysis.sections.validity import validity
+from judgecheck_core.analysis.sections.triage import triage
+from judgecheck_core.analysis.sections.validity import (
+    kappa_with_truth,
+    validity,
+    validity_intervals,
+)
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, Unavailable, available
 from judgecheck_core.present.charts.names import short_names
@@ -49,7 +52,7 @@ def card(analysis: Analysis, rater: str) -> Card:
         "Probes": probes(analysis),
     }
     missing = {
-        topic: section.needs
+        topic: section.lacks
         if isinstance(section, Unavailable)
         else "data of that kind from this rater"
         for topic, section in topics.items()
@@ -89,10 +92,10 @@ def _with_others(analysis: Analysis, rater: str) -> Iterator[Line]:
 
 
 def _against_truth(analysis: Analysis, rater: str) -> Iterator[Line]:
-    if bounds := leading_intervals(analysis).get(rater):
-        basis = ", from {:,} labels" if assisted_rates(analysis) else " on {:,} items"
+    if bounds := validity_intervals(analysis).get(rater):
+        basis = ", from {:,} labels" if assisted_truth(analysis) else " on {:,} items"
         yield _share(accuracy_name(analysis) + basis.format(bounds.accuracy.n), bounds.accuracy)
-        scaled = accuracy_name(analysis) != "Accuracy" and not analysis.view.mismatched
+        scaled = analysis.view.votes_are_scores and not analysis.view.mismatched
         yield _kappa(
             "Kappa with the truth", kappa_with_truth(analysis, rater) if scaled else bounds.kappa
         )

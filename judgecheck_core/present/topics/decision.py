@@ -5,16 +5,14 @@ from functools import partial
 
 from judgecheck_core.analysis.changes.within import runs_within
 from judgecheck_core.analysis.choice import LEAST_COVERAGE, Choice, choice
-from judgecheck_core.analysis.leading import (
-    leading_intervals,
-    leading_validity,
-)
 from judgecheck_core.analysis.marks import marks
-from judgecheck_core.analysis.sections.cautions import numbers_as_names
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.systems import Systems, leads_clearly, systems
+from judgecheck_core.analysis.sections.validity import validity, validity_intervals
+from judgecheck_core.analysis.sections.warnings import numbers_as_names
 from judgecheck_core.analysis.sections.weak_spots import weak_spots
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.model.findings import Severity
 from judgecheck_core.model.results import available, needed
 from judgecheck_core.present.blocks import Block, Tone
 from judgecheck_core.present.charts import Drawing
@@ -39,7 +37,7 @@ def decision(analysis: Analysis) -> Block:
     judged, chart = _of_the_judges(analysis), partial(chart_of_the_judges, analysis)
     points = (*[_EXACT_ONLY] * bool(numbers_as_names(analysis)), *judged.findings)
     block = Block(TITLE, judged.headline, points, chart=chart, tone=judged.tone)
-    if any(each.blocks_gates for each in analysis.panel.receipt.doubts):
+    if any(each.severity is Severity.BLOCKING for each in analysis.panel.receipt.doubts):
         return block
     beside = "On the judges: " + judged.headline
     if ranked := available(systems(analysis)):
@@ -100,7 +98,7 @@ def _of_the_judges(analysis: Analysis) -> Verdict:
     # The headline has the vote's accuracy, and one judge has no errors to share.
     said = (accuracy_sentence(analysis), independence_sentence(analysis) if chosen.alone else None)
     findings = [each for each in trust.findings if each not in said]
-    seen = leading_intervals(analysis)[chosen.judge].accuracy.point
+    seen = validity_intervals(analysis)[chosen.judge].accuracy.point
     if not chosen.scaled and percent(seen) != (fair := percent(chosen.of_the_judge.point)):
         findings.insert(
             0,
@@ -154,10 +152,7 @@ def _advice(analysis: Analysis, chosen: Choice, trust: Tone) -> tuple[Tone, str]
         return "bad", f"Do not rely on these judges. {who} is {figures}"
     if not chosen.alone:
         # On lopsided labels, a vote can be mostly right and still tell nothing apart.
-        telling = (
-            max(each.kappa or 0 for each in needed(leading_validity(analysis)).values())
-            >= POOR_BELOW
-        )
+        telling = max(each.kappa or 0 for each in needed(validity(analysis)).values()) >= POOR_BELOW
         tone = (
             "good"
             if accurate and telling and (trust == "good" or (used.low or 0) >= _SURELY_ACCURATE)

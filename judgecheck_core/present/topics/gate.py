@@ -37,6 +37,6 @@ def gate_block(outcome: Gate, analysis: Analysis) -> Block:
     return Block(
         "Gate",
         "PASSED" if outcome.passed else "FAILED",
-        (asked, *outcome.failures, *outcome.notes),
+        (asked, *(each.text for each in sorted(outcome.findings, key=lambda e: -e.severity))),
         tone=tone,
     )

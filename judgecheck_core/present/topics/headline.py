@@ -7,16 +7,13 @@ import pandas as pd
 from judgecheck_core.analysis.changes.within import runs_within
 from judgecheck_core.analysis.choice import choice
 from judgecheck_core.analysis.contest import MEAN_SCORE
-from judgecheck_core.analysis.leading import (
-    leading_intervals,
-    leading_majority_accuracy,
-    leading_pass_rate,
-)
-from judgecheck_core.analysis.sections.consensus import class_counts
+from judgecheck_core.analysis.sections.consensus import class_counts, class_share, majority_accuracy
 from judgecheck_core.analysis.sections.independence import independence
 from judgecheck_core.analysis.sections.intervals import headline_intervals
+from judgecheck_core.analysis.sections.pass_rate import true_pass_rate
 from judgecheck_core.analysis.sections.scores import scores
-from judgecheck_core.analysis.sections.systems import difference, leading_scores, systems
+from judgecheck_core.analysis.sections.systems import difference, system_scores, systems
+from judgecheck_core.analysis.sections.validity import validity_intervals
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, available
 from judgecheck_core.present.blocks import Figure
@@ -26,8 +23,6 @@ from judgecheck_core.present.topics.independence import any_shared_mistakes
 from judgecheck_core.present.topics.lone_judge import lone_judge
 from judgecheck_core.present.topics.raters import accuracy_name
 from judgecheck_core.present.topics.scores import mark_misleads, scores_lead
-from judgecheck_core.stats.consensus import CLASSES, UNSCORED
-from judgecheck_core.stats.sums import share as share_of
 
 MOST_FIGURES = 4
 _LONGEST_NAME = 26
@@ -89,7 +84,7 @@ def _of_systems(analysis: Analysis) -> Iterator[Figure]:
         )
         yield from _figure(
             f"{ranked.measure.capitalize()} of {short[first.name]}",
-            leading_scores(analysis)[first.name],
+            system_scores(analysis)[first.name],
             share,
             f"It is {whose}.",
         )
@@ -132,12 +127,11 @@ def _of_scores(analysis: Analysis) -> Iterator[Figure]:
 def _against_truth(analysis: Analysis) -> Iterator[Figure]:
     if analysis.view.mismatched or mark_misleads(analysis):
         return
-    view = analysis.view
     chosen, lone, accuracy = choice(analysis), lone_judge(analysis), accuracy_name(analysis)
     figures = [
         *_figure(
             accuracy if lone else f"Majority's {accuracy.lower()}",
-            leading_majority_accuracy(analysis) if view.fair else None,
+            majority_accuracy(analysis),
             True,
             "How often it gives the true label.",
         )
@@ -164,12 +158,12 @@ def _against_truth(analysis: Analysis) -> Iterator[Figure]:
     yield from figures
     yield from _figure(
         "True pass rate",
-        leading_pass_rate(analysis) if view.fair or view.sampled_by_class else None,
+        true_pass_rate(analysis),
         True,
         "The share of items that pass, corrected for the judges' errors.",
     )
     if lone:
-        bounds = leading_intervals(analysis)[lone]
+        bounds = validity_intervals(analysis)[lone]
         yield from _figure(
             "True passes caught",
             bounds.recall,
@@ -199,7 +193,6 @@ def _of_the_panel(analysis: Analysis) -> Iterator[Figure]:
         )
     counts = available(class_counts(analysis)) or {}
     if voted := sum(counts.values()) - counts.get("UNSCORED", 0):
-        classes = analysis.view.consensus[0]
         for name, kind, meaning in (
             (
                 "SPLIT items",
@@ -209,10 +202,9 @@ def _of_the_panel(analysis: Analysis) -> Iterator[Figure]:
             ("Unanimous items", "UNANIMOUS", "Every rater gives them the same label."),
         ):
             name += ", of those with two votes" * bool(counts["UNSCORED"])
-            rate = share_of(classes == CLASSES.index(kind), classes != UNSCORED)
             yield from _figure(
                 name,
-                analysis.view.resampler.interval(rate),
+                class_share(analysis, kind),
                 True,
                 f"{counts[kind]:,} of {voted:,} items. {meaning}",
             )
@@ -224,16 +216,14 @@ def headline_table(analysis: Analysis) -> pd.DataFrame:
     figures = {
         "Krippendorff's alpha": bounds.krippendorff_alpha,
         "Fleiss' kappa": bounds.fleiss_kappa,
-        "Majority's accuracy": leading_majority_accuracy(analysis),
+        "Majority's accuracy": majority_accuracy(analysis),
         "Effective judges": bounds.effective_raters,
-        "Corrected pass rate": leading_pass_rate(analysis),
+        "Corrected pass rate": true_pass_rate(analysis),
+        "Share of SPLIT items": class_share(analysis, "SPLIT") if analysis.view.votes else None,
     }
     rows = {
         n: (i.point, i.low, i.high, i.n) for n, i in figures.items() if i and i.point is not None
     }
-    if counts := available(class_counts(analysis)):
-        total = len(analysis.panel.items)
-        rows["Share of SPLIT items"] = (counts["SPLIT"] / total, None, None, total)
     frame = pd.DataFrame(
         list(rows.values()), pd.Index(rows, name="figure"), ["value", "low", "high", "n"]
     )

@@ -16,6 +16,7 @@ from judgecheck_core.analysis.sections.independence import (
 )
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.results import Unavailable, available, needed
 from judgecheck_core.present import charts
@@ -52,7 +53,7 @@ def independence_sentence(analysis: Analysis) -> str:
     if worth.effective_raters is None:
         return f"Shared errors cannot be measured: {worth.reason}."
     shared, effective = needed(coincident_error(analysis)), number(worth.effective_raters, 1)
-    fair = analysis.view.representative
+    fair = truth_sample(analysis).fair
     where = "" if fair else " on the items with truth, which are not a fair sample of the panel"
     # The estimate falls with any correlation, also that of raters who are wrong on different items.
     understated = (

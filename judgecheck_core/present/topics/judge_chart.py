@@ -1,14 +1,14 @@
 """The one chart that says most about a panel's judges."""
 
 from judgecheck_core.analysis.choice import choice
-from judgecheck_core.analysis.leading import (
-    leading_intervals,
-    leading_majority_accuracy,
-)
+from judgecheck_core.analysis.estimate import estimate_or_count
 from judgecheck_core.analysis.marks import ACCURACY, marks
+from judgecheck_core.analysis.quantities import Quantity
+from judgecheck_core.analysis.sections.consensus import majority_accuracy
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.pairs import mean_or_none
 from judgecheck_core.analysis.sections.scores import scores
+from judgecheck_core.analysis.sections.validity import validity_intervals
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, available
 from judgecheck_core.present import charts
@@ -16,7 +16,6 @@ from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.topics.people import people_chart
 from judgecheck_core.present.topics.raters import kappa_with_others
 from judgecheck_core.present.topics.scores import mark_misleads, scores_chart, scores_lead
-from judgecheck_core.stats.sums import mean
 
 _BEST_SHOWN, _WORST_SHOWN = 8, 4
 MOST_SHOWN = _BEST_SHOWN + _WORST_SHOWN
@@ -25,19 +24,16 @@ MOST_SHOWN = _BEST_SHOWN + _WORST_SHOWN
 def chart_of_the_judges(analysis: Analysis) -> Drawing | None:
     if scores_lead(analysis) or mark_misleads(analysis):
         return scores_chart(analysis) if available(scores(analysis)) else None
-    if bounds := leading_intervals(analysis):
+    if bounds := validity_intervals(analysis):
         if (marked := available(marks(analysis))) and marked.measure != ACCURACY:
             errors = {
-                name: marked.resampler.interval(
-                    mean(marked.of(name), (0, marked.worst)), marked.weights
-                )
-                for name in bounds
+                name: estimate_or_count(analysis, Quantity("distance", name)) for name in bounds
             }
             median = ("The median", chosen.of_the_vote) if (chosen := choice(analysis)) else None
             return _ranked(
                 errors, "Mean distance from the truth", reference=median, low_is_good=True
             )
-        vote = leading_majority_accuracy(analysis) if len(bounds) > 1 else None
+        vote = majority_accuracy(analysis) if len(bounds) > 1 else None
         accuracies = {name: each.accuracy for name, each in bounds.items()}
         if len(bounds) == 1:
             (each,) = bounds.values()

@@ -2,7 +2,7 @@
 
 from judgecheck_core.analysis.sections.fingerprint import fingerprint
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.messages import flag
+from judgecheck_core.model.messages import flag, with_flags
 from judgecheck_core.model.settings import DECLARED
 from judgecheck_core.present.blocks import Block
 from judgecheck_core.present.formats import table
@@ -22,11 +22,11 @@ def terms_block(blocks: list[Block]) -> Block:
 
 def method_block(analysis: Analysis) -> Block:
     settings = analysis.settings
-    unit = f"clusters of {settings.cluster}" if settings.cluster else "items"
+    parts = analysis.criteria.values() or [analysis]
+    unit = " or ".join(dict.fromkeys(part.view.resampled_unit for part in parts))
     points = (
         f"Intervals are 95%, from {settings.draws:,} {settings.interval_method} bootstrap draws "
-        "over "
-        f"{unit}. They speak of more items like these, judged by these raters.",
+        f"over {unit}. They speak of more items like these, judged by these raters.",
         "Agreement is not accuracy: raters can share a mistake. Truth is taken as given.",
         "The verdict and words such as weak and strong are reading aids. Only a gate passes or "
         "fails.",
@@ -35,7 +35,7 @@ def method_block(analysis: Analysis) -> Block:
     changed = settings.chosen()
     chosen = [
         {
-            "Setting": str(flag(name)),
+            "Setting": with_flags(flag(name)),
             "Value": ", ".join(value) if isinstance(value, tuple) else str(value),
         }
         for name in DECLARED

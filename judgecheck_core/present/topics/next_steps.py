@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from judgecheck_core.analysis.changes.within import runs_within
 from judgecheck_core.analysis.choice import choice
-from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.sections.consensus import class_counts
 from judgecheck_core.analysis.sections.independence import coincident_error
 from judgecheck_core.analysis.sections.intervals import headline_intervals
@@ -12,20 +11,16 @@ from judgecheck_core.analysis.sections.scores import scores
 from judgecheck_core.analysis.sections.systems import leads_clearly, systems
 from judgecheck_core.analysis.sections.triage import triage
 from judgecheck_core.analysis.sections.validity import validity
+from judgecheck_core.analysis.sections.warnings import warnings
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.codes import Code
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.results import Unavailable, available
 from judgecheck_core.present.formats import count, listed, number
 from judgecheck_core.present.topics.bias import bias_sentences
 from judgecheck_core.present.topics.independence import shares_mistakes
-from judgecheck_core.present.topics.lone_judge import (
-    lone_judge,
-)
+from judgecheck_core.present.topics.lone_judge import lone_judge
 from judgecheck_core.present.topics.raters import worst_first
-from judgecheck_core.present.topics.scores import (
-    mark_misleads,
-    scores_lead,
-)
+from judgecheck_core.present.topics.scores import mark_misleads, scores_lead
 from judgecheck_core.present.topics.verdict import UNSOUND
 
 
@@ -38,8 +33,8 @@ class Step:
 def next_steps(analysis: Analysis) -> list[Step]:
     view, steps = analysis.view, []
     codes = {warning.code for warning in warnings(analysis)}
-    codes -= {Code.ONE_RATER} if lone_judge(analysis) else set()
-    if codes & {*UNSOUND, Code.ROWS_LEFT_OUT, Code.NUMBERS_AS_NAMES, Code.UNMARKED_PEOPLE}:
+    codes -= {"one-rater"} if lone_judge(analysis) else set()
+    if codes & {*UNSOUND, "rows-left-out", "numbers-as-names", "unmarked-people"}:
         steps.append(Step("Load", "Check how the files were read; the warnings say what to fix."))
     counts, triaged = (
         available(class_counts(analysis)),
@@ -62,18 +57,18 @@ def next_steps(analysis: Analysis) -> list[Step]:
     if scores_lead(analysis) or mark_misleads(analysis):
         if available(scores(analysis)):
             steps.append(Step("Raters", "See how well each judge's scores follow the truth."))
-        if not available(scores(analysis)) or not view.representative:
+        if not available(scores(analysis)) or not truth_sample(analysis).fair:
             steps.append(Step("Review", "Label a random sample, to learn whose scores are right."))
         steps.append(Step("Load", "Give each judge a pass mark, to turn its scores into votes."))
     elif counts is None:
         steps.append(Step("Load", "Set a pass mark, to turn the scores into votes."))
-    elif not view.fair:
+    elif truth_sample(analysis).n and not truth_sample(analysis).fair:
         steps.append(Step("Review", "Label a random audit, so that the truth is a fair sample."))
     elif isinstance(validity(analysis), Unavailable) and view.people and view.judges:
         steps.append(Step("People and bias", "See how each judge compares with the people."))
     elif isinstance(validity(analysis), Unavailable):
         steps.append(Step("Review", "Label a sample of the items, to learn who is right."))
-    own, chosen = view.judges or view.people, choice(analysis)
+    own, chosen = view.voting, choice(analysis)
     if lone_judge(analysis) or (chosen and chosen.alone):
         name = chosen.judge if chosen else lone_judge(analysis)
         steps.append(Step("Raters", f"Read the items that {name} gets wrong."))
@@ -92,7 +87,7 @@ def next_steps(analysis: Analysis) -> list[Step]:
         steps.append(Step("Independence", f"Read the items that {pair} both get wrong."))
     if bias_sentences(analysis):
         steps.append(Step("People and bias", "See the size of each judge's biases."))
-    if available(validity(analysis)) and view.representative and len(own) > 1:
+    if available(validity(analysis)) and truth_sample(analysis).fair and len(own) > 1:
         steps.append(
             Step("Advice", "Find the best way to vote, and the judges you can do without.")
         )

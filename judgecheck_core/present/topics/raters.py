@@ -5,13 +5,20 @@ from functools import partial
 
 import pandas as pd
 
-from judgecheck_core.analysis.leading import leading_intervals, leading_validity
 from judgecheck_core.analysis.sections.agreement import agreement
 from judgecheck_core.analysis.sections.pairs import FEWEST_IN_COMMON, by_rater, mean_or_none
 from judgecheck_core.analysis.sections.scores import misfits
-from judgecheck_core.analysis.sections.triage import Flag, Recommendation, Trait, Triage, triage
-from judgecheck_core.analysis.sections.validity import validity
+from judgecheck_core.analysis.sections.triage import (
+    BALANCED,
+    Recommendation,
+    Triage,
+    flag_name,
+    triage,
+)
+from judgecheck_core.analysis.sections.validity import validity, validity_intervals
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.truth_sample import truth_sample
+from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.results import Interval, Unavailable, available, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
@@ -23,10 +30,10 @@ _URGENCY = (Recommendation.DROP, Recommendation.REVIEW, None, Recommendation.KEE
 
 def worst_first(analysis: Analysis) -> dict[str, Triage]:
     """By what needs action. Among equals, a fault comes before mere redundancy."""
-    valid = available(leading_validity(analysis)) or {}
+    valid = available(validity(analysis)) or {}
 
     def urgency(each: Triage) -> tuple[float, ...]:
-        faults = sum(flag.trait is not Trait.REDUNDANT for flag in each.flags)
+        faults = sum(flag.code != "redundant" for flag in each.findings)
         accuracy = valid[each.rater].accuracy if each.rater in valid else None
         return _URGENCY.index(each.recommendation), -faults, accuracy or 0
 
@@ -34,8 +41,7 @@ def worst_first(analysis: Analysis) -> dict[str, Triage]:
 
 
 def accuracy_name(*analyses: Analysis) -> str:
-    votes = [each.view.votes for each in analyses]
-    return "Exact match" if any(each and each.values is not None for each in votes) else "Accuracy"
+    return "Exact match" if any(each.view.votes_are_scores for each in analyses) else "Accuracy"
 
 
 def kappa_with_others(analysis: Analysis) -> dict[str, dict[str, float]]:
@@ -52,14 +58,14 @@ def raters_sentence(analysis: Analysis, most: int | None = None) -> str:
     triaged = triage(analysis)
     if isinstance(triaged, Unavailable):
         return needs(triaged)
-    own = analysis.view.judges or analysis.view.people
+    own = analysis.view.voting
     ranked = {name: each for name, each in worst_first(analysis).items() if name in own}
     drop = [name for name, each in ranked.items() if each.recommendation is Recommendation.DROP]
     review = [
         name
         for name, each in ranked.items()
         if each.recommendation is Recommendation.REVIEW
-        and any(flag.trait is not Trait.REDUNDANT for flag in each.flags)
+        and any(flag.code != "redundant" for flag in each.findings)
     ]
     said = [f"Drop or down-weight {listed(drop)}."] if drop else []
     said += [f"Take a closer look at {listed(review)}."] if review else []
@@ -69,7 +75,7 @@ def raters_sentence(analysis: Analysis, most: int | None = None) -> str:
         return "Set pass marks first: until then, scores are held against labels as they stand."
     if unfit := misfits(analysis):
         said.insert(0, f"The pass mark does not fit {listed(unfit)}: fix that before any advice.")
-    unchecked = isinstance(validity(analysis), Unavailable) or not analysis.view.representative
+    unchecked = isinstance(validity(analysis), Unavailable) or not truth_sample(analysis).fair
     clean = f"No {'judge' if analysis.view.judges else 'rater'} needs action."
     caveat = ["Without a fair sample of truth, accuracy is not checked."] if unchecked else []
     return " ".join([*(said[:most] or [clean]), *caveat])
@@ -91,16 +97,16 @@ def _of_groups(ranked: dict[str, Triage], dropped: list[str]) -> list[str]:
 
 def _trailing(analysis: Analysis, dropped: list[str]) -> list[str]:
     """The least accurate rater, where its interval lies wholly below the best one's."""
-    usable = analysis.view.representative and not analysis.view.panel.crowd
+    usable = truth_sample(analysis).fair and not analysis.view.panel.crowd
     bounds = {
-        n: each.accuracy for n, each in (leading_intervals(analysis) if usable else {}).items()
+        n: each.accuracy for n, each in (validity_intervals(analysis) if usable else {}).items()
     }
     ranked = sorted(
         (n for n in bounds if bounds[n].low is not None), key=lambda n: bounds[n].point or 0
     )
     if len(ranked) < 2 or ranked[0] in dropped:
         return []
-    exact = " by exact match" * (accuracy_name(analysis) != "Accuracy")
+    exact = " by exact match" * (analysis.view.votes_are_scores)
     worst, best = bounds[ranked[0]], bounds[ranked[-1]]
     if (worst.high or 1) >= (best.low or 0):
         return []
@@ -111,37 +117,37 @@ def _trailing(analysis: Analysis, dropped: list[str]) -> list[str]:
 
 
 def triage_table(analysis: Analysis) -> pd.DataFrame:
-    valid, others = available(leading_validity(analysis)) or {}, kappa_with_others(analysis)
+    valid, others = available(validity(analysis)) or {}, kappa_with_others(analysis)
     accuracy = accuracy_name(analysis)
     rows = [
         {
             "Rater": name,
             "Advice": each.recommendation or "no labels",
-            "Flags": "; ".join(_brief(each, flag) for flag in each.flags),
+            "Flags": "; ".join(_brief(each, flag) for flag in each.findings),
             accuracy: own and own.accuracy,
             "Kappa, truth": own
             and (own.kappa if own.quadratic_kappa is None else own.quadratic_kappa),
             "Kappa, others": mean_or_none(others.get(name, {}).values()),
             "Coverage": each.coverage,
-            "Leaning": "" if leaning is Trait.BALANCED else str(leaning),
+            "Leaning": "" if each.split_leaning == BALANCED else each.split_leaning,
         }
         for name, each in worst_first(analysis).items()
-        for own, leaning in [(valid.get(name), each.split_leaning.trait)]
+        for own in [valid.get(name)]
     ]
     return table(rows, [accuracy, "Coverage"])
 
 
-def _brief(triaged: Triage, flag: Flag) -> str:
+def _brief(triaged: Triage, flag: Finding) -> str:
     """The table has the figures, but not the keeper's name."""
-    return f"{flag.trait} with {triaged.keeper}" if flag.trait is Trait.REDUNDANT else flag.trait
+    return flag_name(flag.code) + f" with {triaged.keeper}" * (flag.code == "redundant")
 
 
 def validity_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
-    measured = needed(leading_validity(analysis))
+    measured = needed(validity(analysis))
     differs = any(each.called_on_decided != each.called for each in measured.values())
     rows, accuracy = [], accuracy_name(analysis)
     for name, each in measured.items():
-        bounds = leading_intervals(analysis)[name] if intervals else None
+        bounds = validity_intervals(analysis)[name] if intervals else None
         rows.append(
             {
                 "Rater": name,
@@ -165,7 +171,7 @@ def validity_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
 def _by_accuracy(analysis: Analysis) -> dict[str, Interval]:
     """The rows of both charts: every rater, the most accurate first."""
     unknown = dict.fromkeys(available(triage(analysis)) or (), Interval(None, None, None, 0))
-    bounds = unknown | {name: each.accuracy for name, each in leading_intervals(analysis).items()}
+    bounds = unknown | {name: each.accuracy for name, each in validity_intervals(analysis).items()}
     return dict(
         sorted(bounds.items(), key=lambda each: (each[1].point is None, -(each[1].point or 0)))
     )

@@ -1,7 +1,13 @@
 """What was read, and what was left out."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.clusters import UNCLUSTERED
+from judgecheck_core.model.findings import Finding
+from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Receipt
 from judgecheck_core.present.blocks import Block
@@ -36,14 +42,18 @@ def truth_sentence(panel: Panel) -> str:
     return f"Truth was read for {count(len(known), 'item')}." if known else "No truth was read."
 
 
-def doubt_blocks(receipt: Receipt) -> list[Block]:
-    if not receipt.doubts:
-        return []
-    points = tuple(f"{each.file}: " + each.message + " " + each.fix for each in receipt.doubts)
-    lead = "Settle this first: the files may not have been read as you meant."
-    return [Block("Doubts", lead, points, tone="mixed")]
+def doubt_blocks(doubts: Sequence[Finding]) -> list[Block]:
+    points = tuple(f"{each.within(each.file).message} {each.fix}" for each in doubts)
+    lead = "Settle this first, since the figures depend on the answer."
+    return [Block("Doubts", lead, points, tone="mixed")] if points else []
 
 
-def receipt_block(receipt: Receipt) -> Block:
+def receipt_block(analysis: Analysis) -> Block:
+    receipt, parts = analysis.panel.receipt, analysis.criteria.values() or [analysis]
     lead = f"{receipt.rows_used:,} of {count(receipt.rows_read, 'rating')} were used."
-    return Block("What was read", lead, tables={"": note_table(receipt)} if receipt.notes else {})
+    points = tuple(
+        f"Items with the same {field} vary together, and intervals allow for that. To treat them "
+        f"as unrelated, say {flag('cluster', UNCLUSTERED)}."
+        for field in dict.fromkeys(p.view.clustering.field for p in parts if p.view.clustering)
+    )
+    return Block("What was read", lead, points, {"": note_table(receipt)} if receipt.notes else {})

@@ -7,6 +7,7 @@ import pandas as pd
 
 from judgecheck_core.analysis.sections.scores import Score, misfits, scores
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.results import Interval, available, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Tone, Topic
@@ -30,7 +31,7 @@ def scores_headline(analysis: Analysis) -> tuple[Tone, str]:
     name, best = next(iter(ranked.items()), ("", None))
     if best is None or best.low is None or best.high is None:
         return "unknown", "These scores need more truth before any judge can be trusted."
-    if not analysis.view.representative:
+    if not truth_sample(analysis).fair:
         return "unknown", "The items with truth are no fair sample, so no judge is named best."
     does = "separates passes from fails" if is_auc else "follows the true scores"
     if all((each.low or 0) <= _CHANCE[is_auc] for each in ranked.values()):
@@ -68,7 +69,7 @@ def scores_sentences(analysis: Analysis) -> list[str]:
         n for n, each in ranked.items() if each.high is not None and each.high < chance
     ]:
         said.append(f"Lower scores go with better items for {listed(backwards)}.")
-    if not analysis.view.representative:
+    if not truth_sample(analysis).fair:
         said.append("The items with truth are no fair sample, so this describes only them.")
     return said
 

@@ -10,7 +10,7 @@ from judgecheck_core.analysis.sections.systems import (
     Systems,
     difference,
     labels_to_separate,
-    leading_scores,
+    system_scores,
     systems,
 )
 from judgecheck_core.analysis.state import Analysis
@@ -126,7 +126,7 @@ def pair_sentence(analysis: Analysis, a: str, b: str) -> tuple[str, int | None]:
 
 
 def ranking_table(analysis: Analysis) -> pd.DataFrame:
-    ranked, scores = needed(systems(analysis)), leading_scores(analysis)
+    ranked, scores = needed(systems(analysis)), system_scores(analysis)
     share = ranked.measure != MEAN_SCORE
     rows = [
         {
@@ -153,7 +153,7 @@ def ranking_chart(analysis: Analysis, most: int | None = None) -> Drawing:
     shown, title = ranked.ranking[:most], ranked.measure.capitalize()
     if len(shown) < len(ranked.ranking):
         title += f": the best {len(shown)} of {len(ranked.ranking)} systems"
-    scores = {each.name: leading_scores(analysis)[each.name] for each in shown}
+    scores = {each.name: system_scores(analysis)[each.name] for each in shown}
     judged = None if ranked.uncorrected else {each.name: each.judged for each in shown}
     return standings(scores, judged, title, ranked.measure != MEAN_SCORE)
 

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from judgecheck_core.analysis.leading import leading_majority_accuracy
-from judgecheck_core.analysis.sections.cautions import warnings
-from judgecheck_core.analysis.sections.consensus import class_counts
+from judgecheck_core.analysis.sections.consensus import class_counts, majority_accuracy
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.independence import independence
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.sections.scores import misfits, scores
-from judgecheck_core.analysis.sections.triage import Recommendation, Trait, triage
+from judgecheck_core.analysis.sections.triage import Recommendation, triage
 from judgecheck_core.analysis.sections.validity import validity
+from judgecheck_core.analysis.sections.warnings import warnings
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.codes import Code
+from judgecheck_core.analysis.truth_sample import truth_sample
+from judgecheck_core.model.findings import Severity
 from judgecheck_core.model.results import available
 from judgecheck_core.present.blocks import Tone
 from judgecheck_core.present.formats import count, listed, percent, span
@@ -37,7 +37,7 @@ from judgecheck_core.present.topics.scores import (
 )
 
 _MANY_SPLIT = 0.1
-UNSOUND = (Code.LABELS_DIFFER, Code.CRITERIA_AS_RATERS, Code.NO_OVERLAP, Code.ONE_RATER)
+UNSOUND = ("labels-differ", "criteria-as-raters", "no-overlap", "one-rater")
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,6 @@ class Verdict:
     findings: tuple[str, ...]
 
 
-def _items_with_truth(analysis: Analysis) -> int:
-    truth = analysis.view.panel.truth or analysis.view.panel.as_given.truth
-    return 0 if truth is None else int((truth.codes >= 0).sum())
-
-
 def scope(analysis: Analysis) -> str:
     view = analysis.view
     raters = count(len(view.panel.rater_names), "rater")
@@ -59,23 +54,25 @@ def scope(analysis: Analysis) -> str:
         raters = f"{len(view.judges)} judges (the people are read separately)"
     if view.left_out:
         raters += f" ({listed(view.left_out, 8)} left out)"
-    known = _items_with_truth(analysis)
-    weighted = "weighted " if view.weights is not None else ""
+    known = truth_sample(analysis).n
+    weighted = "weighted " if truth_sample(analysis).weights is not None else ""
     truths = f"{weighted}truth on {known:,}" if known else "no truth"
-    return f"{count(len(view.panel.items), 'item')}, {raters}, {truths}"
+    items = count(len(view.panel.items), "item")
+    if grouped := view.clustering:
+        items += f" in {len(grouped.names):,} clusters by {grouped.field}"
+    return f"{items}, {raters}, {truths}"
 
 
 def accuracy_sentence(analysis: Analysis) -> str | None:
-    if (right := leading_majority_accuracy(analysis)) is None:
+    if (right := majority_accuracy(analysis)) is None:
         return None
     graded = list(available(validity(analysis)) or ())
     who = graded[0] if len(graded) == 1 else "The majority vote"
     exactly = (
         " exactly" if analysis.settings.ordered and analysis.settings.threshold is None else ""
     )
-    items = "items" if analysis.view.fair else "the labelled items, which are not a fair sample"
     return (
-        f"{who} matches the truth{exactly} on {percent(right.point)} of {items} (95%: "
+        f"{who} matches the truth{exactly} on {percent(right.point)} of items (95%: "
         f"{span(right, share=True)})."
     )
 
@@ -104,14 +101,14 @@ def verdict(analysis: Analysis) -> Verdict:
 
 
 def _headline(analysis: Analysis) -> tuple[Tone, str]:
-    if any(each.blocks_gates for each in analysis.panel.receipt.doubts):
+    if any(each.severity is Severity.BLOCKING for each in analysis.panel.receipt.doubts):
         return "unknown", "No verdict until the doubts about the reading are answered."
     if scores_lead(analysis):
         return scores_headline(analysis)
     if mark_misleads(analysis):
         unfit = misfits(analysis)
         return "unknown", f"The pass mark does not fit the scale of {listed(unfit, 2)}."
-    misread = any(each.code is Code.LABELS_DIFFER for each in warnings(analysis))
+    misread = any(each.code == "labels-differ" for each in warnings(analysis))
     if (name := lone_judge(analysis)) and not misread:
         return judge_headline(analysis, name)
     alpha = headline_intervals(analysis).krippendorff_alpha
@@ -119,7 +116,7 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
     unsound = alpha.n < 5 or any(w.code in UNSOUND for w in warnings(analysis))
     # On a scale, an exact match is too harsh a test.
     exact = not analysis.settings.ordered or analysis.settings.threshold is not None
-    right = leading_majority_accuracy(analysis) if exact and analysis.view.fair else None
+    right = majority_accuracy(analysis) if exact and truth_sample(analysis).fair else None
     if not unsound and alpha.point is None and right and (right.high or 1) < ACCURATE_FROM:
         return "bad", "Do not rely on this panel: its raters give every item the same label."
     if unsound or alpha.point is None:
@@ -140,7 +137,7 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
             "Use the majority, not single raters: they disagree, but it is mostly right.",
         )
     if alpha.point < POOR_BELOW and right and (right.point or 0) >= ACCURATE_FROM:
-        todo = "Add" if _items_with_truth(analysis) == len(analysis.panel.items) else "Label"
+        todo = "Add" if truth_sample(analysis).n == len(analysis.panel.items) else "Label"
         return (
             "mixed",
             f"{todo} more items first: the raters disagree, but their majority may be right.",
@@ -148,8 +145,8 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
     if alpha.point < POOR_BELOW:
         return "bad", "Do not rely on this panel yet: its raters disagree too often."
     triaged = available(triage(analysis)) or {}
-    valid = available(validity(analysis)) if analysis.view.fair else None
-    if valid and all(t.has(Trait.LOW_ACCURACY) for t in triaged.values()):
+    valid = available(validity(analysis)) if truth_sample(analysis).fair else None
+    if valid and all(t.has("low-accuracy") for t in triaged.values()):
         return "bad", "Do not rely on this panel: its raters agree, but not with the truth."
     worth = available(independence(analysis))
     split = (available(class_counts(analysis)) or {}).get("SPLIT", 0)
@@ -169,7 +166,7 @@ def _headline(analysis: Analysis) -> tuple[Tone, str]:
             "it has a rater to drop",
         ),
         (
-            any(t.has(Trait.LOW_ACCURACY) for t in triaged.values()),
+            any(t.has("low-accuracy") for t in triaged.values()),
             "a rater is often wrong",
         ),
         (bias_sentences(analysis), "a judge is biased"),

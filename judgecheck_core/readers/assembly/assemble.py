@@ -10,6 +10,7 @@ from judgecheck_core.model.arrays import MISSING, Bools, Ints, tally
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.ratings import SKIPPED
 from judgecheck_core.model.verdict_words import PASSES
 from judgecheck_core.readers.assembly import duplicates, scales
 from judgecheck_core.readers.assembly.coding import (
@@ -22,7 +23,7 @@ from judgecheck_core.readers.assembly.coding import (
 )
 from judgecheck_core.readers.assembly.failures import failed_rows, without_failures
 from judgecheck_core.readers.assembly.gathered import Gathered, with_columns
-from judgecheck_core.readers.assembly.truth import join_truth
+from judgecheck_core.readers.assembly.truth import join_truth, of_origin
 from judgecheck_core.readers.doubts.files import id_doubts
 from judgecheck_core.readers.doubts.labels import label_doubts, merged_codes
 from judgecheck_core.readers.doubts.scores import score_doubts
@@ -64,7 +65,8 @@ def assemble(
         spelling_counts(distinct(rows["label"][failed])) if failed.any() else Counter()
     )
     rows = divided(without_failures(rows, failed, gathered), raters, gathered)
-    truth = as_passes(truth, rows, gathered)
+    skips = of_origin(truth, SKIPPED)
+    skipped, truth = truth[skips], as_passes(truth[~skips], rows, gathered)
     said, true = distinct(rows["label"]), distinct(truth["label"])
     counts, true_counts = spelling_counts(said), spelling_counts(true)
     scale, written = label_sets(rows, counts, truth, true_counts, gathered, one_of_several)
@@ -96,7 +98,7 @@ def assemble(
         grid=grid,
         fields=fields.reindex(items) if len(fields.columns) else pd.DataFrame(index=items),
         details=_details(rows, ~main),
-        truth=join_truth(truth, items, gathered),
+        truth=join_truth(truth, skipped, items, scale.labels, gathered),
         values=scale.values,
         continuous=scale.continuous,
         pairwise=gathered.pairwise,

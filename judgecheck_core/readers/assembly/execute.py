@@ -1,5 +1,7 @@
 """Carries out a table's plan. Nothing here guesses."""
 
+from itertools import takewhile
+
 import numpy as np
 import pandas as pd
 
@@ -51,7 +53,11 @@ def _beside(
 def _down(frame: pd.DataFrame, plan: TablePlan, gathered: Gathered, own_frame: bool) -> None:
     """A row for each item, or for each rating."""
     file, item = plan.file, plan.having("item")
-    ids = composite_ids([frame[name] for name in item]) if item else _numbered(frame)
+    ids = (
+        composite_ids([frame[name] for name in item])
+        if item
+        else _numbered(frame, plan.remarks_last)
+    )
     if item[1:] and plain(item[-1]) == plain(gathered.settings.system or SYSTEM):
         questions = composite_ids([frame[name] for name in item[:-1]])
         gathered.answers.append(pd.DataFrame({"item": ids, "question": questions}))
@@ -99,13 +105,9 @@ def _down(frame: pd.DataFrame, plan: TablePlan, gathered: Gathered, own_frame: b
     gathered.add_fields(file, rows["item"], fields, spare=plan.layout not in ("truth", "items"))
 
 
-def _numbered(frame: pd.DataFrame) -> "pd.Series[str]":
-    # Saved answers hang on these numbers, in which rows with a headerless remark never had a place.
-    remarks = frame[[n for n in frame.columns[-1:] if n.startswith(UNNAMED)]]
-    for name in reversed(frame.columns[:-1] if len(remarks.columns) else ()):
-        if not name.startswith(UNNAMED):
-            break
-        remarks[name] = frame[name]
+def _numbered(frame: pd.DataFrame, remarks_last: bool) -> "pd.Series[str]":
+    trailing = takewhile(lambda name: name.startswith(UNNAMED), frame.columns[::-1])
+    remarks = frame[list(trailing) if remarks_last else []]
     places = (remarks != "").any(axis=1).astype(int).rank(method="first")
     return ("row " + places.astype(int).astype(str)).astype(str)
 

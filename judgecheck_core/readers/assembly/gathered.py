@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from judgecheck_core.model import limits
 from judgecheck_core.model.arrays import Bools
-from judgecheck_core.model.codes import NoteKind
-from judgecheck_core.model.results import Doubt, Probe
+from judgecheck_core.model.codes import Code
+from judgecheck_core.model.findings import Finding
+from judgecheck_core.model.results import Probe
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.log import ReadLog
 
@@ -32,7 +33,7 @@ class Gathered:
     answers: list[pd.DataFrame] = field(default_factory=list)
     silent_raters: list[str] = field(default_factory=list)
     raters_given_roles: set[str] = field(default_factory=set)
-    doubts: list[Doubt] = field(default_factory=list)
+    doubts: list[Finding] = field(default_factory=list)
     probes: dict[str, dict[str, Probe]] = field(default_factory=dict)
     pairwise: bool = False
     # One run among several, whose truth file may be about the others too.
@@ -61,7 +62,7 @@ class Gathered:
     def note(
         self,
         rows: pd.DataFrame,
-        kind: NoteKind,
+        kind: Code,
         message: str | Callable[[pd.DataFrame], str],
         fault: bool = False,
     ) -> None:
@@ -75,7 +76,7 @@ class Gathered:
         self,
         rows: pd.DataFrame,
         unwanted: "Bools | pd.Series[bool]",
-        kind: NoteKind,
+        kind: Code,
         message: str | Callable[[pd.DataFrame], str],
         fault: bool = False,
     ) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from judgecheck_core.model import limits
 from judgecheck_core.model.arrays import MISSING, Floats
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.model.panel import CODE_REVIEW_LABELS, PAIRWISE_LABELS, THRESHOLD_LABELS
+from judgecheck_core.model.ratings import CODE_REVIEW_LABELS, PAIRWISE_LABELS, THRESHOLD_LABELS
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.model.verdict_words import PASSES, USUALLY_POSITIVE
 from judgecheck_core.readers.assembly.failures import failed_labels

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,8 @@ import pandas as pd
 from judgecheck_core.model.arrays import MISSING, Floats, Ints, are_verdicts
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.model.panel import THRESHOLD_LABELS, Panel, Truth
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.ratings import THRESHOLD_LABELS, Truth
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.model.verdict_words import PASSES
 from judgecheck_core.readers.assembly.labels import LabelSet, are_measurements
@@ -125,11 +127,7 @@ def cut_apart(scored: Panel) -> Panel:
     if (truth := scored.truth) is not None:
         mark = 1 if are_verdicts(scored.numbers(truth.codes)) else settings.threshold
         # Without a pass mark, a true score is neither a pass nor a fail.
-        truth = (
-            None
-            if mark is None
-            else replace(truth, codes=cut(truth.codes, mark), unrated=cut(truth.unrated, mark))
-        )
+        truth = None if mark is None else truth.recoded(partial(cut, at=mark))
     return replace(
         scored,
         labels=THRESHOLD_LABELS,

@@ -1,19 +1,33 @@
 """Rows of truth, joined to a panel's items."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from judgecheck_core.model.arrays import MISSING
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
-from judgecheck_core.model.panel import CORRECTED_FROM, Truth
+from judgecheck_core.model.ratings import CONFLICT, CORRECTED_FROM, Truth
 from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.log import some, where
-from judgecheck_core.readers.spelling import numbers, sorted_ids
+from judgecheck_core.readers.spelling import label_key, numbers, sorted_ids
 
 
-def join_truth(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -> Truth | None:
+def of_origin(rows: pd.DataFrame, origin: str) -> "pd.Series[bool]":
+    return rows.get("origin", pd.Series("", rows.index)) == origin
+
+
+def join_truth(
+    rows: pd.DataFrame,
+    skipped: pd.DataFrame,
+    items: "pd.Index[str]",
+    labels: tuple[str, ...],
+    gathered: Gathered,
+) -> Truth | None:
     """`rows` have coded labels, and their ids as text."""
+    divided = of_origin(rows, CONFLICT)
+    unsettled, rows = pd.concat([rows[divided], skipped.assign(label=MISSING)]), rows[~divided]
     if rows.empty:
         return None
     planned = "weight" in rows and bool((rows["weight"] != "").any())
@@ -21,7 +35,7 @@ def join_truth(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -
     rows = _sample_alone(rows, gathered) if planned else rows
     codes, ids = sorted_ids(pd.Index(rows["item"], dtype=str))
     rows = rows.assign(item=codes, weight=_weights(rows, gathered))
-    rows = _with_corrections(rows, gathered) if "origin" in rows else rows
+    rows = _with_corrections(rows, labels, gathered) if "origin" in rows else rows
     if len(ids) < len(rows):
         rows = rows.drop_duplicates(["item", "label", "weight"])
         if len(twice := rows[rows.duplicated("item", keep=False)].sort_values("item").head(2)):
@@ -54,12 +68,32 @@ def join_truth(rows: pd.DataFrame, items: "pd.Index[str]", gathered: Gathered) -
             "Any positives among them count as missed by every rater."
         ),
     )
-    labels, weights = rows["label"].to_numpy(np.int32), rows["weight"].to_numpy()
+    given, weights = rows["label"].to_numpy(np.int32), rows["weight"].to_numpy()
     known, mass = np.full(len(items), MISSING, dtype=np.int32), np.zeros(len(items))
-    known[place[matched]], mass[place[matched]] = labels[matched], weights[matched]
+    known[place[matched]], mass[place[matched]] = given[matched], weights[matched]
     weighted = weights.min() != weights.max()
-    unrated = labels[~matched], weights[~matched], tuple(ids[rows["item"][~matched]])
-    return Truth(known, mass if weighted else None, *unrated, planned)
+    unit = 1 if weighted else weights[0]
+    unrated = given[~matched], weights[~matched] / unit, tuple(ids[rows["item"][~matched]])
+    truth = Truth(known, mass if weighted else None, *unrated, planned)
+    if len(unsettled):
+        truth = _with_unsettled(truth, unsettled, items, unit, gathered)
+    if "before" in rows:
+        before = known.copy()
+        before[place[matched]] = rows["before"][matched]
+        truth = replace(truth, before_rulings=before)
+    return truth
+
+
+def _with_unsettled(
+    truth: Truth, rows: pd.DataFrame, items: "pd.Index[str]", unit: float, gathered: Gathered
+) -> Truth:
+    """`unit` is the weight that counts as 1."""
+    codes, ids = sorted_ids(pd.Index(_unguarded(rows["item"], items), dtype=str))
+    places, weights = items.get_indexer(ids)[codes], _weights(rows, gathered).to_numpy() / unit
+    unsettled = pd.DataFrame(
+        {"item": places, "label": rows["label"].to_numpy(int), "weight": weights}
+    )
+    return replace(truth, unsettled=unsettled[(places >= 0) & (truth.codes[places] < 0)])
 
 
 def _weights(rows: pd.DataFrame, gathered: Gathered) -> "pd.Series[float]":
@@ -72,7 +106,7 @@ def _weights(rows: pd.DataFrame, gathered: Gathered) -> "pd.Series[float]":
             f"{where(gathered.files[row['source']], row['line'])}: a weight must be a number above "
             f"0, not {row['weight']!r}."
         )
-    return weights if weights.nunique() > 1 else weights / weights
+    return weights
 
 
 def _unguarded(ids: "pd.Series[str]", items: "pd.Index[str]") -> "pd.Series[str]":
@@ -96,7 +130,9 @@ def _sample_alone(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
     return rows[~other]
 
 
-def _with_corrections(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
+def _with_corrections(
+    rows: pd.DataFrame, labels: tuple[str, ...], gathered: Gathered
+) -> pd.DataFrame:
     """The owner's ruling, from a file of truth that we wrote, overrides a column of truth."""
     ruled = rows["origin"].astype(str).str.startswith(CORRECTED_FROM)
     gathered.note(
@@ -104,7 +140,12 @@ def _with_corrections(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
         "truth-corrected",
         lambda own: (
             f"The owner has corrected {len(own):,} of the true labels. Correcting only "
-            "those that the judges object to flatters the judges."
+            "those that the judges object to flatters the judges, so each figure is also given "
+            "without these rulings."
         ),
     )
+    if ruled.any():
+        codes = {label_key(label): code for code, label in enumerate(labels)}
+        before = rows["origin"][ruled].str.removeprefix(CORRECTED_FROM).map(label_key).map(codes)
+        rows = rows.assign(before=before.reindex(rows.index).fillna(rows["label"]).astype(int))
     return rows[ruled | ~rows["item"].isin(rows["item"][ruled])]

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from judgecheck_core.model.codes import DoubtCode
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.plan import TablePlan, stored_table
-from judgecheck_core.model.results import Doubt, Note
 from judgecheck_core.model.settings import DECLARED, Settings
 from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.doubts.wording import doubt
@@ -25,7 +24,7 @@ _DATE = r"\d{1,2}-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)|\d{4}-\d\d-\
 
 def id_doubts(
     rows: pd.DataFrame, items: "pd.Index[str]", truth: pd.DataFrame, gathered: Gathered
-) -> Iterator[Doubt]:
+) -> Iterator[Finding]:
     ids = items.append(pd.Index(truth["item"], dtype=str))
     # Those that start with a digit: the colon follows 9.
     digits = ids[(ids >= "0") & (ids < ":")].unique()
@@ -44,17 +43,17 @@ def id_doubts(
                 f"It seems that a spreadsheet has changed ids: {len(examples):,} are {how} "
                 f"{some(examples, 2)}."
             )
-            yield doubt(DoubtCode.MANGLED_IDS, file, file, message, _AS_TEXT)
+            yield doubt("mangled-ids", file, file, message, _AS_TEXT)
 
 
-def file_doubts(plans: Sequence[TablePlan], notes: Sequence[Note]) -> Iterator[Doubt]:
+def file_doubts(plans: Sequence[TablePlan], notes: Sequence[Finding]) -> Iterator[Finding]:
     for note in notes:
-        if note.kind == "mixed-encoding":
+        if note.code == "mixed-encoding":
             yield doubt(
-                DoubtCode.MIXED_ENCODING,
+                "mixed-encoding",
                 note.file,
                 note.file,
-                note.message,
+                note.text,
                 "Retype that character, and save the file as UTF-8",
             )
     numbered = [
@@ -65,7 +64,7 @@ def file_doubts(plans: Sequence[TablePlan], notes: Sequence[Note]) -> Iterator[D
     if len(numbered) > 1:
         message = f"No column names the items of {some(numbered)}, so they are joined row by row."
         yield doubt(
-            DoubtCode.JOINED_BY_ROW,
+            "joined-by-row",
             numbered[-1],
             numbered[-1],
             message,
@@ -75,7 +74,7 @@ def file_doubts(plans: Sequence[TablePlan], notes: Sequence[Note]) -> Iterator[D
 
 def settings_doubts(
     config: Source, path: str, given: Settings, plans: Sequence[TablePlan]
-) -> Iterator[Doubt]:
+) -> Iterator[Finding]:
     """A setting given otherwise is a choice. One left at its default may be an oversight."""
     try:
         lying = settings_in(config)
@@ -92,4 +91,4 @@ def settings_doubts(
             f"The settings file among the files was not applied. It sets {', '.join(unapplied)}."
         )
         advice = "Apply it: " + flag("config") + f" {shlex.quote(path)}"
-        yield doubt(DoubtCode.UNUSED_SETTINGS, config.name, config.name, message, advice)
+        yield doubt("unused-settings", config.name, config.name, message, advice)

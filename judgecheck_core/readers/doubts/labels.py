@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from judgecheck_core.model.arrays import Ints, label_counts, ratio
-from judgecheck_core.model.codes import DoubtCode
-from judgecheck_core.model.panel import CODE_REVIEW_LABELS, Panel
-from judgecheck_core.model.results import Doubt
+from judgecheck_core.model.findings import Finding
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.ratings import CODE_REVIEW_LABELS
 from judgecheck_core.readers.doubts.wording import doubt
 from judgecheck_core.readers.formats.tables import stem
 from judgecheck_core.readers.log import some
@@ -29,12 +29,12 @@ _TELLING = 0.15
 _TRUTH = "the truth"
 
 
-def label_doubts(panel: Panel, file_of: Callable[[str], str]) -> Iterator[Doubt]:
+def label_doubts(panel: Panel, file_of: Callable[[str], str]) -> Iterator[Finding]:
     for name in panel.rater_names if panel.truth is None and len(panel.rater_names) > 1 else ():
         if GOLD_LIKE.fullmatch(plain(name)):
             message = f"{name!r} is counted as a rater, but is named like the truth."
             yield doubt(
-                DoubtCode.RATER_LIKE_TRUTH,
+                "rater-like-truth",
                 file_of(name),
                 name,
                 message,
@@ -45,7 +45,7 @@ def label_doubts(panel: Panel, file_of: Callable[[str], str]) -> Iterator[Doubt]
         if SUMMARY_LIKE.fullmatch(plain(name)):
             message = f"{name!r} is counted as a rater, but is named as if made from the others."
             yield doubt(
-                DoubtCode.DERIVED_RATER,
+                "derived-rater",
                 file_of(name),
                 name,
                 message,
@@ -63,7 +63,7 @@ def label_doubts(panel: Panel, file_of: Callable[[str], str]) -> Iterator[Doubt]
         )
 
 
-def _own_labels(panel: Panel, file_of: Callable[[str], str]) -> Iterator[Doubt]:
+def _own_labels(panel: Panel, file_of: Callable[[str], str]) -> Iterator[Finding]:
     names, columns, k = [*panel.rater_names], [*panel.grid.T], len(panel.labels)
     if panel.truth is not None:
         names, columns = [*names, _TRUTH], [*columns, panel.truth.codes]
@@ -103,7 +103,7 @@ def _own_labels(panel: Panel, file_of: Callable[[str], str]) -> Iterator[Doubt]:
             "with those labels."
         )
         yield doubt(
-            DoubtCode.OWN_LABELS,
+            "own-labels",
             file,
             who,
             message,
@@ -121,7 +121,7 @@ def _remedy(mapping: dict[str, str], file: str, whole_file: bool) -> dict[str, A
     return {"advice": f"Read {meanings}", "map": mapping}
 
 
-def _unshared(panel: Panel, file: str) -> Iterator[Doubt]:
+def _unshared(panel: Panel, file: str) -> Iterator[Finding]:
     """Beside pass and fail, a third word that the raters never give to the same items."""
     counts = label_counts(panel.grid, len(panel.labels))
     totals, keys = counts.sum(axis=0), [label_key(label) for label in panel.labels]
@@ -140,7 +140,7 @@ def _unshared(panel: Panel, file: str) -> Iterator[Doubt]:
             label = panel.labels[code]
             message = f"The raters hardly ever agree on {label!r}, as if it marked failed calls."
             yield doubt(
-                DoubtCode.FAILURE_VALUE,
+                "failure-value",
                 file,
                 label,
                 message,
@@ -166,7 +166,7 @@ def _meaning(panel: Panel, code: int, column: Ints, others: Ints) -> str:
     return panel.labels[int(lift.argmax())] if lift.max() >= _TELLING else ""
 
 
-def merged_codes(spellings: Mapping[str, int], panel: Panel, file: str) -> Iterator[Doubt]:
+def merged_codes(spellings: Mapping[str, int], panel: Panel, file: str) -> Iterator[Finding]:
     """1.1 and 1.10 are one score, but two sections of a policy."""
     if panel.settings.ordered or panel.settings.threshold is not None or panel.settings.labels:
         return
@@ -176,7 +176,7 @@ def merged_codes(spellings: Mapping[str, int], panel: Panel, file: str) -> Itera
         and len({len(s) for s in fractions}) > 1
     ):
         yield doubt(
-            DoubtCode.MERGED_LABELS,
+            "merged-labels",
             file,
             "numbers",
             f"Some of {some(sorted(fractions))} are read as the same number.",

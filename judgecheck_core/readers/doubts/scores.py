@@ -6,8 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from judgecheck_core.model.codes import DoubtCode
-from judgecheck_core.model.results import Doubt
+from judgecheck_core.model.findings import Finding
 from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.assembly.labels import LabelSet
 from judgecheck_core.readers.doubts.wording import doubt
@@ -26,7 +25,7 @@ def score_doubts(
     beside_failures: Counter[str],
     gathered: Gathered,
     apart: bool = False,
-) -> Iterator[Doubt]:
+) -> Iterator[Finding]:
     """Raters whose scales are `apart` are each held against their own scores alone."""
     for own in (own for _, own in rows.groupby("rater")) if apart else [rows]:
         yield from _on_one_scale(own, raters, scale, beside_failures, gathered)
@@ -38,7 +37,7 @@ def _on_one_scale(
     scale: LabelSet,
     beside_failures: Counter[str],
     gathered: Gathered,
-) -> Iterator[Doubt]:
+) -> Iterator[Finding]:
     settings = scale.settings
     # A declared label set says what belongs on the scale.
     scores = {
@@ -55,7 +54,7 @@ def _on_one_scale(
     for value in _failure_values(scored["score"], failures):
         own = scored[scored["score"] == value]
         yield doubt(
-            DoubtCode.FAILURE_VALUE,
+            "failure-value",
             gathered.files[own["source"].iloc[0]],
             f"{value:g}",
             f"The score {value:g} ({len(own):,} times) looks like the mark of a failed "
@@ -68,7 +67,7 @@ def _on_one_scale(
     for rater, own_top, top in apart:
         name = raters[rater]
         yield doubt(
-            DoubtCode.OTHER_SCALE,
+            "other-scale",
             gathered.files[scored.loc[scored["rater"] == rater, "source"].iloc[0]],
             name,
             f"{name} seems to score out of {own_top:g}, and the others out of {top:g}.",
@@ -83,7 +82,7 @@ def _on_one_scale(
         values = [f"{value:.15g}" for value in sorted(far["score"].unique())]
         rest = scored["score"].drop(far.index)
         yield doubt(
-            DoubtCode.OFF_SCALE,
+            "off-scale",
             gathered.files[far["source"].iloc[0]],
             values[0],
             f"Far off the scale of {rest.min():g} to {rest.max():g}, on which the other "

@@ -9,15 +9,14 @@ import numpy as np
 import pandas as pd
 
 from judgecheck_core.model.arrays import label_counts
-from judgecheck_core.model.codes import DoubtCode
 from judgecheck_core.model.errors import InputError, message_of
+from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Doubt
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.doubts.wording import doubt
 from judgecheck_core.readers.formats.sources import SUFFIXES, is_hidden
 from judgecheck_core.readers.layouts.columns import Vocabulary, is_free_text
-from judgecheck_core.readers.layouts.guess import CHOSEN, Guess, Guesser
+from judgecheck_core.readers.layouts.guess import Guess, Guesser
 from judgecheck_core.readers.layouts.planner import holds_ratings, rater_of_place
 from judgecheck_core.readers.layouts.wide import named_as_rater
 from judgecheck_core.readers.log import some
@@ -53,7 +52,7 @@ _OF_THE_ITEM = re.compile(r"(is|has|was|contains|needs)([\W_]|[A-Z])")
 
 def unused_doubts(
     parts: Sequence[Part], guesses: Sequence[Guess], panel: Panel, settings: Settings
-) -> Iterator[Doubt]:
+) -> Iterator[Finding]:
     panels = list(panel.criteria.values()) or [panel]
     known = Vocabulary(
         [label_key(label) for each in panels for label in each.labels[:_SAMPLE_ROWS]]
@@ -63,10 +62,10 @@ def unused_doubts(
     yield from copies
     for part, guess in zip(parts, guesses, strict=True):
         if guess.plan.layout == "ignored":
-            if guess.plan.reason != CHOSEN:
+            if not guess.plan.chosen:
                 yield from _of_file(part, guess, known, panel, settings)
             continue
-        fields = [c.name for c in guess.plan.columns if c.role == "field" and c.reason != CHOSEN]
+        fields = [c.name for c in guess.plan.columns if c.role == "field" and not c.chosen]
         if not guess.columns.given("label") and not part.export and not copies:
             yield from _of_columns(guess, fields, panels)
         yield from _of_weights(guess, fields)
@@ -74,7 +73,7 @@ def unused_doubts(
 
 def _of_file(
     part: Part, guess: Guess, known: Vocabulary, panel: Panel, settings: Settings
-) -> Iterator[Doubt]:
+) -> Iterator[Finding]:
     file, frame = part.file, part.table.frame
     message = "It looks like a judge's ratings, and was not read. " + guess.plan.reason
     if not part.table.columns and not part.export:
@@ -91,7 +90,7 @@ def _of_file(
             and not any(rater in file for rater in panel.rater_names)
         ):
             yield doubt(
-                DoubtCode.UNUSED_RATINGS,
+                "unused-ratings",
                 file,
                 file,
                 message,
@@ -118,7 +117,7 @@ def _of_file(
             )
         ):
             yield doubt(
-                DoubtCode.UNUSED_RATINGS,
+                "unused-ratings",
                 file,
                 file,
                 message,
@@ -133,7 +132,7 @@ def _of_file(
         )
     ):
         yield doubt(
-            DoubtCode.UNUSED_RATINGS,
+            "unused-ratings",
             file,
             file,
             message,
@@ -151,7 +150,7 @@ def _ids(guess: Guess) -> "pd.Series[str] | None":
     return guess.columns.ids(item).head(_SAMPLE_ROWS) if item else numbered
 
 
-def _of_columns(guess: Guess, fields: list[str], panels: list[Panel]) -> Iterator[Doubt]:
+def _of_columns(guess: Guess, fields: list[str], panels: list[Panel]) -> Iterator[Finding]:
     plan, frame = guess.plan, guess.columns.frame.head(_SAMPLE_ROWS)
     for name in fields:
         if guess.columns.repeats_another(name, plan.having("ratings")):
@@ -160,7 +159,7 @@ def _of_columns(guess: Guess, fields: list[str], panels: list[Panel]) -> Iterato
             continue
         if any(each.unmarked for each in panels) and _like_scores(name, frame[name], guess):
             yield doubt(
-                DoubtCode.UNUSED_RATINGS,
+                "unused-ratings",
                 plan.file,
                 name,
                 f"The column {name!r} looks like scores, but is read as a description of "
@@ -184,7 +183,7 @@ def _of_columns(guess: Guess, fields: list[str], panels: list[Panel]) -> Iterato
             else "ratings"
         )
         yield doubt(
-            DoubtCode.UNUSED_RATINGS,
+            "unused-ratings",
             plan.file,
             name,
             f"The column {name!r} looks like "
@@ -249,7 +248,7 @@ def _related(keys: "pd.Series[str]", guess: Guess, panel: Panel) -> bool:
     return bool(chance < 1 and (balanced - chance) / (1 - chance) >= max(_RELATED, luck))
 
 
-def _of_weights(guess: Guess, fields: list[str]) -> Iterator[Doubt]:
+def _of_weights(guess: Guess, fields: list[str]) -> Iterator[Finding]:
     if not guess.plan.having("truth") or guess.plan.having("weight"):
         return
     for name in (each for each in fields if re.search(r"weight|^(w|wt|ipw)$", each, re.IGNORECASE)):
@@ -257,7 +256,7 @@ def _of_weights(guess: Guess, fields: list[str]) -> Iterator[Doubt]:
         if (weights > 0).all() and len(set(weights)) > 1:
             message = f"The column {name!r} was passed over, so every item with truth counts alike."
             yield doubt(
-                DoubtCode.UNUSED_WEIGHT,
+                "unused-weight",
                 guess.plan.file,
                 name,
                 message,
@@ -271,7 +270,7 @@ def _never_differs(panel: Panel) -> bool:
     return bool(same.all() and (panel.ratings_per_item > 1).any())
 
 
-def _of_copies(guesses: Sequence[Guess], panel: Panel) -> Iterator[Doubt]:
+def _of_copies(guesses: Sequence[Guess], panel: Panel) -> Iterator[Finding]:
     """What every judge says alike is often the dataset's own label."""
     rating = [each for each in guesses if each.plan.having("label") and each.plan.having("item")]
     spare: dict[str, list[pd.DataFrame]] = {}
@@ -294,7 +293,7 @@ def _of_copies(guesses: Sequence[Guess], panel: Panel) -> Iterator[Doubt]:
     if rivals:
         likeliest, read = max(rivals, key=rivals.__getitem__), rating[0].plan.having("label")[0]
         yield doubt(
-            DoubtCode.EXACT_COPIES,
+            "exact-copies",
             rating[0].plan.file,
             read,
             f"The raters never differ in {read!r}, which was read as their labels, but do "

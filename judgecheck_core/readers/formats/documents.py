@@ -16,7 +16,7 @@ from judgecheck_core.readers.log import ReadLog
 from judgecheck_core.readers.names import NAMES, plain
 
 _RECORD_LISTS = ("verdicts", "ratings", "labels", "results", "records", "rows", "data", "items")
-TRUTH_VERSION = 1
+TRUTH_VERSION = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,7 +162,7 @@ def _records(document: Document, layout: str | None) -> list[Any] | None:
         return content
     if not isinstance(content, dict) or not content or {"agreement", "triage"} <= content.keys():
         return None
-    if "verdicts" in content and content.get("schemaVersion", TRUTH_VERSION) != TRUTH_VERSION:
+    if "verdicts" in content and content.get("schemaVersion", 1) not in (1, TRUTH_VERSION):
         raise InputError(f"{document.file} comes from a newer judgecheck. Upgrade to read it.")
     values = list(content.values())
     lists = [key for key, value in content.items() if _is_records(value)]

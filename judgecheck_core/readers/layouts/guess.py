@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from judgecheck_core.model.codes import NoteKind
+from judgecheck_core.model.codes import Code
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.plan import ColumnPlan, Role, TablePlan
@@ -46,7 +46,7 @@ class Guess:
     plan: TablePlan
     columns: Columns
     sure: bool = True
-    notes: list[tuple[NoteKind, str, int]] = field(default_factory=list)
+    notes: list[tuple[Code, str, int]] = field(default_factory=list)
     # Why it could not be planned, where that need not stop the reading of the other files.
     problem: InputError | None = None
 
@@ -57,12 +57,14 @@ class Guesser:
         self.stated = stated_for(part.table, settings)
         self.columns = Columns(part.table, dict(self.stated.roles), settings.map)
         self.one_scale = settings.ordered or settings.threshold is not None or bool(settings.labels)
-        self.roles = {n: ColumnPlan(n, role, CHOSEN) for n, role in self.stated.roles.items()}
+        self.roles = {
+            n: ColumnPlan(n, role, CHOSEN, chosen=True) for n, role in self.stated.roles.items()
+        }
         self.system = [*filter(None, [evident_system(self.columns, settings)])]
         for name in self.system:
             self.columns = Columns(part.table, self.stated.roles | {name: "field"}, settings.map)
             self._give(name, "field", "It names the system under test.")
-        self.sure, self.notes = True, list[tuple[NoteKind, str, int]]()
+        self.sure, self.notes = True, list[tuple[Code, str, int]]()
 
     def guess(self, by_place: bool = True) -> Guess:
         """Without `by_place`, the file's name and folder say nothing."""
@@ -80,16 +82,27 @@ class Guesser:
         listed = [n for n in self.roles if self.roles[n].role == "item"]
         listed += [n for n in self.part.table.columns if n in self.roles and n not in listed]
         columns = tuple(self.roles[name] for name in listed if layout != "ignored")
-        plan = TablePlan(self.part.file, layout, reason, columns, self.stated.rater or rater)
+        plan = TablePlan(
+            self.part.file,
+            layout,
+            reason,
+            columns,
+            self.stated.rater or rater,
+            self._layout_is_chosen,
+        )
         return Guess(plan, self.columns, self.sure, self.notes)
 
     def _give(self, names: list[str] | str | None, role: Role, reason: str = BY_NAME) -> None:
         for name in [names] if isinstance(names, str) else names or ():
             self.roles.setdefault(name, ColumnPlan(name, role, reason))
 
+    @property
+    def _layout_is_chosen(self) -> bool:
+        return bool(self.part.given or (self.stated.layout and not self.part.export))
+
     def _layout(self, by_place: bool) -> tuple[str, str]:
         part, columns, name = self.part, self.columns, stem(self.part.file)
-        if part.given or (self.stated.layout and not part.export):
+        if self._layout_is_chosen:
             return part.given or self.stated.layout or "", CHOSEN
         if part.table.aside and (by_place or not part.table.columns):
             return "ignored", part.table.aside
@@ -266,9 +279,10 @@ class Guesser:
             self._give(name if not only or role in only else None, role)
         self._give(self.columns.criterion(), "criterion")
 
-    def _become(self, was: Role, role: Role, reason: str = CHOSEN) -> None:
+    def _become(self, was: Role, role: Role, reason: str = "") -> None:
+        """Without a reason, it follows from the user's choice."""
         for name in self.columns.given(was):
-            self.roles[name] = ColumnPlan(name, role, reason)
+            self.roles[name] = ColumnPlan(name, role, reason or CHOSEN, chosen=not reason)
 
     def _pairwise(self, layout: str) -> None:
         columns = self.columns

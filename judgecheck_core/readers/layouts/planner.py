@@ -20,6 +20,7 @@ from judgecheck_core.model.plan import (
 )
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.exports import EXPORTS
+from judgecheck_core.readers.formats.tables import UNNAMED
 from judgecheck_core.readers.layouts.columns import Vocabulary
 from judgecheck_core.readers.layouts.guess import Guess, Guesser, rater_of_file
 from judgecheck_core.readers.layouts.stated import NAMING, names_in, stated_for
@@ -64,9 +65,16 @@ def plan_parts(parts: Sequence[Part], settings: Settings) -> tuple[list[Guess], 
     merged, departures = [], []
     for guess, usual in zip(guesses, unaided, strict=True):
         same = usual and stored_table(usual.plan) == stored_table(guess.plan)
+        if settings.plan.get("remarks_last") and _numbered_beside_remarks(guess):
+            guess, same = replace(guess, plan=replace(guess.plan, remarks_last=True)), False
         merged.append(usual if usual and same else _with_reasons(guess, usual))
         departures += [] if same else [guess.plan]
     return merged, stored_plan(departures)
+
+
+def _numbered_beside_remarks(guess: Guess) -> bool:
+    last = guess.columns.frame.columns[-1:]
+    return not guess.plan.having("item") and any(name.startswith(UNNAMED) for name in last)
 
 
 def _with_reasons(guess: Guess, usual: Guess | None) -> Guess:
@@ -75,8 +83,10 @@ def _with_reasons(guess: Guess, usual: Guess | None) -> Guess:
         return guess
     guessed = {(each.name, each.role): each for each in usual.plan.columns}
     columns = tuple(guessed.get((each.name, each.role), each) for each in guess.plan.columns)
-    reason = (usual if usual.plan.layout == guess.plan.layout else guess).plan.reason
-    return replace(guess, plan=replace(guess.plan, columns=columns, reason=reason))
+    why = (usual if usual.plan.layout == guess.plan.layout else guess).plan
+    return replace(
+        guess, plan=replace(guess.plan, columns=columns, reason=why.reason, chosen=why.chosen)
+    )
 
 
 def _planned(parts: Sequence[Part], settings: Settings) -> list[Guess]:

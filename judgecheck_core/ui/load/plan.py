@@ -9,12 +9,7 @@ from judgecheck_core.model.declarations import Stage
 from judgecheck_core.model.errors import JudgecheckError
 from judgecheck_core.model.plan import ROLES, ColumnPlan, Role
 from judgecheck_core.model.settings import DECLARED
-from judgecheck_core.readers.layouts.editing import (
-    Preview,
-    previews,
-    with_layout,
-    with_role,
-)
+from judgecheck_core.readers.layouts.editing import Preview, previews, with_layout, with_role
 from judgecheck_core.readers.layouts.planner import LAYOUTS
 from judgecheck_core.readers.load import read_parts
 from judgecheck_core.ui import state, widgets

@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.clusters import UNCLUSTERED
 from judgecheck_core.model.errors import JudgecheckError
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.settings import TYPES
@@ -118,6 +120,7 @@ def _raters(panel: Panel | None) -> None:
         )
         widgets.choice("humans", panel.rater_names if panel else (), marked)
         widgets.setting("truth_from_humans")
+        widgets.setting("truth_sample")
         _pairs(
             "divide", "claude=100", "One RATER=NUMBER on each line, for a rater on a larger scale."
         )
@@ -137,3 +140,20 @@ def _receipt(panel: Panel) -> None:
     widgets.show(plan_table(panel.receipt), "plan")
     if panel.settings.accept:
         widgets.choice("accept", (), "None")
+
+
+def offer_unclustering(whole: Analysis) -> None:
+    parts = whole.criteria.values() or [whole]
+    fields = dict.fromkeys(part.view.clustering.field for part in parts if part.view.clustering)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if fields:
+            said = (
+                f"Items with the same {listed(fields)} vary together, and intervals allow for that."
+            )
+            st.caption(widgets.said(said), width="content")
+            unrelated = widgets.guarded(lambda: state.change(cluster=UNCLUSTERED))
+            st.button("Treat the items as unrelated", on_click=unrelated, type="tertiary")
+        elif whole.settings.cluster == UNCLUSTERED:
+            st.caption("The items are treated as unrelated.", width="content")
+            grouped = widgets.guarded(lambda: state.change(cluster=None))
+            st.button("Group them by their source", on_click=grouped, type="tertiary")

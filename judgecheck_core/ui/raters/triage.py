@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from judgecheck_core.analysis.sections.cautions import warnings
 from judgecheck_core.analysis.sections.estimates import estimates
 from judgecheck_core.analysis.sections.scores import scores
-from judgecheck_core.analysis.sections.triage import Trait, triage
+from judgecheck_core.analysis.sections.triage import triage
 from judgecheck_core.analysis.sections.validity import validity
+from judgecheck_core.analysis.sections.warnings import warnings
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.codes import Code
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.results import available, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.formats import literal
@@ -42,7 +42,7 @@ def _scores(analysis: Analysis) -> None:
     first, *rest = scores_sentences(analysis)
     widgets.lead(first)
     st.markdown(widgets.said(" ".join(rest)))
-    widgets.cautions(each for each in warnings(analysis) if each.code is Code.MARK_DOES_NOT_FIT)
+    widgets.warnings(each for each in warnings(analysis) if each.code == "mark-does-not-fit")
     widgets.chart(state.kept(scores_chart, analysis))
     widgets.show(scores_table(analysis), "scores")
 
@@ -56,10 +56,10 @@ def triage_part(analysis: Analysis) -> None:
         valid = available(validity(analysis))
         accuracy = state.kept(accuracy_chart, analysis) if valid else None
     widgets.lead(raters_sentence(analysis))
-    widgets.cautions(
+    widgets.warnings(
         each
         for each in warnings(analysis)
-        if each.code in (Code.TRUTH_NOT_REPRESENTATIVE, Code.FEW_NEGATIVES, Code.LOW_COVERAGE)
+        if each.code in ("truth-not-representative", "few-negatives", "low-coverage")
     )
 
     fit = None if valid else available(estimates(analysis, False, 0))
@@ -87,7 +87,7 @@ def triage_part(analysis: Analysis) -> None:
             help="By Dawid-Skene, which assumes that raters err independently. These are not "
             "measurements.",
         )
-        widgets.cautions(fit.warnings)
+        widgets.warnings(fit.warnings)
         widgets.show(estimate_rows(fit), "estimates")
 
     if not scores_first:
@@ -109,12 +109,10 @@ def _card(analysis: Analysis) -> None:
                 f"**{triaged[rater].recommendation or 'No labels'}**"
                 + "".join(f"\n- {literal(flag)}" for flag in triaged[rater].flags)
             )
-            if triaged[rater].has(Trait.LOW_ACCURACY) and worth_sentence(analysis):
-                st.caption("That flag is from the labelled items alone.")
         if valid and rater in valid and valid[rater].n:
             with right if len(valid[rater].confusion) <= _MOST_LABELS_BESIDE else st.container():
                 widgets.chart(charts.confusion(valid[rater].confusion, "Truth", rater))
-                if analysis.view.weights is not None:
+                if truth_sample(analysis).weights is not None:
                     st.caption(
                         "Weighted: each reviewed item counts for all those that it stands for."
                     )

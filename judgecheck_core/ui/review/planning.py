@@ -5,13 +5,22 @@ from dataclasses import replace
 
 import streamlit as st
 
+from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.present.formats import listed, table
+from judgecheck_core.present.formats import count, listed, table
 from judgecheck_core.review import plan as planning
 from judgecheck_core.review.blind import blind_fields, blind_ids, shown_fields
-from judgecheck_core.review.drawing import AIMS, MEASURE, SETTLE, class_chances, draw_strata
+from judgecheck_core.review.drawing import (
+    AIMS,
+    MEASURE,
+    SETTLE,
+    class_chances,
+    draw_strata,
+    missing_labels,
+)
 from judgecheck_core.review.progress import open_items
 from judgecheck_core.review.team import save_plan
 from judgecheck_core.stats.consensus import SPLIT
@@ -37,7 +46,7 @@ def form(view: View, panel: Panel, review: Review | None) -> None:
         st.info("Every item already has truth, and uploaded truth is never overwritten.")
         st.button("Try a review on a sample", on_click=widgets.open_offer, args=["sample:no-truth"])
         return
-    plan = review.progress.sample.plan if review else _first_plan(view, len(waiting))
+    plan = review.progress.sample.plan if review else _first_plan(len(waiting))
     # A plan that another tab has saved since starts the form afresh.
     key = f"{state.opened().key}:{panel.criterion}:{review.project.revision()[1] if review else 0}"
     left, right = st.columns(2)
@@ -67,8 +76,12 @@ def form(view: View, panel: Panel, review: Review | None) -> None:
         _strata(review)
 
 
-def _first_plan(view: View, waiting: int) -> Plan:
-    return Plan(min(waiting, _USUAL_BUDGET), pooled=view.sampled_at_random)
+def _first_plan(waiting: int) -> Plan:
+    return Plan(min(waiting, _USUAL_BUDGET), pooled=_uploaded_is_random())
+
+
+def _uploaded_is_random() -> bool:
+    return truth_sample(state.analysis(reviewed=False).provisional).teaches
 
 
 def _size(plan: Plan, aim: str, most: int, key: str) -> None:
@@ -197,13 +210,27 @@ def queue_first(items: Sequence[str]) -> None:
     _amend(lambda plan, *_: replace(plan, ahead=tuple(items)))
 
 
+def offer_missing_labels(analysis: Analysis) -> None:
+    """Where a stratum has no label, one click sends a few of its items to review."""
+    wanted = missing_labels(analysis)
+    if not wanted or not state.visitor().owns:
+        return
+    project = state.opened().project
+    plan = project.plan(analysis.panel.criterion or "") if project else None
+    if plan and (plan.budget or set(wanted) <= set(plan.ahead)):
+        widgets.link("Review", "Label the items that are waiting in the review")
+    else:
+        label = f"Plan the {count(len(wanted), 'label')} that it takes"
+        st.button(label, type="primary", on_click=widgets.guarded(queue_first), args=[wanted])
+
+
 def enlarge_to(labels: int) -> None:
     """To a total, so that a second click adds nothing more."""
 
     def enlarged(plan: Plan, view: View, panel: Panel) -> Plan:
         budget = min(max(plan.budget, labels), len(open_items(panel)), _LARGEST_BUDGET)
         # A review that has a sample keeps what its owner said of the uploaded truth.
-        pooled = plan.pooled if plan.budget else view.sampled_at_random
+        pooled = plan.pooled if plan.budget else _uploaded_is_random()
         chances = class_chances(view, MEASURE)
         return replace(plan, budget=budget, splits_only=False, chances=chances, pooled=pooled)
 

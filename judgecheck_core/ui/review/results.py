@@ -11,7 +11,7 @@ from judgecheck_core.api import krippendorff_alpha
 from judgecheck_core.present import charts
 from judgecheck_core.present.formats import count, csv_bytes, number, table
 from judgecheck_core.present.topics.assisted import precision_sentence, worth_sentence
-from judgecheck_core.review.narrowing import narrowing
+from judgecheck_core.review.narrowing import followed, narrowing
 from judgecheck_core.review.team import members
 from judgecheck_core.review.truth import truth_json, truth_rows
 from judgecheck_core.ui import item_list, state, widgets
@@ -67,7 +67,7 @@ def _precision(review: Review) -> None:
     with st.container(horizontal=True):
         name = st.selectbox("Figure", list(figures), key=f"figure:{review.key}", width=360)
         points = st.number_input("Wanted to within (points)", 1, 25, 5, key="margin", width=220)
-    st.markdown(widgets.said(precision_sentence(name, figures[name][-1], points, reviewed)))
+    st.markdown(widgets.said(precision_sentence(name, followed(reviewed)[name], points, reviewed)))
     if len(figures[name]) > 1:
         widgets.chart(charts.narrowing(figures[name], name))
 
@@ -99,8 +99,8 @@ def _conflicts(review: Review) -> None:
         return
     st.session_state[key] = item
     st.markdown(
-        f"**{count(len(waiting), 'conflict')} to settle.** An item in conflict has no truth, and "
-        "leaving out hard items flatters the judges."
+        f"**{count(len(waiting), 'conflict')} to settle.** Until then, each counts as its "
+        "annotators' split vote."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choose = partial(st.session_state.__setitem__, key)

@@ -1,12 +1,16 @@
 """A plan that is saved is followed, and what was saved before plans keeps its ids."""
 
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
 from judgecheck_core import InputError, build_report, load_panel
+from judgecheck_core.model.plan import stored_plan
+from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_panel
-from judgecheck_core.workspace.store import saved_settings
+from judgecheck_core.workspace.store import saved_settings, to_save
 
 SHEET = (
     "Topic,Question,gpt,claude,gemini,,\nlaw,Why so?,pass,fail,pass,,see me\nlaw,How "
@@ -48,7 +52,7 @@ def test_next_weeks_file_follows_the_plan_under_another_name(write):
 
 
 def test_a_newer_or_damaged_plan_is_refused(write):
-    for given, words in (({"version": 2}, "newer"), (plan("s.csv", gpt="boss"), "roles")):
+    for given, words in (({"version": 3}, "newer"), (plan("s.csv", gpt="boss"), "roles")):
         with pytest.raises(InputError, match=words):
             load_panel(write("s.csv", SHEET), plan=given)
 
@@ -82,3 +86,23 @@ def test_raters_as_rows_with_twenty_thousand_items(write):
     rows = [",".join([rater, *["x", "y"] * 10_000]) for rater in "ab"]
     panel = load_panel(write("p.csv", "\n".join([header, *rows])))
     assert (len(panel.items), panel.raters["b"]["q19999"]) == (20_000, "y")
+
+
+REMARKS = "gpt,claude\npass,pass\nfail,pass,see me\npass,fail\npass,pass\n".replace(
+    "claude\n", "claude,\n"
+)
+
+
+def test_a_new_file_numbers_its_rows_in_order():
+    panel = read_panel([Source("s.csv", REMARKS.encode())], saved_settings(to_save(Settings())))
+    assert panel.raters["gpt"]["row 2"] == "fail"
+
+
+@pytest.mark.parametrize("saved", [{}, {"plan": {}}, {"plan": {"version": 1, "files": {}}}])
+def test_saved_answers_keep_the_numbers_that_they_hang_on(saved):
+    sources, settings = [Source("s.csv", REMARKS.encode())], saved_settings(saved)
+    for _ in range(2):
+        panel = read_panel(sources, settings)
+        assert panel.raters["gpt"]["row 4"] == "fail"
+        assert read_panel(sources, panel.settings).raters == panel.raters
+        settings = saved_settings(to_save(replace(settings, plan=stored_plan(panel.receipt.plan))))

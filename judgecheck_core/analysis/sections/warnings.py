@@ -1,0 +1,210 @@
+"""Warnings about the data that a reader of the figures should know."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from judgecheck_core.analysis.sections.agreement import Agreement, agreement
+from judgecheck_core.analysis.sections.pass_rate import pass_rates
+from judgecheck_core.analysis.sections.scale_warnings import mark_warnings, scale_warnings
+from judgecheck_core.analysis.sections.truth_warnings import truth_findings
+from judgecheck_core.analysis.sections.validity import Validity, validity
+from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.view import View
+from judgecheck_core.model.findings import Finding, Remedy, Severity
+from judgecheck_core.model.messages import first_few, flag
+from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.ratings import CODE_REVIEW_LABELS
+from judgecheck_core.model.results import Receipt, available
+
+FEW_ITEMS = 30
+FEW_NEGATIVES = 5
+FEW_CLUSTERS = 20
+FEW_RARE_ITEMS = 4
+_PERSON = re.compile(r"human|person|expert", re.IGNORECASE)
+
+
+@once
+def findings(analysis: Analysis) -> tuple[Finding, ...]:
+    """What the analysis has to say about the data."""
+    if analysis.panel.criteria:
+        return tuple(_of_criteria(analysis.criteria))
+    view, rates = analysis.view, available(pass_rates(analysis))
+    return (
+        *truth_findings(analysis),
+        *_of_panel(view, agreement(analysis), available(validity(analysis)) or {}),
+        *scale_warnings(view),
+        *mark_warnings(analysis),
+        *(rates.warnings if rates and not view.panel.crowd else ()),
+    )
+
+
+def warnings(analysis: Analysis) -> tuple[Finding, ...]:
+    """What a reader of the figures should know about the data."""
+    found = (*findings(analysis), *_of_receipt(analysis.panel.receipt))
+    return tuple(replace(each, severity=Severity.WARNING) for each in found)
+
+
+def open_doubts(analysis: Analysis) -> tuple[Finding, ...]:
+    """The open questions: on the reading, and on what the data means."""
+    asked = {each.id: each for each in findings(analysis)[::-1] if each.severity >= Severity.DOUBT}
+    return (*analysis.panel.receipt.doubts, *reversed(asked.values()))
+
+
+def plain_warnings(analysis: Analysis) -> tuple[Finding, ...]:
+    """For a page or a report that shows the doubts too."""
+    asked = {each.id for each in open_doubts(analysis)}
+    return tuple(each for each in warnings(analysis) if each.id not in asked)
+
+
+def numbers_as_names(analysis: Analysis) -> Finding | None:
+    return next((each for each in warnings(analysis) if each.code == "numbers-as-names"), None)
+
+
+def _of_criteria(parts: dict[str, Analysis]) -> Iterator[Finding]:
+    if all(len(part.panel.rater_names) == 1 for part in parts.values()):
+        advice = f"If they are one question, say {flag('criterion_key')} none."
+        yield Finding("raters-as-criteria", "Each criterion has one rater.", advice)
+    for name, part in parts.items():
+        yield from (each.within(name) for each in findings(part))
+    judges = {name: set(part.view.judges) for name, part in parts.items()}
+    for name, rating_here in judges.items():
+        if absent := sorted(set().union(*judges.values()) - rating_here):
+            message = (
+                f"{name}: nothing from {first_few(absent)}. No gate checks their coverage here."
+            )
+            yield Finding("absent-from-criterion", message)
+
+
+def _of_receipt(receipt: Receipt) -> Iterator[Finding]:
+    wrong = [note for note in receipt.notes if note.code in ("malformed", "unknown-label")]
+    if wrong:
+        worst_first = sorted(wrong, key=lambda note: -note.count)
+        files = first_few(list(dict.fromkeys(note.file for note in worst_first)))
+        count = sum(note.count for note in wrong)
+        message = f"{count:,} rows were left out as unreadable or outside the label set: {files}."
+        yield Finding("rows-left-out", message)
+    for note in receipt.notes:
+        if note.severity is Severity.WARNING:
+            yield note.within(note.file)
+
+
+def _of_panel(view: View, agreement: Agreement, validity: dict[str, Validity]) -> Iterator[Finding]:
+    yield from of_labels(view.everyone)
+    yield from _of_raters(view)
+    yield from _of_size(view, agreement)
+    kappa, raw = agreement.fleiss_kappa.value, agreement.raw_agreement.value
+    top = max(agreement.label_shares.values(), default=0)
+    if kappa is not None and raw is not None and top >= 0.8 and raw - kappa >= 0.4:
+        yield Finding(
+            "lopsided-labels",
+            f"Raters agree {raw:.0%} of the time, but {top:.0%} of all labels are the same one, so "
+            "chance alone gives nearly that. Kappa is low because they differ on the rare cases.",
+        )
+    thin = [
+        n for n, v in validity.items() if v.precision is not None and v.negatives < FEW_NEGATIVES
+    ]
+    if thin := sorted(thin, key=lambda name: validity[name].negatives):
+        message = (
+            f"Fewer than {FEW_NEGATIVES} true negatives stand behind the precision of "
+            f"{first_few(thin)}."
+        )
+        yield Finding("few-negatives", message)
+
+
+def _of_size(view: View, agreement: Agreement) -> Iterator[Finding]:
+    n = agreement.krippendorff_alpha.n
+    if len(view.panel.rater_names) < 2:
+        yield Finding(
+            "one-rater",
+            "There is one rater, so agreement cannot be measured.",
+            f"If the files hold more, name their column with {flag('judge_key')}.",
+        )
+    elif n == 0:
+        yield Finding("no-overlap", "No item has two ratings. Do the files use the same item ids?")
+    elif n < FEW_ITEMS:
+        yield Finding("few-items", f"Only {n} items have two ratings, so every figure is rough.")
+    shared = [pair.n for pair in agreement.pairwise_kappa if pair.n]
+    rarer = 1 - max(agreement.label_shares.values(), default=0)
+    if shared and 0 < rarer <= 0.25 and rarer * np.median(shared) < FEW_RARE_ITEMS:
+        yield Finding(
+            "rough-intervals",
+            "Raters share very few items with anything but the commonest label. On such panels, "
+            "intervals are rough: they cover anywhere from 88% to 100%, not 95%.",
+        )
+    if view.clustering and len(view.clustering.names) < FEW_CLUSTERS:
+        message = f"With under {FEW_CLUSTERS} clusters, intervals may cover less than 95%."
+        yield Finding("few-clusters", message)
+
+
+def of_labels(panel: Panel) -> Iterator[Finding]:
+    if panel.continuous or panel.unmarked or not panel.rater_names:
+        return
+    k = len(panel.labels)
+    used = np.array([np.bincount(codes[codes >= 0], minlength=k) for codes in panel.grid.T])
+    totals = used.sum(axis=0)
+    if not panel.settings.labels and panel.labels != CODE_REVIEW_LABELS:
+        few = np.maximum(0.02 * totals.sum(), 2 * (k > 2 and totals.sum() >= 20))
+        stray = (totals > 0) & (totals <= 5) & (totals < few)
+        if rare := [f"{panel.labels[c]!r} ({totals[c]}×)" for c in np.flatnonzero(stray)]:
+            advice = f"See {flag('map')} and {flag('labels')}."
+            yield Finding(
+                "rare-label", f"Rare labels that may be slips: {first_few(rare)}.", advice
+            )
+    if panel.truth is not None and panel.values is None:
+        known = np.bincount(panel.truth.codes[panel.truth.codes >= 0], minlength=k)
+        unsaid = np.flatnonzero((totals == 0) & (known > 0.1 * known.sum()))
+        untrue = np.flatnonzero((known == 0) & (totals > 0.1 * totals.sum()))
+        if len(unsaid) and len(untrue):
+            yield Finding(
+                "labels-differ",
+                f"Only the truth says {panel.labels[unsaid[0]]!r}, and only the raters say "
+                f"{panel.labels[untrue[0]]!r}.",
+                f"If they are one label, join them with {flag('map', 'FROM=TO')}.",
+            )
+    own = used > 0
+    for name, labels, others in zip(panel.rater_names, own, own.sum(axis=0) - own, strict=True):
+        if labels.sum() >= 2 and others.any() and not others[labels].any():
+            theirs = first_few([panel.labels[code] for code in np.flatnonzero(labels)])
+            cause = f"Nobody else uses the labels of {name} ({theirs})."
+            yield Finding("labels-differ", cause, f"Join them with {flag('map', 'FROM=TO')}.")
+    if panel.values is None and k > 2 and all(re.fullmatch(r"-?[\d.]+", x) for x in panel.labels):
+        yield Finding(
+            "numbers-as-names",
+            "The labels are numbers, but are read as unordered: a near miss counts as much as a "
+            "wide one.",
+            remedies=(Remedy("Read the labels as scores", {"scale": "ordinal"}),),
+        )
+
+
+def _of_raters(view: View) -> Iterator[Finding]:
+    names = view.panel.rater_names
+    expected = view.judges or names
+    if not view.panel.with_raters(expected).crowd:
+        ranked = sorted(expected, key=view.coverage.__getitem__)
+        low = [f"{n} ({view.coverage[n]:.0%})" for n in ranked if view.coverage[n] < 0.9]
+        if low:
+            yield Finding(
+                "low-coverage",
+                f"Some raters have verdicts on only part of the items: {first_few(low)}. "
+                "Leaving out hard items can flatter a judge, and skipped positives lower its "
+                "recall.",
+            )
+    if fakes := [name for name in names if view.panel.vendors.get(name) == "fake"]:
+        yield Finding("fake-judge", f"Made-up verdicts, from no real model: {first_few(fakes)}.")
+    unmarked = [name for name in view.judges if _PERSON.search(name)]
+    if unmarked and len(unmarked) < len(view.judges):
+        advice = f"If they are people, mark them with {flag('humans')}."
+        yield Finding("unmarked-people", f"Counted as judges: {first_few(unmarked)}.", advice)
+    parts = [re.split(r"[_. ](?=[^\W\d_]{4,}$)", name) for name in names]
+    if all(len(part) == 2 for part in parts):
+        firsts, lasts = ({part[side] for part in parts} for side in (0, 1))
+        if min(len(firsts), len(lasts)) > 1 and len(firsts) * len(lasts) == len(names):
+            yield Finding(
+                "criteria-as-raters",
+                f"The raters' names end in {first_few(sorted(lasts))}. If those are criteria, they "
+                "are being pooled.",
+                f"Choose one criterion's columns with {flag('label_key')}.",
+            )
