@@ -1,78 +1,98 @@
-"""Does the advice help on public panels? `python -m benchmarks.advice`"""
+"""How good are the recommended labels on public panels? `python -m benchmarks.advice [DRAWS]`"""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from judgecheck_core import Unavailable, build_report, fit_dawid_skene, load_panel
+from benchmarks.picked_truth import TWO_LABELS, two_label_panel
+from judgecheck_core import (
+    Panel,
+    Unavailable,
+    build_report,
+    fit_dawid_skene,
+    load_panel,
+    plan_review,
+)
 from judgecheck_core.analysis.learned_vote import learned_labels
-from judgecheck_core.analysis.scoring import learning
 from judgecheck_core.analysis.sections.acceptance import acceptance
-from judgecheck_core.analysis.sections.advice import best_vote, outcomes
-from judgecheck_core.analysis.sections.estimates import estimates
+from judgecheck_core.analysis.sections.decision import decision
 from judgecheck_core.analysis.state import Analysis, analyse
-from judgecheck_core.model.arrays import Ints
+from judgecheck_core.model.arrays import MISSING, Ints
+from judgecheck_core.model.options import Options
 from judgecheck_core.model.ratings import Truth
 from judgecheck_core.model.results import needed
-from judgecheck_core.stats import voting
 from scripts.shared_data import SHARED
 
-PANELS: dict[str, dict[str, Any]] = {
+PANELS: dict[str, Options] = {
     "judgebench": {},
     "llmbar": {},
     "trec-relevance": {"map": ["5=3", "10=3"]},
-    "trivia-systems": {"item_key": "question_id,system"},
+    "trivia-systems": {},
     "agent-trajectories": {"label_key": "faulty", "truth_key": "label.faulty"},
     "crowd-birds": {},
     "crowd-entailment": {},
 }
 
 
-def _draws(name: str, gold: int, draws: int) -> Iterator[tuple[Analysis, Ints]]:
-    """With truth on `gold` random items, or on half of a small panel; and the others' truth."""
-    panel = load_panel(SHARED / "panels" / name, **PANELS[name])
+def _draws(panel: Panel, labels: int, draws: int) -> Iterator[tuple[Analysis, Ints]]:
+    """With a review of so many items, or of half of a small panel; and the others' truth."""
     assert panel.truth is not None
-    truth = panel.truth.codes
+    truth, bare = panel.truth.codes, replace(panel, truth=None)
     for seed in range(draws):
-        known = np.random.default_rng(seed).permutation(len(truth)) < min(gold, len(truth) // 2)
-        partial = replace(panel, truth=Truth(np.where(known, truth, -1)))
-        yield analyse(partial), np.where(known, -1, truth)
+        plan = plan_review(bare, min(labels, len(truth) // 2), seed=seed)
+        rows = plan.truth({item: panel.label(truth[panel.row(item)]) for item in plan.items})
+        weights = rows.set_index("item")["weight"].reindex(panel.items).to_numpy(float)
+        known = np.isfinite(weights) & (truth >= 0)
+        reviewed = Truth(np.where(known, truth, MISSING), np.nan_to_num(weights), planned=True)
+        settings = replace(panel.settings, seed=seed, draws=400)
+        yield analyse(replace(panel, truth=reviewed), settings), np.where(known, MISSING, truth)
 
 
 def _accuracy(codes: Ints, truth: Ints) -> float:
     return float((codes == truth)[truth >= 0].mean())
 
 
-def recommended_accuracy(name: str, gold: int = 100, draws: int = 20) -> float:
-    """With truth on `gold` random items, scored on all the others."""
-    scores = [
-        _accuracy(outcomes(analysis)[best_vote(analysis).recommended][0], truth)
-        for analysis, truth in _draws(name, gold, draws)
-    ]
-    return float(np.mean(scores))
+def _balanced(codes: Ints, truth: Ints) -> float:
+    return float(np.mean([(codes[truth == c] == c).mean() for c in np.unique(truth[truth >= 0])]))
 
 
-def votes(name: str, gold: int = 100, draws: int = 20) -> str:
+def study(panel: Panel, labels: int = 100, draws: int = 20) -> dict[str, float]:
+    """Means over the reviews. The labels are scored on the items that the review did not reach."""
     rows = []
-    for analysis, truth in _draws(name, gold, draws):
-        right = {method: _accuracy(each[0], truth) for method, each in outcomes(analysis).items()}
-        scoring, fit = learning(analysis), needed(estimates(analysis, False, 0))
-        if isinstance(scoring, Unavailable):
-            continue
-        panel = analysis.view.voters
-        posterior = fit.posterior.reindex(panel.items, columns=panel.labels).fillna(0).to_numpy()
-        plain = replace(scoring.gold, evidence=None, posterior=posterior[scoring.rows])
-        chosen = (voting.recommend(plain, 0), best_vote(analysis).recommended)
-        curve = needed(acceptance(analysis)).curve
-        half, learned = min(curve, key=lambda cut: abs(cut.share - 0.5)), learned_labels(analysis)
-        accepted = np.where(learned.probabilities >= half.probability, truth, -1)
+    for analysis, truth in _draws(panel, labels, draws):
+        decided, codes = decision(analysis), learned_labels(analysis).codes
+        stated, balanced = decided.balanced_accuracy, _balanced(codes, truth)
         rows.append(
-            [right[method] for method in (voting.MAJORITY, voting.PANEL_MODEL, *chosen)]
-            + [half.accuracy.point or 0, _accuracy(learned.codes, accepted)]
-            + [float(np.nanmean(learned.probabilities[truth >= 0]))]
+            {
+                "accuracy": _accuracy(codes, truth),
+                "balanced": balanced,
+                "stated": stated.point if stated else np.nan,
+                "covered": stated.holds(balanced) if stated else np.nan,
+                "use": decided.action == "use",
+                "judges": len(decided.policy.raters) if decided.policy else np.nan,
+            }
         )
+    return {
+        str(name): float(each) for name, each in pd.DataFrame(rows).astype(float).mean().items()
+    }
+
+
+def public_panel(name: str) -> Panel:
+    return load_panel(SHARED / "panels" / name, **PANELS[name])
+
+
+def accepting(name: str, draws: int = 20) -> str:
+    rows = []
+    for analysis, truth in _draws(public_panel(name), 100, draws):
+        curve, learned = needed(acceptance(analysis)).curve, learned_labels(analysis)
+        half = min(curve, key=lambda cut: abs(cut.share - 0.5))
+        accepted = np.where(learned.probabilities >= half.probability, truth, MISSING)
+        claimed = float(np.nanmean(learned.probabilities[truth >= 0]))
+        found = _accuracy(learned.codes, accepted), claimed, _accuracy(learned.codes, truth)
+        rows.append([half.accuracy.point or 0, *found])
     return f"| `{name}` | " + " | ".join(f"{each:.1%}" for each in np.mean(rows, axis=0)) + " |"
 
 
@@ -101,12 +121,18 @@ def merging_errors() -> None:
         )
 
 
-if __name__ == "__main__":
-    print(
-        "| Panel | Majority | Panel model | Recommended, without the panel model | Recommended "
-        "| Surest half: quoted | Surest half: found | Mean probability "
-        "|\n|---|---|---|---|---|---|---|---|"
-    )
-    for each in PANELS:
-        print(votes(each), flush=True)
+def main(draws: int) -> None:
+    print("| Panel | Accuracy | Balanced accuracy | As stated | Coverage | Says to use | Judges |")
+    panels = {name: public_panel(name) for name in PANELS}
+    panels |= {name: two_label_panel(name) for name in TWO_LABELS if name not in panels}
+    for name, panel in panels.items():
+        figures = " | ".join(f"{each:.3f}" for each in study(panel, draws=draws).values())
+        print(f"| `{name}` | {figures} |", flush=True)
+    print("\n| Panel | Surest half: quoted | Found | Mean probability | Accuracy |")
+    for name in PANELS:
+        print(accepting(name), flush=True)
     merging_errors()
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 100)

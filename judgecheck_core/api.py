@@ -36,6 +36,12 @@ def _analysis(ratings: Panel | Data, options: Options) -> Analysis:
     return analyse(load_panel(ratings, **options))
 
 
+def _as_labels(ratings: Panel | Data, options: Options) -> Analysis:
+    """The coefficients' convention: numbers are mere names, unless a scale is stated."""
+    analysis = _analysis(ratings, options)
+    return analyse(analysis.panel.without_assumed_order(), analysis.settings)
+
+
 def _votes(analysis: Analysis) -> Panel:
     if analysis.view.votes is None:
         raise InputError(needs(NEEDS_THRESHOLD))
@@ -47,7 +53,7 @@ def cohens_kappa(a: Labels, b: Labels, **options: Unpack[Options]) -> PairKappa:
 
     Each is `{item: label}` or a Series, paired by item; or a list or an array, paired by place.
     """
-    panel = _analysis({"a": a, "b": b}, options).view.scores
+    panel = _as_labels({"a": a, "b": b}, options).view.scores
     if len(panel.rater_names) < 2:
         return PairKappa("a", "b", None, None, 0, "undefined", reason="no item in common")
     return pair_kappa("a", "b", panel.grid[:, 0], panel.grid[:, 1], panel)
@@ -55,14 +61,14 @@ def cohens_kappa(a: Labels, b: Labels, **options: Unpack[Options]) -> PairKappa:
 
 def fleiss_kappa(ratings: Panel | Data, **options: Unpack[Options]) -> Coefficient:
     """Agreement beyond chance among all raters of a panel, or of what `load_panel` reads."""
-    coefficients = Coefficients(_analysis(ratings, options).view.scores)
+    coefficients = Coefficients(_as_labels(ratings, options).view.scores)
     return coefficients.coefficient(coefficients.fleiss)
 
 
 def krippendorff_alpha(ratings: Panel | Data, **options: Unpack[Options]) -> Coefficient:
-    """Like Fleiss' kappa, but on the panel's `scale`, where a near miss counts for less."""
-    view = _analysis(ratings, options).view
-    coefficients = Coefficients(view.scores, view.settings.scale)
+    """Like Fleiss' kappa, but on any `scale` that is stated, where a near miss counts for less."""
+    view = _as_labels(ratings, options).view
+    coefficients = Coefficients(view.scores, view.settings.level)
     return coefficients.coefficient(coefficients.alpha, level=coefficients.level)
 
 
@@ -99,7 +105,7 @@ def fit_dawid_skene(
     refits behind the intervals. `smoothing` is a pseudo-count in each cell. The fit stops after
     `max_iter` steps, or when the log-likelihood of an item changes by less than `tol`.
     """
-    analysis = _analysis(ratings, options)
+    analysis = _as_labels(ratings, options)
     return fit_panel(
         _votes(analysis),
         merge_correlated=merge_correlated,

@@ -4,16 +4,17 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from judgecheck_core.analysis.learned_vote import learned_labels
-from judgecheck_core.analysis.sections.acceptance import acceptance, left_for_review, not_accepted
+from judgecheck_core.analysis.learned_vote import learned_labels, learned_vote
+from judgecheck_core.analysis.sections.acceptance import acceptance, left_for_review
 from judgecheck_core.analysis.sections.advice import advice
 from judgecheck_core.analysis.sections.consensus import majority_labels
 from judgecheck_core.analysis.sections.estimates import estimates
 from judgecheck_core.analysis.sections.pass_rate import pass_rates
 from judgecheck_core.analysis.sections.scale_warnings import mark_warnings
+from judgecheck_core.analysis.sections.sub_panels import sub_panels
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.model.results import Unavailable
+from judgecheck_core.model.results import available
 from judgecheck_core.present import charts
 from judgecheck_core.present.controls import CONTROLS
 from judgecheck_core.present.formats import count, csv_bytes, listed, percent, table
@@ -46,7 +47,7 @@ from judgecheck_core.present.topics.pass_rate import (
 )
 from judgecheck_core.stats.planning import outlook
 from judgecheck_core.stats.simulate import binary_confusion
-from judgecheck_core.ui import state, widgets
+from judgecheck_core.ui import meaning, state, widgets
 from judgecheck_core.ui.review.planning import queue_first
 
 _REPLICATES = 200
@@ -56,19 +57,19 @@ _QUICK_CELLS = 20_000
 
 def best_vote(analysis: Analysis) -> None:
     advised = widgets.require(advice(analysis), "healthy")
-    widgets.lead(best_vote_sentence(advised))
+    widgets.lead(best_vote_sentence(analysis))
     st.caption(HOW_METHODS_WORK[advised.recommended])
-    for remark in vote_remarks(advised):
+    for remark in vote_remarks(analysis):
         st.info(widgets.said(remark), icon=":material/info:")
-    if advised.recommended_accuracy is None:
+    if advised.reason:
         widgets.link("Review", "Label a sample of the items")
     else:
+        meaning.cost_control(analysis)
         widgets.chart(method_chart(analysis))
         widgets.show(method_table(analysis))
         st.caption(
-            "Whichever method comes out on top has had a little luck. The sentence at the "
-            "top allows "
-            "for that, so its figure may be lower than the table's."
+            "Of the methods whose loss cannot be told from the lowest, the cheapest and simplest "
+            "is recommended."
         )
         with st.expander("How each method works"):
             widgets.points(HOW_METHODS_WORK[each.name] for each in advised.methods)
@@ -86,14 +87,14 @@ def best_vote(analysis: Analysis) -> None:
             "labels-by-method.csv",
             help="A column for each, the majority too. A tie goes to the commoner label.",
         )
-        if advised.acceptance:
+        if available(learned_vote(analysis)):
             widgets.download(
-                "The panel model, for another run",
+                "This rule, for another run",
                 lambda: vote_file(analysis),
                 "vote.json",
-                help="With this file, the combine command labels a later run that has no truth.",
+                help="Load it with a later run's files, and that run is labelled without truth.",
             )
-    if advised.weights and advised.recommended != "majority":
+    if advised.weights and advised.recommended in ("weighted-vote", "panel-model"):
         with st.expander("Each rater's weight"):
             ranked = sorted(advised.weights.items(), key=lambda each: -each[1])
             widgets.show(
@@ -106,8 +107,8 @@ def accept_or_review(analysis: Analysis) -> None:
     found = widgets.require(acceptance(analysis), "healthy")
     top, usual = st.container(), found.suggested or found.curve[0]
     st.caption(
-        f"{HOW_METHODS_WORK['panel-model']} It also says how sure it is, so you can accept "
-        "its surest labels and give the rest to a person."
+        "Each recommended label comes with the chance that it is right, so you can accept the "
+        "surest and give the rest to a person."
     )
     widgets.chart(acceptance_chart(analysis))
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -119,7 +120,7 @@ def accept_or_review(analysis: Analysis) -> None:
             st.button(
                 f"Queue {count(len(rest), 'item')} for review",
                 on_click=widgets.guarded(_queue),
-                args=(not_accepted(analysis, cut), len(rest)),
+                args=(learned_labels(analysis).below(cut.probability), len(rest)),
                 disabled=not rest,
                 help="Those that are not accepted and have no truth yet, least sure first.",
             )
@@ -127,10 +128,10 @@ def accept_or_review(analysis: Analysis) -> None:
             "Labels and probabilities",
             lambda: csv_bytes(probability_rows(learned_labels(analysis))),
             "probabilities.csv",
-            help="The panel model's, for every item.",
+            help="For every item.",
         )
     with top:
-        widgets.lead(acceptance_sentence(found) if cut == usual else cut_sentence(cut))
+        widgets.lead(acceptance_sentence(analysis) if cut == usual else cut_sentence(analysis, cut))
     if queued := st.session_state.pop("advice:queued", 0):
         st.success(f"The review's queue now holds these {count(queued, 'item')}, least sure first.")
         widgets.link("Review", "Go to the review")
@@ -143,17 +144,17 @@ def _queue(items: Sequence[str], unlabelled: int) -> None:
 
 
 def smaller_panel(analysis: Analysis) -> None:
-    advised = widgets.require(advice(analysis), "healthy")
-    smaller = widgets.require(
-        advised.sub_panels or Unavailable("2 to 100 raters who label the same items"), "healthy"
-    )
-    widgets.lead(sub_panel_sentence(smaller))
-    if smaller.by_size:
+    widgets.require(advice(analysis), "healthy")
+    smaller = widgets.require(sub_panels(analysis), "healthy")
+    widgets.lead(sub_panel_sentence(analysis))
+    if smaller.by_size and smaller.recommended:
         widgets.chart(size_chart(analysis))
         widgets.show(size_table(analysis), "smaller-panels")
         sizes = range(1, min(len(smaller.by_size) + 1, len(smaller.without) - 1))
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            size = st.selectbox("Size", sizes, min(2, len(sizes) - 1), width=120)
+            size = st.selectbox(
+                "Size", sizes, min(len(smaller.recommended.raters), len(sizes)) - 1, width=120
+            )
             kept = [*smaller.by_size[size - 1].raters, *analysis.view.people]
             dropped = [name for name in state.uploaded_panel().rater_names if name not in kept]
             st.button(
@@ -165,7 +166,7 @@ def smaller_panel(analysis: Analysis) -> None:
         "Leaving one out",
         anchor=False,
         help="Dropping the odd one out raises agreement even when it was the best judge. Trust "
-        "accuracy first.",
+        "the loss first.",
     )
     widgets.show(without_table(analysis), "leaving-one-out")
     names, stated = [each.rater for each in smaller.without if each.rater], analysis.settings.prices

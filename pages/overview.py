@@ -3,19 +3,17 @@ import streamlit as st
 from judgecheck_core.analysis.sections.warnings import open_doubts, plain_warnings
 from judgecheck_core.present.formats import literal
 from judgecheck_core.present.topics.agreement import criteria_table
-from judgecheck_core.present.topics.decision import decision, story_chart
+from judgecheck_core.present.topics.decision import opening_answer, scope, story_chart
 from judgecheck_core.present.topics.headline import MOST_FIGURES, key_figures
-from judgecheck_core.present.topics.lone_judge import lone_judge
 from judgecheck_core.present.topics.next_steps import next_steps
-from judgecheck_core.present.topics.verdict import scope
-from judgecheck_core.ui import catalogue, doubts, gating, state, widgets
+from judgecheck_core.ui import catalogue, doubts, gating, meaning, saved_vote, state, widgets
 from judgecheck_core.ui.load import projects
 from judgecheck_core.ui.review.planning import offer_missing_labels
 
 st.title("Overview", anchor=False)
 opened, whole, analysis = state.opened(), state.whole_analysis(), state.analysis()
 with st.spinner("Working out the figures", show_time=True):
-    answer, figures = decision(analysis), state.kept(key_figures, analysis)
+    answer, figures = opening_answer(analysis), state.kept(key_figures, analysis)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     on = f", on {analysis.panel.criterion}" if whole.criteria else ""
@@ -25,8 +23,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
         widgets.link("Load", "Load your own panel")
 projects.offer_existing_review()
 doubts.show(open_doubts(whole))
-doubts.offer_scale(analysis)
 offer_missing_labels(analysis)
+saved_vote.show(analysis)
 widgets.verdict_box(answer.tone or "unknown", answer.lead, answer.points)
 for column, each in zip(st.columns(MOST_FIGURES), figures, strict=False):
     detail = each.interval and f"95%: {each.interval}"
@@ -41,12 +39,12 @@ gating.outcome(whole)
 chart, steps = st.columns([5, 2])
 with chart:
     widgets.chart(state.kept(story_chart, analysis))
+    meaning.cost_control(analysis)
 with steps, st.container(gap="xsmall", key="steps"):
     st.subheader("What to do next", anchor=False)
     for step in next_steps(analysis):
         widgets.link(step.page, widgets.said(step.text))
-said = {"numbers-as-names", *["one-rater"] * bool(lone_judge(analysis))}
-widgets.warnings(each for each in plain_warnings(analysis) if each.code not in said)
+widgets.warnings(plain_warnings(analysis))
 if whole.criteria:
     st.subheader("All criteria", anchor=False)
     widgets.show(criteria_table(whole), "criteria")

@@ -17,14 +17,13 @@ from judgecheck_core.present.topics.systems import (
     winner_table,
 )
 from judgecheck_core.review.progress import open_items
-from judgecheck_core.ui import doubts, item_list, state, widgets
+from judgecheck_core.ui import item_list, state, widgets
 from judgecheck_core.ui.review import planning
 
 _FIRST_REVIEW, _MOST_SIDE_BY_SIDE = 100, 8
 
 st.title("Systems", anchor=False)
 analysis = state.analysis()
-doubts.offer_scale(analysis)
 with st.spinner("Ranking the systems", show_time=True):
     ranked = widgets.require(systems(analysis), "systems")
 names = [each.name for each in ranked.ranking]

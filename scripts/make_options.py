@@ -26,7 +26,7 @@ def _accepted(hint: Any, takes: str | None, repeatable: bool) -> str:
     if get_origin(hint) is tuple:
         return "Iterable[Any]"
     if get_origin(hint) is dict:
-        values = "Any" if get_args(hint)[1] is str else "SupportsFloat"
+        values = "SupportsFloat" if get_args(hint)[1] is float else "Any"
         return f"Mapping[Any, {values}]" + " | Iterable[str]" * repeatable
     return "str | float" if takes == "LABEL" else _ACCEPTED[without_none(hint)]
 

@@ -76,10 +76,12 @@ def code_review() -> Files:
     return files
 
 
-def _support(rates: dict[str, tuple[float, float]], items: int, seed: int, gold: int) -> Files:
+def _support(
+    rates: dict[str, tuple[float, float]], items: int, seed: int, gold: int, failing: float = 0.42
+) -> Files:
     rng = np.random.default_rng(seed)
     confusions = np.array([binary_confusion(*each) for each in rates.values()])
-    grid, truth = simulate_votes(confusions, np.array([0.42, 0.58]), items, rng=rng)
+    grid, truth = simulate_votes(confusions, np.array([failing, 1 - failing]), items, rng=rng)
     ids, labels = [f"t-{n:03}" for n in range(1, items + 1)], ("fail", "pass")
     tickets = [texts.ticket(n, grade=4 if true else 0) for n, true in enumerate(truth)]
     files: Files = {
@@ -112,6 +114,17 @@ def healthy() -> Files:
         "hazel": (0.93, 0.9),
     }
     return _support(rates, 300, seed=3, gold=150)
+
+
+def rare_failures() -> Files:
+    """One answer in twelve fails. Elm passes nearly all, and so is the most accurate."""
+    rates = {
+        "alder": (0.87, 0.93),
+        "birch": (0.94, 0.4),
+        "cedar": (0.95, 0.3),
+        "elm": (0.997, 0.08),
+    }
+    return _support(rates, 500, seed=2, gold=500, failing=0.08)
 
 
 def no_truth() -> Files:
@@ -275,6 +288,7 @@ def weekly_runs() -> Files:
 SAMPLES = {
     "code-review": code_review,
     "healthy": healthy,
+    "rare-failures": rare_failures,
     "no-truth": no_truth,
     "rubric-scores": rubric_scores,
     "pairwise": pairwise,

@@ -2,7 +2,7 @@
 
 from judgecheck_core import build_report, load_panel
 from judgecheck_core.analysis.registry import analysis_of
-from judgecheck_core.present.topics.verdict import verdict
+from judgecheck_core.present.topics.decision import on_the_judges
 from scripts.make_samples import write_samples
 from tests.helpers.paths import SAMPLES
 
@@ -28,8 +28,8 @@ def test_each_sample_tells_its_story():
     assert (
         worst.a,
         worst.b,
-        verdict(analysis_of(review)).tone,
-        verdict(analysis_of(healthy)).tone,
+        on_the_judges(analysis_of(review)).tone,
+        on_the_judges(analysis_of(healthy)).tone,
     ) == (
         "cedar-large",
         "cedar-small",

@@ -9,6 +9,7 @@ from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.truth_sample import TruthSample, truth_sample
 from judgecheck_core.analysis.view import FEWEST_LABELS, NEEDS_THRESHOLD
 from judgecheck_core.model.arrays import Bools, Floats, Ints, ratio
+from judgecheck_core.model.meaning import Meaning
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Unavailable
@@ -38,6 +39,8 @@ class Contest:
     # Why the truth corrects nothing.
     uncorrected: str | None
     crowd: bool
+    # -1 where lower is better.
+    direction: int
 
     @cached_property
     def panel_mean(self) -> Floats:
@@ -77,7 +80,7 @@ def contest(analysis: Analysis) -> Contest | Unavailable:
     if panel.unmarked or view.mismatched:
         return NEEDS_THRESHOLD
     panel = view.as_votes(panel) or panel
-    if isinstance(meaning := _meaning(panel), Unavailable):
+    if isinstance(meaning := _values(panel, view.meaning), Unavailable):
         return meaning
     measure, values = meaning
     low, high = (np.nanmin(values), np.nanmax(values)) if measure == MEAN_SCORE else (0, 1)
@@ -109,21 +112,30 @@ def contest(analysis: Analysis) -> Contest | Unavailable:
         return Unavailable("verdicts on two or more systems, and comparisons that link them all")
     if standings.independent < 2:
         return Unavailable("two or more questions, or clusters of them")
-    scale = float(low), float(high)
+    scale, direction = (float(low), float(high)), -1 if view.meaning.lower_is_better else 1
     parts = judged[rows], truth[rows], weights[rows]
     return Contest(
-        lineup, rows, measure, scale, panel.rater_names, *parts, standings, uncorrected, panel.crowd
+        lineup,
+        rows,
+        measure,
+        scale,
+        panel.rater_names,
+        *parts,
+        standings,
+        uncorrected,
+        panel.crowd,
+        direction,
     )
 
 
-def _meaning(panel: Panel) -> tuple[str, Floats] | Unavailable:
+def _values(panel: Panel, meant: Meaning) -> tuple[str, Floats] | Unavailable:
     """What a system's score is, and each label's value toward it."""
     if panel.pairwise:
         return WIN_RATE, np.array([_WINS.get(label, np.nan) for label in panel.labels])
     if panel.values is not None and np.isfinite(panel.values).any():
         return MEAN_SCORE, panel.values
-    if panel.positive is not None:
-        values = {panel.passing: 1.0, panel.abstention: np.nan}
+    if meant.counted is not None:
+        values = {meant.counted: 1.0, panel.abstention: np.nan}
         return PASS_RATE, np.array([values.get(label, 0.0) for label in panel.labels])
     return Unavailable(
         "the label that means a pass ("

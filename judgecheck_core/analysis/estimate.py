@@ -19,6 +19,8 @@ from judgecheck_core.stats.shares import AssistedTruth, CountedTruth, Labels, Sh
 
 # The panel model is a regression for each label.
 MOST_LEARNED_LABELS = 50
+# With truth on this share of the items, a model adds little, and a count is easier to check.
+_COUNTED_FROM = 0.75
 # These do not depend on how common each true label is.
 _WITHIN_LABELS: tuple[Measure, ...] = ("recall", "specificity", "balanced accuracy")
 _NEEDS_FOR_ROGAN_GLADEN = Unavailable(
@@ -142,9 +144,9 @@ def assisted_truth(analysis: Analysis, before_rulings: bool = False) -> Assisted
         return None
     truth = _truth_of(analysis)
     codes = truth.before_rulings if before_rulings else truth.codes
-    if codes is None or (codes >= 0).all() or not truth_sample(analysis).teaches:
+    if codes is None or (codes >= 0).mean() >= _COUNTED_FROM or not truth_sample(analysis).teaches:
         return None
-    probabilities = panel_model.fit(evidence(analysis), codes)[1]
+    probabilities = panel_model.fit(evidence(analysis, panel.rater_names), codes)[1]
     labels = _labels(analysis, before_rulings, False)
     return AssistedTruth(labels, analysis.view.resampler, probabilities)
 

@@ -17,12 +17,11 @@ _MOST_REPEATS = 4
 
 
 @once
-def evidence(analysis: Analysis) -> Evidence:
-    """On the items, labels and raters of `view.voters`."""
+def evidence(analysis: Analysis, raters: tuple[str, ...]) -> Evidence:
+    """What these raters said, on the items and in the labels of `view.voters`."""
     view = analysis.view
-    return evidence_of(
-        view.voters, None if view.votes is view.scores and not view.panel.scored else view.written
-    )
+    scores = None if view.votes is view.scores and not view.panel.scored else view.written
+    return evidence_of(view.voters.with_raters(raters), scores)
 
 
 def evidence_of(votes: Panel, scores: Panel | None = None) -> Evidence:
@@ -33,7 +32,7 @@ def evidence_of(votes: Panel, scores: Panel | None = None) -> Evidence:
     further = votes.details[votes.details["swapped"] & (votes.details["repeat"] == 0)]
     np.add.at(counts, (further["item"].to_numpy(), further["label"].to_numpy()), 1)
     counts[~counts.any(axis=1)] = 1
-    return Evidence(counts / counts.sum(axis=1, keepdims=True), tuple(voices))
+    return Evidence(counts / counts.sum(axis=1, keepdims=True), tuple(voices), votes.grid)
 
 
 def _voices(votes: Panel, rater: int, scores: Panel | None) -> Iterator[Voice]:

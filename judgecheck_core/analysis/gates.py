@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from judgecheck_core.analysis.estimate import estimate
+from judgecheck_core.analysis.estimate import estimate, known
+from judgecheck_core.analysis.loss import CHANCE_BELOW, skill, watched_labels
 from judgecheck_core.analysis.quantities import Quantity
 from judgecheck_core.analysis.sections.intervals import headline_intervals
-from judgecheck_core.analysis.sections.pass_rate import pass_rate_estimate
-from judgecheck_core.analysis.sections.systems import difference, systems
-from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.analysis.sections.pass_rate import pass_label, pass_rate_estimate
+from judgecheck_core.analysis.sections.systems import advantage, systems
+from judgecheck_core.analysis.state import Analysis, require_labels
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import NEARLY_ALL, NEEDS_THRESHOLD, View
 from judgecheck_core.model.arrays import ROUNDING
@@ -22,6 +23,9 @@ from judgecheck_core.stats.planning import items_to_settle, would_settle
 
 FEWEST_ITEMS = 5
 _FEWEST_VERDICTS = 0.5
+# To catch less than this share of the failures is to pass nearly everything.
+_RUBBER_STAMP = 0.2
+_NEEDS_THE_GOOD_END = Unavailable(f"to know which end is good ({flag('better')} low or high)")
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,10 @@ class Gate:
     """The least pass rate that was asked for."""
     pass_rate: float | None = None
     """With that gate, the corrected pass rate."""
+    min_recall: dict[str, float] | None = None
+    """The least recall that was asked for, by label."""
+    recall: dict[str, float | None] | None = None
+    """With that gate, the majority's recall of those labels."""
 
     def __post_init__(self) -> None:
         said = [
@@ -75,6 +83,7 @@ def gate(analysis: Analysis) -> Gate | None:
     settings = analysis.settings
     if not settings.gated:
         return None
+    require_labels(analysis, "min_recall")
     found = [
         each.within(f"A doubt about {each.file} is unanswered")
         for each in analysis.panel.receipt.doubts
@@ -82,7 +91,7 @@ def gate(analysis: Analysis) -> Gate | None:
     ]
     for name, part in (analysis.criteria or {"": analysis}).items():
         found += [each.within(name) for each in _of_panel(part)]
-    fleiss = alpha = effective = accuracy = rate = None
+    fleiss = alpha = effective = accuracy = rate = recall = None
     reason = "each criterion has its own figures"
     if not analysis.criteria:
         intervals = headline_intervals(analysis)
@@ -90,6 +99,8 @@ def gate(analysis: Analysis) -> Gate | None:
         effective = intervals.effective_raters.point if intervals.effective_raters else None
         accuracy = _point(analysis, _accuracy) if settings.min_accuracy is not None else None
         rate = _point(analysis, _pass_rate) if settings.min_pass_rate is not None else None
+        labels = analysis.view.by_label(settings.min_recall)
+        recall = {label: _point(analysis, partial(_recall, label=label)) for label in labels}
         reason = "a null threshold is not set; a null figure is explained in its own section"
     figures = settings.fail_under, fleiss, alpha, settings.min_effective, effective
     return Gate(
@@ -102,6 +113,8 @@ def gate(analysis: Analysis) -> Gate | None:
         accuracy,
         settings.min_pass_rate,
         rate,
+        settings.min_recall or None,
+        recall or None,
     )
 
 
@@ -145,6 +158,12 @@ def _of_panel(analysis: Analysis) -> Iterator[Finding]:
     if settings.min_accuracy is not None:
         name = "Accuracy" if len(view.voting) == 1 else "The majority's accuracy"
         yield from _of_truth(analysis, name, _accuracy(analysis), settings.min_accuracy)
+        yield from _beyond_chance(analysis, name) if available(_accuracy(analysis)) else ()
+    for label, least in view.by_label(settings.min_recall).items():
+        name = ("Recall" if len(view.voting) == 1 else "The majority's recall") + f" of “{label}”"
+        yield from _of_truth(analysis, name, _recall(analysis, label), least)
+    if settings.min_recall and view.votes is None:
+        yield _failure(f"Recall needs {NEEDS_THRESHOLD.lacks}")
     if settings.min_pass_rate is not None:
         name = "The corrected pass rate"
         yield from _of_truth(analysis, name, _pass_rate(analysis), settings.min_pass_rate)
@@ -174,12 +193,35 @@ def _accuracy(analysis: Analysis) -> Interval | Unavailable:
     return estimate(analysis, Quantity("accuracy"))
 
 
+def _recall(analysis: Analysis, label: str) -> Interval | Unavailable:
+    if analysis.view.mismatched:
+        return NEEDS_THRESHOLD
+    return estimate(analysis, Quantity("recall", label=label))
+
+
+def _beyond_chance(analysis: Analysis, name: str) -> Iterator[Finding]:
+    """Where one label is rare, a judge that never gives it is mostly right."""
+    watched = watched_labels(analysis)
+    caught = known(analysis, Quantity("recall", label=watched[0]), False) if watched else None
+    said = (
+        f" It catches {caught.point:.0%} of the “{watched[0]}” items." if watched and caught else ""
+    )
+    if (beyond := skill(analysis, None)) is None:
+        yield _note("The truth has one label, so it cannot show that this is better than chance.")
+    elif beyond < CHANCE_BELOW - ROUNDING or (caught and (caught.point or 0) < _RUBBER_STAMP):
+        yield _failure(f"{name} is hardly better than chance.{said}", "below-threshold")
+    elif caught and (caught.point or 0) < 0.5 and not analysis.settings.min_recall:
+        yield _note(f"{name} hides a weakness.{said} To gate on that, give {flag('min_recall')}.")
+
+
 def _pass_rate(analysis: Analysis) -> Interval | Unavailable:
     view = analysis.view
     if view.mismatched:
         return NEEDS_THRESHOLD
-    if (panel := available(view.graded)) and panel.passing != panel.positive:
-        return Unavailable(f"“{panel.passing}” as the label for a pass ({flag('positive_label')})")
+    if view.meaning.assumed_from:
+        return _NEEDS_THE_GOOD_END
+    if (good := view.meaning.good) and good != pass_label(view):
+        return Unavailable(f"“{good}” as the label for a pass ({flag('positive_label')})")
     return pass_rate_estimate(analysis)
 
 
@@ -195,17 +237,20 @@ def _candidate(analysis: Analysis) -> Finding:
         raise InputError(
             f"No system is named {unknown[0]!r}. The systems: {', '.join(names[:30])}."
         )
+    if analysis.view.meaning.assumed_from:
+        return _failure(f"Comparing systems needs {_NEEDS_THE_GOOD_END.lacks}")
     if (sample := truth_sample(analysis)).n and not (sample.fair or sample.fair_in_its_systems):
         return _failure(f"{a} cannot be held against {b}, since {ranked.uncorrected}")
-    gap = difference(ranked, a, b)
+    gap = advantage(ranked, a, b)
     if gap.n < FEWEST_ITEMS:
         return _failure(f"{a} and {b} share {gap.n} questions, and a gate needs {FEWEST_ITEMS}")
     assert gap.low is not None
     passed = gap.low > -settings.margin
     basis = " by the judges alone, uncorrected," if ranked.uncorrected else ""
     unlike = any({each.a, each.b} == {a, b} for each in ranked.differences if each.unlike)
+    subtraction = f"Lower is better: {b} minus {a}" if ranked.better == "low" else f"{a} minus {b}"
     said = (
-        f"{a} minus {b}{basis} is {gap.point:.3f} ({gap.low:.3f} to {gap.high:.3f}), which "
+        f"{subtraction}{basis} is {gap.point:.3f} ({gap.low:.3f} to {gap.high:.3f}), which "
         f"{'lies' if passed else 'does not lie'} wholly above {-settings.margin:zg}"
     ) + ". They were not judged alike, and the interval allows for that" * unlike
     return _note(said) if passed else _failure(said, "below-threshold")

@@ -1,18 +1,26 @@
-"""The panel model's label for each item."""
+"""A policy's label for each item, and the chance that it is right."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from judgecheck_core.analysis.estimate import MOST_LEARNED_LABELS
 from judgecheck_core.analysis.evidence import evidence
-from judgecheck_core.analysis.scoring import learning
+from judgecheck_core.analysis.policies import chosen, gold, learnable
+from judgecheck_core.analysis.sections.decision import scorable
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.view import FEWEST_LABELS, NEEDS_THRESHOLD
 from judgecheck_core.model.arrays import Bools, Floats, Ints
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import needed
+from judgecheck_core.model.results import Unavailable, needed
 from judgecheck_core.stats import platt, voting
-from judgecheck_core.stats.acceptance import sureness
 from judgecheck_core.stats.panel_model import Evidence, PanelModel
+from judgecheck_core.stats.policies import LeastExpectedLoss, Policy
+
+_NEEDS_TEACHING = Unavailable(
+    f"truth on a fair sample of {FEWEST_LABELS} or more items, with up to {MOST_LEARNED_LABELS} "
+    "different labels"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,26 +36,57 @@ class Labelled:
     probabilities: Floats
     """The estimated chance that the label is right."""
 
+    def below(self, probability: float) -> list[str]:
+        """The items whose label is less sure than that, the least sure first."""
+        sure = np.nan_to_num(self.probabilities, nan=-1)
+        rows = np.flatnonzero(sure < probability)
+        return self.panel.items[rows[np.argsort(sure[rows], kind="stable")]].tolist()
 
-def labelled(
-    panel: Panel, model: PanelModel, calibration: tuple[float, float], said: Evidence
-) -> Labelled:
-    voted = panel.ratings_per_item > 0
-    scores = model.probabilities(said) * voted[:, None]
-    codes, drawn = voting.winners(scores, scores.sum(axis=0))
-    chances = platt.chance(sureness(scores), calibration).round(9)
-    return Labelled(panel, codes, drawn, np.where(voted, chances, np.nan))
+
+@dataclass(frozen=True, eq=False)
+class LearnedVote:
+    """A fitted policy. The panel model of the same raters says how sure each label is."""
+
+    policy: Policy
+    raters: tuple[str, ...]
+    model: PanelModel
+    # A shrunken model is less sure than it is right, and a clipped one can claim certainty.
+    calibration: tuple[float, float]
+
+    def labels(self, panel: Panel, said: Evidence) -> Labelled:
+        codes, drawn = voting.winners(self.policy.predict(said))
+        sure = sureness(self.model.probabilities(said), codes)
+        chances = platt.chance(sure, self.calibration).round(9)
+        return Labelled(panel, codes, drawn, np.where(codes >= 0, chances, np.nan))
+
+
+def sureness(probabilities: Floats, codes: Ints) -> Floats:
+    """Rounded, so that items with the same votes are never parted by a rounding error."""
+    return np.asarray(probabilities[np.arange(len(codes)), codes].round(9))
 
 
 @once
-def calibration(analysis: Analysis) -> tuple[float, float]:
-    """A shrunken model is less sure than it is right, and a clipped one can claim certainty."""
-    gold = needed(learning(analysis)).gold
-    left_out = gold.learned[1]
-    return platt.fit(sureness(left_out), voting.credit(left_out, gold.truth), gold.weights)
+def learned_vote(analysis: Analysis) -> LearnedVote | Unavailable:
+    """The policy of the decision."""
+    if analysis.view.votes is None or analysis.view.mismatched:
+        return NEEDS_THRESHOLD
+    if not (learnable(analysis) and scorable(analysis)):
+        return _NEEDS_TEACHING
+    best = chosen(analysis)
+    known = gold(analysis, best.raters)
+    model, left_out = known.learned
+    scores = best.policy.predict(known.evidence)
+    if isinstance(best.policy, LeastExpectedLoss):
+        scores = best.policy.gains(left_out) * scores.any(axis=1, keepdims=True)
+    codes = voting.winners(scores)[0]
+    voted = codes >= 0
+    sure, right = sureness(left_out, codes)[voted], (codes == known.truth)[voted] * 1.0
+    return LearnedVote(
+        best.policy, best.raters, model, platt.fit(sure, right, known.weights[voted])
+    )
 
 
 @once
 def learned_labels(analysis: Analysis) -> Labelled:
-    model = needed(learning(analysis)).gold.learned[0]
-    return labelled(analysis.view.voters, model, calibration(analysis), evidence(analysis))
+    vote = needed(learned_vote(analysis))
+    return vote.labels(analysis.view.voters, evidence(analysis, vote.raters))

@@ -7,18 +7,11 @@ import numpy as np
 
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View
-from judgecheck_core.model.arrays import (
-    MISSING,
-    ROUNDING,
-    Floats,
-    Ints,
-    distinct_rows,
-    label_counts,
-    ratio,
-)
+from judgecheck_core.model.arrays import MISSING, Floats, Ints, distinct_rows, label_counts, ratio
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import needed
 from judgecheck_core.stats.shares import Share
+from judgecheck_core.stats.voting import leading
 
 Measure = Literal[
     "accuracy",
@@ -51,8 +44,7 @@ class Verdicts:
     @classmethod
     def of_scores(cls, scores: Floats | Ints) -> "Verdicts":
         """From items × labels. The top score wins, and an item without one has no verdict."""
-        top = scores.max(axis=1, keepdims=True)
-        leaders, kinds = distinct_rows(((scores >= top * (1 - ROUNDING)) & (top > 0)).view(np.int8))
+        leaders, kinds = distinct_rows(leading(scores).view(np.int8))
         leaders = np.pad(leaders, (0, 1))
         leaders[:, -1] = ~leaders.any(axis=1)
         return cls(kinds, leaders / leaders.sum(axis=1, keepdims=True))

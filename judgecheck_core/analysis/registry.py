@@ -13,6 +13,7 @@ from judgecheck_core.analysis.sections import (
     bias,
     calibration,
     consensus,
+    decision,
     fingerprint,
     groups,
     head_to_head,
@@ -66,6 +67,7 @@ class Sections:
     data_fingerprint = Section(fingerprint.data_fingerprint, arranged=True)
     fingerprint = Section(fingerprint.fingerprint, arranged=True)
 
+    decision = Section(decision.decision)
     truth_sample = Section(truth_sample)
     independence = Section(independence.independence)
     groups = Section(groups.groups)

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -15,9 +15,10 @@ from judgecheck_core.model import limits
 from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.clusters import UNCLUSTERED
 from judgecheck_core.model.declarations import Stage
-from judgecheck_core.model.messages import flag
+from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.messages import first_few, flag
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.settings import EVERY, Settings
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -106,7 +107,24 @@ def _as_read(panel: Panel, settings: Settings) -> Settings:
 def analyse(panel: Panel, settings: Settings | None = None) -> Analysis:
     settings = _as_read(panel, settings or panel.settings)
     require_matches(panel, settings)
-    return Analysis(panel, settings)
+    analysis = Analysis(panel, settings)
+    require_labels(analysis, "cost")
+    criteria = {EVERY, *(n.casefold() for n in panel.criteria or [panel.criterion or ""])}
+    unknown = [name for name in settings.better if name.casefold() not in criteria]
+    if unknown and not settings.criterion:
+        raise InputError(f"{flag('better')}: no criterion is named {unknown[0]!r}.")
+    return analysis
+
+
+def require_labels(analysis: Analysis, setting: Literal["cost", "min_recall"]) -> None:
+    """A label that no criterion has is a typo."""
+    for name, value in getattr(analysis.settings, setting).items():
+        views = [each.view for each in analysis.criteria.values() or [analysis]]
+        labels = dict.fromkeys(label for each in views if each.votes for label in each.votes.labels)
+        if labels and not any(each.by_label({name: value}) for each in views):
+            raise InputError(
+                f"{flag(setting)}: {name!r} is not among the labels: {first_few(list(labels))}."
+            )
 
 
 def once(compute: Callable[Concatenate[Analysis, P], T]) -> Callable[Concatenate[Analysis, P], T]:

@@ -1,5 +1,6 @@
 """A panel as the settings say to see it: whose votes count, and how."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,12 +10,14 @@ import pandas as pd
 from judgecheck_core.model.arrays import MISSING, Floats, Ints, are_verdicts, label_counts
 from judgecheck_core.model.clusters import Clustering, clustering_of
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.meaning import Meaning, meaning_of
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.ratings import Truth
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.model.systems import Lineup, lineup_of
+from judgecheck_core.readers.spelling import label_key
 from judgecheck_core.stats.consensus import classify, plurality
 from judgecheck_core.stats.resample import Resampler
 
@@ -111,6 +114,20 @@ class View:
     def votes(self) -> Panel | None:
         return self.as_votes(self.scores)
 
+    @cached_property
+    def ballots(self) -> Panel | None:
+        """The votes, abstentions still in."""
+        return self.as_votes(self.panel)
+
+    @cached_property
+    def meaning(self) -> Meaning:
+        return meaning_of(self.ballots or self.panel, self.settings)
+
+    def by_label(self, stated: Mapping[str, float]) -> dict[str, float]:
+        """The entries of a setting that name one of the votes' labels, however they spell it."""
+        labels = {label_key(each): each for each in (self.votes.labels if self.votes else ())}
+        return {labels[key]: n for name, n in stated.items() if (key := label_key(name)) in labels}
+
     @property
     def votes_are_scores(self) -> bool:
         return self.votes is not None and self.votes.values is not None
@@ -127,7 +144,7 @@ class View:
             return NEEDS_THRESHOLD
         return votes if votes.truth and (votes.truth.codes >= 0).any() else NEEDS_TRUTH
 
-    @property
+    @cached_property
     def voters(self) -> Panel:
         """The votes to combine: those that are held against truth, where there is any."""
         assert self.votes is not None

@@ -1,39 +1,26 @@
 """Takes a learned vote from one run to another, and checks that it still fits."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from judgecheck_core.analysis.evidence import MOST_WEIGHED_RATERS, evidence_of
-from judgecheck_core.analysis.learned_vote import Labelled, calibration, labelled
-from judgecheck_core.analysis.scoring import learning
-from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.arrays import MISSING, Bools, translate
+from judgecheck_core.analysis.learned_vote import Labelled
+from judgecheck_core.analysis.sections.acceptance import DEPENDABLE
+from judgecheck_core.analysis.state import Analysis, analyse
+from judgecheck_core.analysis.vote_saving import restored
+from judgecheck_core.model.arrays import MISSING, translate
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import needed
-from judgecheck_core.model.saved_vote import (
-    CARRIED,
-    VOTE_FORMAT,
-    VOTE_VERSION,
-    SavedVoice,
-    SavedVote,
-)
+from judgecheck_core.model.saved_vote import CARRIED, SavedVoice, SavedVote
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.spelling import label_key
-from judgecheck_core.stats.panel_model import (
-    CONFIDENCE,
-    SCORE,
-    SWAPPED,
-    VOTE,
-    Evidence,
-    PanelModel,
-    Voice,
-)
+from judgecheck_core.stats.panel_model import CONFIDENCE, SCORE, SWAPPED, VOTE, Evidence, Voice
 
 # A voice that the model heard this often cannot be done without.
 _RELIED_ON = 0.5
@@ -44,42 +31,25 @@ _KINDS = {VOTE: "verdicts", SWAPPED: "second order", CONFIDENCE: "confidences", 
 _AGAIN = "or learn the vote again."
 
 
-def saved_vote(analysis: Analysis) -> SavedVote:
-    gold, panel = needed(learning(analysis)).gold, analysis.view.voters
-    assert gold.evidence is not None
-    model, labels = gold.learned[0], panel.labels
-    base, weights = np.hsplit(model.coefficients, [-len(model.standards)])
-    voices = tuple(
-        SavedVoice(
-            voice.rater,
-            voice.kind,
-            float(_given(voice).mean()),
-            float(standard[0]),
-            float(standard[1]),
-            dict(zip(labels, own.tolist(), strict=True)),
-        )
-        for voice, standard, own in zip(
-            gold.evidence.voices, model.standards, weights.T, strict=True
-        )
-    )
-    return SavedVote(
-        VOTE_FORMAT,
-        VOTE_VERSION,
-        len(gold.truth),
-        panel.criterion or analysis.settings.criterion,
-        {name: value for name, value in analysis.settings.chosen().items() if name in CARRIED},
-        labels,
-        panel.rater_names,
-        panel.crowd,
-        calibration(analysis),
-        dict(zip(labels, base.tolist(), strict=True)),
-        voices,
-    )
+def label_run(
+    vote: SavedVote, read: Callable[[dict[str, Any]], Panel], asked: dict[str, Any]
+) -> tuple[Labelled, list[Finding]]:
+    """`read` gives the run under some options. The findings say how it differs from the vote's."""
+    options = _options_for(vote, asked)
+    panel = read(options)
+    if panel.criteria and vote.criterion in panel.criteria:
+        panel = read(options | {"criterion": vote.criterion})
+    return _applied(vote, analyse(panel))
 
 
-def options_for(vote: SavedVote, asked: dict[str, Any]) -> dict[str, Any]:
+def unsure_items(vote: SavedVote, result: Labelled) -> list[str]:
+    """Those that need a person, least sure first."""
+    return result.below(DEPENDABLE if vote.accepted is None else vote.accepted)
+
+
+def _options_for(vote: SavedVote, asked: dict[str, Any]) -> dict[str, Any]:
     """The options under which a run's answers mean what they meant when the vote was learned."""
-    then = Settings().changed(vote.settings)
+    then = Settings(scale="nominal").changed(vote.settings)
     now = then.changed({name: asked[name] for name in CARRIED if name in asked})
     merged = then.map | now.map
     meant = {label_key(old): label_key(new) for old, new in then.map.items()}
@@ -101,7 +71,7 @@ def options_for(vote: SavedVote, asked: dict[str, Any]) -> dict[str, Any]:
     )
 
 
-def applied(vote: SavedVote, analysis: Analysis) -> tuple[Labelled, list[Finding]]:
+def _applied(vote: SavedVote, analysis: Analysis) -> tuple[Labelled, list[Finding]]:
     """The run's labels, and notes on what differs. What would make them wrong is refused."""
     view = analysis.view
     criterion = view.everyone.criterion or analysis.settings.criterion
@@ -120,7 +90,7 @@ def applied(vote: SavedVote, analysis: Analysis) -> tuple[Labelled, list[Finding
     panel, strange = _in_labels_of(vote, votes.with_raters(kept))
     weighed = {voice.rater for voice in vote.voices}
     said = evidence_of(panel.with_raters(tuple(n for n in kept if n in weighed)), scored)
-    heard = {(voice.rater, voice.kind): voice for voice in said.voices if _given(voice).any()}
+    heard = {(voice.rater, voice.kind): voice for voice in said.voices if voice.given.any()}
     _require_match(vote, heard, strange, new)
 
     # A second order that the model never saw must stay out of the shares.
@@ -130,22 +100,8 @@ def applied(vote: SavedVote, analysis: Analysis) -> tuple[Labelled, list[Finding
     shares = evidence_of(replace(panel, details=panel.details[~unseen])).shares
     silent = Voice("", VOTE, np.full(len(shares), MISSING))
     voices = tuple(heard.get((each.rater, each.kind), silent) for each in vote.voices)
-    result = labelled(panel, _model(vote), vote.calibration, Evidence(shares, voices))
+    result = restored(vote, kept).labels(panel, Evidence(shares, voices, panel.grid))
     return result, [Finding("vote-differs", each) for each in _notes(vote, heard, new)]
-
-
-def _model(vote: SavedVote) -> PanelModel:
-    rows = [[*vote.base[label], *(v.weights[label] for v in vote.voices)] for label in vote.labels]
-    model = PanelModel(np.array([(v.centre, v.spread) for v in vote.voices]), np.empty(0))
-    silent = Voice("", VOTE, np.full(1, MISSING))
-    try:
-        model = replace(model, coefficients=np.array(rows))
-        model.probabilities(Evidence(np.ones((1, len(rows))), (silent,) * len(vote.voices)))
-    except ValueError:
-        raise InputError(
-            "The vote's file is damaged (its base is of the wrong size). Save the vote again."
-        ) from None
-    return model
 
 
 def _in_labels_of(vote: SavedVote, panel: Panel) -> tuple[Panel, list[str]]:
@@ -193,9 +149,7 @@ def _notes(vote: SavedVote, heard: dict[tuple[str, str], Voice], new: list[str])
     notes = []
     if new:
         fate = "have no weight of their own" if vote.crowd else "are left out"
-        notes.append(
-            f"Raters that the vote does not know {fate}: {some(new, MOST_WEIGHED_RATERS)}."
-        )
+        notes.append(f"Raters that are not in the vote {fate}: {some(new, MOST_WEIGHED_RATERS)}.")
     saved = {(voice.rater, voice.kind): voice for voice in vote.voices}
     if extra := [voice for key, voice in heard.items() if key not in saved]:
         notes.append(f"Not used, since the vote was learned without them: {_named(extra)}.")
@@ -204,7 +158,7 @@ def _notes(vote: SavedVote, heard: dict[tuple[str, str], Voice], new: list[str])
     thin = set()
     for key in [key for key in saved if key in heard]:
         then, now = saved[key], heard[key]
-        given = _given(now)
+        given = now.given
         if given.mean() < then.coverage - _COVERAGE_SLACK and then.rater not in thin:
             thin.add(then.rater)
             notes.append(
@@ -220,13 +174,6 @@ def _notes(vote: SavedVote, heard: dict[tuple[str, str], Voice], new: list[str])
                     "before. If their scale changed, these labels are wrong."
                 )
     return notes
-
-
-def _given(voice: Voice) -> Bools:
-    if voice.amounts is not None:
-        return np.isfinite(voice.amounts)
-    assert voice.codes is not None
-    return voice.codes >= 0
 
 
 def _named(voices: list[SavedVoice] | list[Voice]) -> str:

@@ -16,6 +16,7 @@ from judgecheck_core.workspace.outputs import write_whole
 
 _OF_REPORT = (
     "positive_label",
+    "better",
     "truth_from_humans",
     "truth_sample",
     "cluster",

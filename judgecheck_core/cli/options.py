@@ -85,9 +85,9 @@ def chosen(given: dict[str, Any]) -> dict[str, Any]:
     return options
 
 
-def panel_of(paths: tuple[Path, ...], given: dict[str, Any]) -> Panel:
+def panel_of(paths: tuple[Path, ...], given: dict[str, Any], **defaults: Any) -> Panel:
     """For the commands that share a settings file with `report`, and none of its outputs."""
-    options = chosen(given)
+    options = defaults | chosen(given)
     return load_panel(
         list(paths),
         **{k: v for k, v in options.items() if k not in OUTPUTS},

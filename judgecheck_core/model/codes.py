@@ -6,7 +6,8 @@ Code = Literal[
     # What reading did to some rows.
     "column", "conflicting-field", "duplicate", "empty", "encoding", "export-limit",
     "guessed-raters", "items-differ", "lookalike-ids", "malformed", "mapped", "no-verdict",
-    "not-a-rating", "other-criterion", "passed-over", "respelt", "superseded", "title", "truth",
+    "not-a-rating", "other-criterion", "passed-over", "respelt", "scores", "superseded",
+    "title", "truth",
     "truth-corrected", "truth-replaced", "unknown-label", "unmatched", "unmatched-truth",
     "unused-truth",
     # Signs that the files were not read as they were meant.
@@ -15,7 +16,8 @@ Code = Literal[
     "rater-like-truth", "unused-ratings", "unused-settings", "unused-weight",
     # The panel.
     "absent-from-criterion", "criteria-as-raters", "fake-judge", "few-clusters", "few-items",
-    "labels-differ", "lopsided-labels", "low-coverage", "mark-does-not-fit", "no-overlap",
+    "good-end", "labels-differ", "point-never-given",
+    "lopsided-labels", "low-coverage", "mark-does-not-fit", "no-overlap",
     "numbers-as-names", "one-rater", "own-scales", "rare-label", "raters-as-criteria",
     "rough-intervals", "rows-left-out", "unmarked-people", "worse-than-chance",
     # The truth.
@@ -24,7 +26,8 @@ Code = Literal[
     # Dawid and Skene's model.
     "classes-unmatched", "correlated-raters", "not-converged", "too-few-raters",
     # A rater's flags.
-    "abstains", "low-accuracy", "no-better-than-chance", "redundant", "skewed",
+    "abstains", "low-accuracy", "misplaced-mark", "no-better-than-chance", "redundant", "skewed",
+    "too-weak",
     # A gate, a comparison of runs, and a saved vote on another run.
     "below-threshold", "gate-reading", "not-measurable", "too-close-to-call",
     "runs-matched", "vote-differs",

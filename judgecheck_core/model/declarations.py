@@ -29,6 +29,8 @@ class Declaration:
     step: float | None = None
     # The flag is given once for each value, so a value may hold a comma.
     repeatable: bool = False
+    # In a setting of NAME=VALUE pairs, the name of a value that is given without one.
+    unnamed: str | None = None
     # The flag names a JSON file that holds the value.
     from_file: bool = False
     has_flag: bool = True

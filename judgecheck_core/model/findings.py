@@ -8,7 +8,7 @@ from typing import Any
 
 from judgecheck_core.model.codes import Code
 from judgecheck_core.model.messages import flag, with_flags
-from judgecheck_core.model.settings import DECLARED
+from judgecheck_core.model.settings import DECLARED, EVERY
 
 # In a field's metadata: the attributes that the JSON gives of each of its findings.
 JSON_KEYS = "json keys"
@@ -106,7 +106,7 @@ def _as_flags(options: Mapping[str, Any]) -> Iterator[str]:
     for name, declaration in DECLARED.items():
         value = options.get(name)
         if isinstance(value, Mapping):
-            value = [f"{key}={each}" for key, each in value.items()]
+            value = [f"{key}={each}".removeprefix(f"{EVERY}=") for key, each in value.items()]
         elif isinstance(value, list | tuple) and not declaration.repeatable:
             value = ",".join(value)
         for each in value if isinstance(value, list | tuple) else filter(None, [value]):

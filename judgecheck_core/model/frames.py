@@ -1,6 +1,7 @@
 """A panel as one long table, which reads back as the same panel."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,8 @@ def _meaning(panel: Ratings) -> dict[str, Any]:
     """The options that the labels alone do not show. Those about the files have done their work."""
     settings = panel.settings
     kept = ("labels", "scale", "positive_label", "abstain", *["threshold"] * settings.ordered)
-    return {name: value for name, value in settings.chosen().items() if name in kept}
+    chosen = replace(settings, scale=None) if panel.order_assumed else settings
+    return {name: value for name, value in chosen.chosen().items() if name in kept}
 
 
 def _column_of(field: str) -> str:

@@ -25,6 +25,8 @@ SettingName = Literal[
     "positive_label",
     "abstain",
     "abstain_as",
+    "better",
+    "cost",
     "groups",
     "raters",
     "leave_out",
@@ -50,6 +52,7 @@ SettingName = Literal[
     "against",
     "margin",
     "min_accuracy",
+    "min_recall",
     "min_pass_rate",
 ]
 
@@ -60,6 +63,12 @@ class ReportOptions(TypedDict, total=False):
     abstain_as: Literal["category", "missing"] | None
     """Two raters who both decline have not agreed on the question. As a category, an abstention
     is a label like any other. Default: category."""
+    better: Mapping[Any, Any] | Iterable[str] | None
+    """Whether a high score, or yes, is good: high or low, or CRITERION=low for one criterion.
+    You are asked about a criterion that is named for a harm."""
+    cost: Mapping[Any, SupportsFloat] | Iterable[str] | None
+    """A mistake on an item whose truth is LABEL costs N, and any other 1. Without this, each
+    label matters as much, however rare it is."""
     groups: Mapping[Any, Any] | None
     """A group for each rater, to compare agreement within and between groups."""
     raters: Iterable[Any] | None
@@ -110,7 +119,11 @@ class ReportOptions(TypedDict, total=False):
     margin: SupportsFloat | None
     """How much worse the candidate may be. For a rate, 0.02 is two points."""
     min_accuracy: SupportsFloat | None
-    """Gate: the majority, or the only judge, must be right on this share of the items."""
+    """Gate: the majority, or the only judge, must be right on this share of the items, and
+    better than chance."""
+    min_recall: Mapping[Any, SupportsFloat] | Iterable[str] | None
+    """Gate: the majority, or the only judge, must catch this share of the items whose truth is
+    LABEL."""
     min_pass_rate: SupportsFloat | None
     """Gate: the pass rate, corrected with the truth, must reach this."""
 
@@ -149,8 +162,8 @@ class Options(ReportOptions, total=False):
     labels: Iterable[Any] | None
     """The label set, in order. Other labels are left out, and counted."""
     scale: Literal["nominal", "ordinal", "interval", "ratio"] | None
-    """Nominal labels have no order. On the other scales a near miss counts for less. Default:
-    nominal."""
+    """Nominal labels have no order, as codes do. On the other scales a near miss counts for
+    less. Numbers are read as scores unless you say nominal."""
     threshold: SupportsFloat | None
     """Scores at or above this are a pass."""
     pass_mark: Mapping[Any, SupportsFloat] | Iterable[str] | None

@@ -17,7 +17,7 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.options import SettingName
 from judgecheck_core.model.results import Probe, Receipt
 from judgecheck_core.model.settings import Settings
-from judgecheck_core.model.verdict_words import GOOD_FOR_BAD, PASSES
+from judgecheck_core.model.verdict_words import PASSES
 
 CODE_REVIEW_LABELS = ("TP", "FP", "NEEDS_INVESTIGATION", "OUT_OF_SCOPE")
 # Which of two named systems won, the systems being in alphabetical order.
@@ -103,6 +103,8 @@ class Ratings:
     scored: Self | None = None
     # Its scores have no pass marks, so the grid only says which items each rater puts on top.
     unmarked: bool = False
+    # Its labels are numbers, and nobody said whether they are scores or codes.
+    order_assumed: bool = False
 
     @classmethod
     def of_criteria(cls, panels: Mapping[str, Self]) -> Self:
@@ -148,12 +150,6 @@ class Ratings:
     def scaled(self) -> bool:
         """Whether the labels are three or more points on a scale."""
         return self.values is not None and bool(np.isfinite(self.values).sum() > 2)
-
-    @property
-    def passing(self) -> str | None:
-        """The positive label, unless that was chosen to find failures: then its opposite."""
-        good = GOOD_FOR_BAD.get((self.positive or "").casefold())
-        return next((label for label in self.labels if label.casefold() == good), self.positive)
 
     def row(self, item: str) -> int:
         return int(self.items.searchsorted(item))
@@ -223,6 +219,20 @@ class Ratings:
             positive=self.positive and meant[self.positive],
             abstention=self.abstention and meant[self.abstention],
         )
+
+    def without_assumed_order(self) -> Self:
+        if self.continuous or not self.order_assumed:
+            return self
+        settings = replace(self.settings, scale="nominal")
+        return replace(self, values=None, settings=settings, order_assumed=False)
+
+    def on_points(self, low: int, high: int) -> Self:
+        """With a label for each whole number from `low` to `high`, though nobody gave it."""
+        points = range(low, high + 1)
+        labels = (*map(str, points), *filter(None, [self.abstention]))
+        values = np.array([*points, *[np.nan] * (self.abstention is not None)], dtype=float)
+        recoded = self._recoded(np.array([labels.index(each) for each in self.labels]))
+        return replace(recoded, labels=labels, values=values)
 
     def cut(self, threshold: float) -> Self:
         """Scores as votes: pass at or above the threshold."""

@@ -72,6 +72,14 @@ class Interval:
         """Half of its width, and infinite where it has no ends."""
         return math.inf if self.low is None or self.high is None else (self.high - self.low) / 2
 
+    def complement(self) -> "Interval":
+        """Of the rest, where this is a share."""
+        point, low, high, unruled = (
+            None if each is None else 1 - each
+            for each in (self.point, self.high, self.low, self.without_rulings)
+        )
+        return replace(self, point=point, low=low, high=high, without_rulings=unruled)
+
     def holds(self, value: float) -> bool:
         """Whether the value lies within the interval."""
         return self.low is not None and self.high is not None and self.low <= value <= self.high

@@ -1,11 +1,11 @@
 """A learned vote, as its file holds it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from judgecheck_core.model.options import SettingName
 
-VOTE_FORMAT, VOTE_VERSION = "judgecheck-vote", 1
+VOTE_FORMAT, VOTE_VERSION = "judgecheck-vote", 2
 # The settings that decide what a judge's answer counts as.
 CARRIED: tuple[SettingName, ...] = (
     "threshold", "pass_mark", "scale", "labels", "map", "divide", "abstain", "abstain_as",
@@ -32,8 +32,24 @@ class SavedVoice:
 
 
 @dataclass(frozen=True)
+class SavedPolicy:
+    """How the votes become a label."""
+
+    kind: Literal["judge", "majority", "median", "at-least", "weighted-vote", "panel-model"]
+    """As in a report's decision."""
+    votes: int | None = None
+    """For at-least: so many votes give the first of `labels`, and fewer the second."""
+    labels: tuple[str, str] | None = None
+    """Those two."""
+    influence: dict[str, float] | None = None
+    """For the weighted vote: each rater's say."""
+    losses: list[list[float]] | None = None
+    """For the panel model: what each label costs, on an item of each true label."""
+
+
+@dataclass(frozen=True)
 class SavedVote:
-    """The panel model, with all that is needed to read another run in the same way."""
+    """A policy and its panel model, with all that is needed to read another run in the same way."""
 
     format: str
     """Tells this file from other JSON."""
@@ -57,3 +73,7 @@ class SavedVote:
     """For each label, the coefficients of the constant and of the vote shares."""
     voices: tuple[SavedVoice, ...]
     """The rest of the coefficients."""
+    policy: SavedPolicy
+    """What gives the labels. The panel model says how sure they are."""
+    accepted: float | None
+    """The least probability at which a label needs no person, if any is enough."""

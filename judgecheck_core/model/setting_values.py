@@ -49,15 +49,19 @@ def _words(name: SettingName, value: Any, declaration: Declaration) -> tuple[str
 def _mapping(name: SettingName, value: Any, kind: type, declaration: Declaration) -> dict[str, Any]:
     if declaration.repeatable and not hasattr(value, "items"):
         pairs = _words(name, as_python(value), declaration)
+        if declaration.unnamed:
+            pairs = tuple(
+                each if "=" in each else f"{declaration.unnamed}={each}" for each in pairs
+            )
         if wrong := [pair for pair in pairs if "=" not in pair]:
             raise InputError(flag(name) + f" takes {declaration.takes}, not {wrong[0]!r}.")
         value = dict(pair.rsplit("=", 1) for pair in pairs)
         with suppress(ValueError):
-            value = {key: kind(each) for key, each in value.items()}
+            value = {key: float(each) if kind is float else each for key, each in value.items()}
     if not hasattr(value, "items"):
         raise InputError(flag(name) + ' must map names to values, as in {"name": value}.')
     named = {str(key): each for key, each in value.items()}
-    return {key: _single(name, named[key], kind) for key in sorted(named)}
+    return {key: _single(name, named[key], kind, declaration.span) for key in sorted(named)}
 
 
 def _plan(value: Any) -> StoredPlan:

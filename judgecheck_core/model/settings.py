@@ -16,6 +16,10 @@ from judgecheck_core.model.options import SettingName
 from judgecheck_core.model.plan import StoredPlan
 from judgecheck_core.model.setting_values import checked
 
+Level = Literal["nominal", "ordinal", "interval", "ratio"]
+# Stands for the name in a setting that is given for all criteria, as in `--better low`.
+EVERY = "*"
+
 reading = partial(declared, Stage.READING, shared=True)
 analysis = partial(declared, Stage.ANALYSIS)
 conclusion = partial(declared, Stage.CONCLUSION)
@@ -100,10 +104,11 @@ class Settings:
         "The label set, in order. Other labels are left out, and counted.",
         takes="A,B,C",
     )
-    scale: Literal["nominal", "ordinal", "interval", "ratio"] = reading(
-        "nominal",
+    scale: Level | None = reading(
+        None,
         "Scale",
-        "Nominal labels have no order. On the other scales a near miss counts for less.",
+        "Nominal labels have no order, as codes do. On the other scales a near miss counts for "
+        "less. Numbers are read as scores unless you say nominal.",
     )
     threshold: float | None = reading(None, "Pass mark", "Scores at or above this are a pass.")
     pass_mark: dict[str, float] = reading(
@@ -129,6 +134,24 @@ class Settings:
         "Two raters who both decline have not agreed on the question. As a category, an "
         "abstention is a label like any other.",
         shared=True,
+    )
+    better: dict[str, Literal["high", "low"]] = analysis(
+        {},
+        "The good end",
+        "Whether a high score, or yes, is good: high or low, or CRITERION=low for one criterion. "
+        "You are asked about a criterion that is named for a harm.",
+        takes="[CRITERION=]END",
+        repeatable=True,
+        unnamed=EVERY,
+    )
+    cost: dict[str, float] = analysis(
+        {},
+        "Cost of a mistake",
+        "A mistake on an item whose truth is LABEL costs N, and any other 1. Without this, each "
+        "label matters as much, however rare it is.",
+        takes="LABEL=N",
+        repeatable=True,
+        span=(1e-6, 1e6),
     )
     groups: dict[str, str] = analysis(
         {},
@@ -269,8 +292,19 @@ class Settings:
     min_accuracy: float | None = conclusion(
         None,
         "Least accuracy",
-        "Gate: the majority, or the only judge, must be right on this share of the items.",
+        "Gate: the majority, or the only judge, must be right on this share of the items, and "
+        "better than chance.",
         takes="SHARE",
+        span=(0, 1),
+        step=0.05,
+    )
+    min_recall: dict[str, float] = conclusion(
+        {},
+        "Least recall",
+        "Gate: the majority, or the only judge, must catch this share of the items whose truth is "
+        "LABEL.",
+        takes="LABEL=SHARE",
+        repeatable=True,
         span=(0, 1),
         step=0.05,
     )
@@ -286,7 +320,12 @@ class Settings:
     @property
     def ordered(self) -> bool:
         """Whether the labels are points on a scale."""
-        return self.scale != "nominal"
+        return self.level != "nominal"
+
+    @property
+    def level(self) -> Level:
+        """The scale. A panel's own settings hold the one that its labels were read on."""
+        return self.scale or "nominal"
 
     @property
     def gated(self) -> bool:
@@ -300,7 +339,7 @@ class Settings:
             self.candidate,
             self.against,
         )
-        return any(each is not None for each in gates)
+        return bool(self.min_recall) or any(each is not None for each in gates)
 
     def changed(self, options: Mapping[str, Any]) -> "Settings":
         """These settings with checked changes, from flags, TOML, JSON or keyword arguments."""

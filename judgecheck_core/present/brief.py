@@ -1,39 +1,41 @@
 """One page for a manager: the decision, a chart, three figures, the caveats and the next step."""
 
-import re
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
 
-from judgecheck_core.analysis.choice import choice
 from judgecheck_core.analysis.gates import gate
-from judgecheck_core.analysis.sections.warnings import warnings
+from judgecheck_core.analysis.sections.decision import decision
+from judgecheck_core.analysis.sections.warnings import open_doubts, plain_warnings
 from judgecheck_core.analysis.state import Analysis
+from judgecheck_core.model.findings import Severity
 from judgecheck_core.present.blocks import Block, Document, Figure
-from judgecheck_core.present.controls import CONTROLS, in_words
+from judgecheck_core.present.controls import in_words
 from judgecheck_core.present.topics.bias import bias_sentences
-from judgecheck_core.present.topics.decision import decision
+from judgecheck_core.present.topics.decision import on_the_judges, opening_answer, scope
 from judgecheck_core.present.topics.gate import gate_block
 from judgecheck_core.present.topics.headline import key_figures
-from judgecheck_core.present.topics.next_steps import next_steps
-from judgecheck_core.present.topics.verdict import scope
+from judgecheck_core.present.topics.next_steps import managers_step
 
 # So much fits on a sheet of A4.
-_LONGEST_LINE, _MOST_LINES, _FIGURES = 200, 4, 3
+_LONGEST_LINE, _MOST_LINES, _FIGURES = 260, 4, 3
 _WORST_FIRST = ("bad", "unknown", "mixed", "good")
 
 
 def brief(whole: Analysis, name: str | None = None) -> Document:
     """Of several criteria, the one with the worst verdict leads."""
     parts = whole.criteria or {"": whole}
-    decisions = {criterion: decision(part) for criterion, part in parts.items()}
+    decisions = {criterion: opening_answer(part) for criterion, part in parts.items()}
     first, *others = sorted(
         parts, key=lambda criterion: _WORST_FIRST.index(decisions[criterion].tone or "unknown")
     )
     analysis, answer = parts[first], decisions[first]
     rest = _some([f"{each}: {decisions[each].lead}" for each in others], "criterion", "criteria", 3)
-    points = (*map(_line, answer.points[: 1 if others else _MOST_LINES]), *rest)
+    judged, outcome = on_the_judges(analysis), gate(whole)
+    # The verdict on the judges is second where something else leads.
+    lines = 1 + (answer.lead != judged.lead) if others else _MOST_LINES - bool(outcome)
+    points = (*map(_line, answer.points[:lines]), *rest)
     opening = [
         replace(
             answer,
@@ -43,18 +45,21 @@ def brief(whole: Analysis, name: str | None = None) -> Document:
             figures=partial(_three_figures, analysis),
         )
     ]
-    if outcome := gate(whole):
+    if outcome:
         gated = gate_block(outcome, whole)
+        failures = [each.cause for each in outcome.findings if each.severity is Severity.BLOCKING]
         opening.append(
-            replace(gated, points=(gated.points[0], *_some(outcome.failures, "shortfall")))
+            replace(gated, points=(gated.points[0], *_some(failures, "shortfall", most=3)))
         )
-    doubts = [f"A doubt about {each.file}: " + each.message for each in whole.panel.receipt.doubts]
-    cautions = [each.message for each in warnings(whole) if each.code != "one-rater"]
-    chosen = choice(analysis)
-    used = chosen.judge if chosen and chosen.alone else ""
-    cautions += [each for each in bias_sentences(analysis) if used in each and each not in points][
-        :1
+    doubts = [
+        each.within(each.file and f"A doubt about {each.file}").cause for each in open_doubts(whole)
     ]
+    cautions = [each.cause for each in plain_warnings(whole)]
+    policy = decision(analysis).policy
+    # Every judge has a hand in a ranking or a change, and only its own in a policy.
+    biases = bias_sentences(
+        analysis, policy.raters if policy and answer.lead == judged.lead else ()
+    )
     basis = (
         f"Based on {scope(analysis)}. It holds for items like these, and agreement alone does "
         "not show that judges are right."
@@ -63,11 +68,12 @@ def brief(whole: Analysis, name: str | None = None) -> Document:
         Block(
             "Caveats",
             points=(
+                *(_line(each) for each in biases[:2] if each not in points),
                 *_some([*doubts, *cautions], "warning"),
                 _line(basis, 2 * _LONGEST_LINE),
             ),
         ),
-        Block("Next step", _line(next_steps(analysis)[0].text)),
+        Block("Next step", _line(managers_step(analysis))),
     ]
     return Document(name or whole.panel.name, "A summary of the judges' results", opening, [])
 
@@ -77,15 +83,7 @@ def _three_figures(analysis: Analysis) -> list[Figure]:
 
 
 def _line(text: str, longest: int = _LONGEST_LINE) -> str:
-    """Its first whole sentences, up to any that tells how to work the product."""
-    first, *rest = re.split(r"(?<=\.) (?=[A-Z])", in_words(text))
-    for sentence in takewhile(
-        lambda each: not any(f"“{c}”" in each for c in CONTROLS.values()), rest
-    ):
-        if len(first) + len(sentence) >= longest:
-            break
-        first += f" {sentence}"
-    return first if len(first) <= 1.5 * longest else first[:longest].rsplit(" ", 1)[0] + " …"
+    return textwrap.shorten(in_words(text), longest, placeholder=" …")
 
 
 def _some(lines: Sequence[str], noun: str, plural: str = "", most: int = 2) -> tuple[str, ...]:

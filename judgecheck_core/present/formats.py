@@ -143,3 +143,7 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
 
     safe = frame.astype(object).map(guarded).rename(columns=guarded)
     return safe.to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+
+
+def good_end(better: str) -> str:
+    return f"{better.capitalize()}er is better."

@@ -90,8 +90,15 @@ TERMS = {
     "On decided": "This is precision, without the items whose truth is the abstention label.",
     "Specificity": "The rater did not call this share of the truly negative items positive.",
     "Leaning": (
-        "On items without a majority, a LENIENT rater mostly votes positive, and a STRICT one "
-        "mostly does not."
+        "Most errors of a LENIENT rater are wrong passes, and most of a STRICT one are wrong "
+        "fails. Without truth, its votes on SPLIT items tell."
+    ),
+    "Decision": "The rater is the recommended one, is in the recommended vote, or is not needed.",
+    "Missed": "This share of the failures, or of the rarer label's items, is not caught.",
+    "Wrongly flagged": "This share of the good items, or of the commoner label's, is flagged.",
+    "Loss": (
+        "This is the mean mistake, each weighed by its cost. Lower is better. With two labels and "
+        "no stated costs, it is about 1 minus the balanced accuracy."
     ),
     "People it surely matches": (
         "The judge is shown to do as well as this share of the people, and needs half to pass. "

@@ -23,6 +23,7 @@ from judgecheck_core.readers.assembly.criteria import by_criterion, ratings_and_
 from judgecheck_core.readers.assembly.execute import execute
 from judgecheck_core.readers.assembly.fields import item_fields
 from judgecheck_core.readers.assembly.gathered import Gathered
+from judgecheck_core.readers.assembly.order import on_whole_scales
 from judgecheck_core.readers.doubts.files import file_doubts, settings_doubts
 from judgecheck_core.readers.doubts.unused import unused_doubts
 from judgecheck_core.readers.formats.memory import in_memory, is_grid
@@ -196,6 +197,11 @@ def _assembled(name: str, gathered: Gathered) -> Panel:
             remedy = " " + flag("criterion") + " reads one criterion alone."
             raise InputError(f"Criterion {criterion!r}: " + message_of(error) + remedy) from error
     _require_meaning(list(panels.values()), gathered)
+    panels = on_whole_scales(panels)
+    if assumed := [name for name, each in panels.items() if each.order_assumed]:
+        of = f" of {some(assumed)}" * (len(panels) > 1)
+        said = f"The numbers{of} are read as scores. For codes, say {flag('scale')} nominal."
+        gathered.log.note("scores", gathered.files[0], said, count=0)
     if len(panels) > 1:
         return replace(Panel.of_criteria(panels), settings=gathered.settings)
     criterion, panel = next(iter(panels.items()))

@@ -6,6 +6,7 @@ import numpy as np
 
 from judgecheck_core.analysis.estimate import known
 from judgecheck_core.analysis.quantities import Quantity
+from judgecheck_core.analysis.sections.pass_rate import pass_label
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import FEWEST_LABELS
@@ -47,7 +48,7 @@ def followed(analysis: Analysis) -> dict[str, Quantity]:
         return {}
     return {
         "The majority's accuracy": Quantity("accuracy"),
-        "The true pass rate": Quantity("share", label=panel.positive),
+        "The true pass rate": Quantity("share", label=pass_label(analysis.view)),
         **{f"Accuracy of {name}": Quantity("accuracy", name) for name in panel.rater_names},
     }
 

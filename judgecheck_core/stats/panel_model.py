@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from judgecheck_core.model.arrays import MISSING, Floats, Ints
+from judgecheck_core.model.arrays import MISSING, Bools, Floats, Ints
 
 VOTE, SWAPPED, REPEAT, CONFIDENCE, SCORE = "vote", "swapped", "repeat", "confidence", "score"
 _SHARE_PENALTIES, _VOICE_PENALTIES = (0.3, 3.0), (1.0, 3.0, 10.0, 30.0, 100.0, 1e4)
@@ -29,6 +29,14 @@ class Voice:
     # A confidence or a score for each item, NaN where there is none.
     amounts: Floats | None = None
 
+    @property
+    def given(self) -> Bools:
+        """Where it says anything."""
+        if self.amounts is not None:
+            return np.isfinite(self.amounts)
+        assert self.codes is not None
+        return self.codes >= 0
+
     def on(self, rows: Ints | slice) -> "Voice":
         return replace(
             self,
@@ -42,9 +50,12 @@ class Evidence:
     # Items × labels: the share of all the votes, even where an item has none.
     shares: Floats
     voices: tuple[Voice, ...]
+    # Items × raters: the plain votes.
+    grid: Ints
 
     def on(self, rows: Ints | slice) -> "Evidence":
-        return Evidence(self.shares[rows], tuple(voice.on(rows) for voice in self.voices))
+        voices = tuple(voice.on(rows) for voice in self.voices)
+        return Evidence(self.shares[rows], voices, self.grid[rows])
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ _MOST_REPEATS, _ITEMS_WORTH_REPEATING = 5, 20_000
 
 
 def best_mark(scores: Floats, passes: Bools, weights: Floats) -> float:
-    """The most accurate one that lies between two scores, in as few digits as possible."""
+    """The least costly one that lies between two scores, in as few digits as possible."""
     levels, places = np.unique(scores, return_inverse=True)
     low, high = _best_gap(levels, places, passes, weights)
     rounded = (round((low + high) / 2, digits) for digits in range(16))

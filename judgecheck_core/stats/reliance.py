@@ -36,7 +36,9 @@ def shares_of_vote(model: PanelModel, evidence: Evidence, raters: tuple[str, ...
         rest = counts - counted([voice for voice in cast if voice.rater == rater])
         shares = np.nan_to_num(ratio(rest, rest.sum(axis=1, keepdims=True)), nan=1 / len(labels))
         voices = tuple(silenced(v) if v.rater == rater else v for v in evidence.voices)
-        moves[place] = np.abs(model.probabilities(Evidence(shares, voices)) - whole).sum()
+        moves[place] = np.abs(
+            model.probabilities(Evidence(shares, voices, evidence.grid)) - whole
+        ).sum()
     return moves / moves.sum() if moves.any() else np.full(len(raters), 1 / len(raters))
 
 

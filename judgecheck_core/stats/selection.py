@@ -1,33 +1,40 @@
 """The best of several raters, and how much of its lead is the luck of being picked."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from judgecheck_core.model.arrays import Floats, Ints, ratio
-from judgecheck_core.stats.resample import MOST_UNITS
+from judgecheck_core.model.arrays import Floats, ratio
+from judgecheck_core.stats.resample import MOST_UNITS, Resampler
 
 _AVERAGE_ITEMS = 2
 _DRAWS = 400
 
 
-def least_loss(losses: Floats, counts: Floats) -> Ints:
-    """The raters are the last axis. Two average items keep a lucky few labels from winning."""
+def shrunk(losses: Floats, counts: Floats) -> Floats:
+    """Mean losses, the raters on the last axis. Two average items keep a lucky few from winning."""
     usual = ratio(losses.sum(axis=-1, keepdims=True), counts.sum(axis=-1, keepdims=True))
-    shrunk = (losses + _AVERAGE_ITEMS * usual) / (counts + _AVERAGE_ITEMS)
-    return np.asarray(np.where(counts > 0, shrunk, np.inf).round(12).argmin(axis=-1))
+    return np.asarray((losses + _AVERAGE_ITEMS * usual) / (counts + _AVERAGE_ITEMS))
 
 
-def loss_of_the_pick(loss: Floats, weights: Floats, units: Ints, seed: int) -> float:
+def loss_of_the_pick(loss: Floats, weights: Floats, costs: Floats, resampler: Resampler) -> float:
     """Picks on a bootstrap sample, and scores on the items left out (Tsamardinos et al. 2018).
 
-    `loss` is items × raters, with NaN for no verdict.
+    `loss` is items × raters, with NaN for no verdict. The items' `costs` count in the pick alone.
     """
-    rng, count = np.random.default_rng(seed), int(units.max()) + 1
+    clusters = np.arange(len(loss)) if resampler.clusters is None else resampler.clusters
+    units = np.unique(clusters, return_inverse=True)[1]
+    rng, count = np.random.default_rng(resampler.seed), int(units.max()) + 1
     if count > MOST_UNITS:
         units, count = rng.integers(MOST_UNITS, size=count)[units], MOST_UNITS
-    losses, counts = (
-        np.column_stack([np.bincount(units, part(column) * weights, count) for column in loss.T])
-        for part in (np.nan_to_num, np.isfinite)
-    )
+
+    def sums(part: Callable[[Floats], Floats], mass: Floats) -> Floats:
+        return np.column_stack([np.bincount(units, part(each) * mass, count) for each in loss.T])
+
+    losses, counts = sums(np.nan_to_num, weights), sums(np.isfinite, weights)
+    stakes = weights * costs / np.average(costs, weights=weights)
     copies = rng.multinomial(count, np.full(count, 1 / count), _DRAWS).astype(float)
-    picks, left_out = least_loss(copies @ losses, copies @ counts), copies == 0
+    seen = copies @ sums(np.isfinite, stakes)
+    means = np.where(seen > 0, shrunk(copies @ sums(np.nan_to_num, stakes), seen), np.inf)
+    picks, left_out = means.round(12).argmin(axis=1), copies == 0
     return float(ratio((left_out * losses.T[picks]).sum(), (left_out * counts.T[picks]).sum()))

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from judgecheck_core.analysis.sections.warnings import warnings
-from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.findings import Finding, Remedy, Severity
 from judgecheck_core.readers.layouts.editing import with_remedy
 from judgecheck_core.ui import state, widgets
@@ -26,11 +24,6 @@ def show(doubts: Sequence[Finding]) -> None:
                 _buttons(doubt)
     if more := len(doubts[_MOST_SHOWN:]):
         st.caption(f"{more:,} more will show as you answer these.")
-
-
-def offer_scale(analysis: Analysis) -> None:
-    """Scores that are read as mere names spoil every figure, and take one click to mend."""
-    show([each for each in warnings(analysis) if each.code == "numbers-as-names"])
 
 
 def _buttons(doubt: Finding) -> None:

@@ -5,6 +5,8 @@ from functools import partial
 import streamlit as st
 
 from judgecheck_core.analysis.gates import gate
+from judgecheck_core.analysis.loss import watched_labels
+from judgecheck_core.analysis.sections.decision import scorable
 from judgecheck_core.analysis.sections.systems import systems
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.options import SettingName
@@ -23,6 +25,7 @@ _THRESHOLDS: tuple[SettingName, ...] = (
 
 
 def controls(analysis: Analysis) -> None:
+    _recall(analysis)
     *thresholds, last = (*st.columns(3), *st.columns(3))
     for column, name in zip(thresholds, _THRESHOLDS, strict=True):
         with column:
@@ -52,6 +55,33 @@ def controls(analysis: Analysis) -> None:
                 )
             with margin:
                 widgets.setting("margin")
+
+
+def _recall(whole: Analysis) -> None:
+    """For the label that matters most, and for any other that has a gate."""
+    asked, analysis = whole.settings.min_recall, state.analysis()
+    watched = watched_labels(analysis) if scorable(analysis) else None
+    labels = watched[:1] if watched and not analysis.view.by_label(asked) else ()
+    for label in (*labels, *asked):
+        widgets.bound(
+            st.number_input,
+            f"min_recall:{label}",
+            asked.get(label),
+            partial(_ask_recall, label),
+            widgets.said(f"{DECLARED['min_recall'].control} of “{label}”"),
+            0.0,
+            1.0,
+            value=None,
+            step=0.05,
+            placeholder="No gate",
+            width=320,
+            help=DECLARED["min_recall"].help,
+        )
+
+
+def _ask_recall(label: str, least: float | None) -> None:
+    asked = state.opened().settings.min_recall | {label: least}
+    state.change(min_recall={name: each for name, each in asked.items() if each is not None})
 
 
 def _pair_up(names: list[str], candidate: str | None) -> None:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from judgecheck_core.stats import voting
+from judgecheck_core.stats.panel_model import Evidence
+from judgecheck_core.stats.policies import Gold
 from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.sums import share
 
@@ -16,14 +17,14 @@ def hits(right, n):
     return share(np.arange(n) < right, np.ones(n, dtype=bool))
 
 
-def gold(*columns, weights=None, posterior=None):
-    """Each column is a string: 1 is right, 0 is wrong, "." is no verdict."""
+def gold(*columns, truth=None, weights=None, costs=(1.0, 1.0)):
+    """Each column is a string of 0, 1 and "." for no verdict. Without `truth`, 1 is right."""
     grid = np.array([[-1 if c == "." else int(c) for c in column] for column in columns]).T
     n = len(grid)
-    return voting.Gold(
-        grid,
-        np.ones(n, dtype=int),
+    return Gold(
+        Evidence(np.full((n, 2), 0.5), (), grid),
+        np.array(list(truth or "1" * n), dtype=int),
         np.ones(n) if weights is None else np.array(weights),
-        2,
-        posterior,
+        np.array([[0.0, 1], [1, 0], [1, 1]]),
+        np.array(costs),
     )

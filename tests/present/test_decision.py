@@ -6,7 +6,7 @@ import pytest
 from judgecheck_core import build_report, load_panel
 from judgecheck_core.analysis.registry import analysis_of
 from judgecheck_core.present.brief import brief
-from judgecheck_core.present.topics.decision import decision
+from judgecheck_core.present.topics.decision import opening_answer
 from judgecheck_core.present.topics.headline import key_figures
 from tests.helpers.panels import report_of
 from tests.helpers.paths import SAMPLES
@@ -19,7 +19,7 @@ def erring(start, stop):
 
 
 def lead(raters, **options):
-    return decision(analysis_of(report_of(raters, **{"truth": TRUTH} | options))).lead
+    return opening_answer(analysis_of(report_of(raters, **{"truth": TRUTH} | options))).lead
 
 
 def test_one_judge_that_beats_the_majority_is_the_way_out(shared):
@@ -67,7 +67,7 @@ def test_few_labels_choose_no_judge():
     [("systems", "maple leads"), ("weekly-runs", "In week 8, the outputs changed")],
 )
 def test_a_ranking_or_a_change_leads(sample, opening):
-    assert decision(analysis_of(build_report(load_panel(SAMPLES / sample)))).lead.startswith(
+    assert opening_answer(analysis_of(build_report(load_panel(SAMPLES / sample)))).lead.startswith(
         opening
     )
 

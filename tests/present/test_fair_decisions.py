@@ -5,7 +5,7 @@ from pytest import approx
 
 from judgecheck_core.analysis.registry import analysis_of
 from judgecheck_core.present.topics.best_rater import best_points
-from judgecheck_core.present.topics.decision import decision
+from judgecheck_core.present.topics.decision import opening_answer
 from judgecheck_core.present.topics.headline import key_figures
 from tests.helpers.panels import report_of
 from tests.present.test_decision import TRUTH, erring, lead
@@ -17,7 +17,7 @@ def test_truth_on_what_the_judge_passed_passes_no_gate():
     assert [each.partition(" needs ")[2] for each in report.gate.failures] == [
         "truth on a fair sample of the items"
     ] * 2
-    assert decision(analysis_of(report)).lead.startswith("Label a random sample first")
+    assert opening_answer(analysis_of(report)).lead.startswith("Label a random sample first")
     assert not {"Accuracy", "True pass rate"} & {e.name for e in key_figures(analysis_of(report))}
 
 
@@ -44,7 +44,7 @@ def test_the_people_beside_one_judge_do_not_raise_its_accuracy():
     raters = {"j": erring(0, 80), "p1": TRUTH, "p2": TRUTH}
     report = report_of(raters, truth=TRUTH, humans=["p1", "p2"], min_accuracy=0.9)
     assert (report.gate.passed, report.gate.accuracy) == (False, approx(0.6))
-    assert "p1" not in decision(analysis_of(report)).lead
+    assert "p1" not in opening_answer(analysis_of(report)).lead
 
 
 @pytest.mark.parametrize(("answered", "passed"), [(30, False), (140, True)])
@@ -75,7 +75,7 @@ def test_a_judge_with_a_few_easy_items_is_neither_the_best_nor_the_keeper():
 
 def test_a_judge_that_wins_clearly_on_its_items_is_the_best_and_its_gaps_are_named():
     raters = {"a": TRUTH[:150], "b": erring(0, 60), "c": erring(0, 60)}
-    said = decision(analysis_of(report_of(raters, truth=TRUTH)))
+    said = opening_answer(analysis_of(report_of(raters, truth=TRUTH)))
     assert "The best judge, a, answers only 75% of the items." in said.points
 
 

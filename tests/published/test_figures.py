@@ -187,11 +187,15 @@ def test_a_crowd_counts_its_ratings_an_item_as_k(shared):
     assert report.agreement.omitted_pairs + len(report.agreement.pairwise_kappa) == 164 * 163 // 2
 
 
-@pytest.mark.parametrize(("name", "least"), [("llmbar", 0.81), ("trec-relevance", 0.5243)])
-def test_recommended_labels_beat_the_majority(shared, name, least):
-    from benchmarks.advice import recommended_accuracy
+@pytest.mark.parametrize(
+    ("name", "options", "least"),
+    [("llmbar", {}, 0.81), ("trec-relevance", {"scale": "nominal", "cost": {"0": 1}}, 0.5243)],
+)
+def test_recommended_labels_beat_the_majority(shared, name, options, least):
+    from benchmarks.advice import PANELS, study
 
-    assert recommended_accuracy(name) >= least
+    panel = load_panel(shared / "panels" / name, **PANELS[name] | options)
+    assert study(panel)["accuracy"] >= least
 
 
 def test_pass_rates(shared, expected):

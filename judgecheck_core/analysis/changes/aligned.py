@@ -135,7 +135,7 @@ def _verdicts(name: str, analysis: Analysis) -> Panel:
         if each.code == "labels-differ" and panel.values is None:
             raise InputError(f"Run {name}: " + each.text)
     panel = view.as_votes(panel) or panel
-    return replace(panel, positive=panel.passing)
+    return replace(panel, positive=panel.positive and view.meaning.counted)
 
 
 def _used(panel: Panel) -> Counter[str]:

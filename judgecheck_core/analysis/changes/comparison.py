@@ -19,7 +19,7 @@ from judgecheck_core.analysis.changes.blame import (
 )
 from judgecheck_core.analysis.changes.results import Change, Comparison, Run, RunRater
 from judgecheck_core.analysis.changes.verdicts import changed_verdicts
-from judgecheck_core.analysis.contest import MEAN_SCORE
+from judgecheck_core.analysis.contest import MEAN_SCORE, PASS_RATE
 from judgecheck_core.analysis.sections.intervals import alpha_interval
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.arrays import Bools, Floats, defined_mean, figure
@@ -191,8 +191,16 @@ def _of_one_criterion(
             * same_truth(*series.runs[-2:])
         )
     found = tuple(map(matching_note, notes))
+    measure, meant = next(iter(series.figures)), series.runs[-1].analysis.view.meaning
+    better = (
+        None
+        if measure not in (PASS_RATE, MEAN_SCORE)
+        else "low"
+        if meant.lower_is_better
+        else "high"
+    )
     return Comparison(
-        bool(runs[-1].changes), tuple(runs), found, next(iter(series.figures)), series=series
+        bool(runs[-1].changes), tuple(runs), found, measure, better=better, series=series
     )
 
 

@@ -83,6 +83,8 @@ class Comparison:
     """A comparison for each criterion, where there are several."""
     schema_version: int = SCHEMA_VERSION
     """The version of this layout."""
+    better: str | None = None
+    """The good end of a pass rate or a mean score: high or low."""
     series: Series | None = field(default=None, repr=False, compare=False)
     """The runs' items, for the dashboard."""
 

@@ -1,17 +1,27 @@
-"""How many of the panel model's labels can be accepted without a person."""
+"""How many of the recommended labels can be accepted without a person."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from judgecheck_core.analysis.estimate import known
 from judgecheck_core.analysis.evidence import evidence
-from judgecheck_core.analysis.learned_vote import learned_labels
-from judgecheck_core.analysis.scoring import learning
+from judgecheck_core.analysis.learned_vote import (
+    LearnedVote,
+    learned_labels,
+    learned_vote,
+    sureness,
+)
+from judgecheck_core.analysis.loss import costs, watched_labels
+from judgecheck_core.analysis.policies import held_out
+from judgecheck_core.analysis.quantities import Quantity, Verdicts, distances
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import FEWEST_LABELS
-from judgecheck_core.model.arrays import ROUNDING
+from judgecheck_core.model.arrays import MISSING, ROUNDING, Bools, Floats, Ints
 from judgecheck_core.model.results import Interval, Unavailable
-from judgecheck_core.stats.acceptance import held_out_places, surer_share
+from judgecheck_core.stats.panel_model import Evidence
+from judgecheck_core.stats.policies import Gold
+from judgecheck_core.stats.voting import winners
 
 DEPENDABLE = 0.9
 _STEPS = 10
@@ -20,7 +30,7 @@ _MOST_RANKED = 20_000
 
 @dataclass(frozen=True)
 class Cut:
-    """Accept the labels that the panel model is surest of, and send the rest to review."""
+    """Accept the surest labels, and send the rest to review."""
 
     share: float
     """The share of all items that is accepted."""
@@ -28,6 +38,10 @@ class Cut:
     """The least probability among them."""
     accuracy: Interval
     """How often such labels are right, on held-out items."""
+    loss: Interval
+    """Their mean mistake, each weighed by its cost."""
+    missed: float | None = None
+    """Of two labels, the share of all failures that is accepted as good."""
 
 
 @dataclass(frozen=True)
@@ -37,41 +51,78 @@ class Acceptance:
     curve: tuple[Cut, ...]
     """From the fewest accepted items to the most."""
     suggested: Cut | None = None
-    """The largest cut whose accuracy's interval starts at 90% or more, if there is one."""
+    """The largest cut that is surely 90% right, both plainly and with the mistakes' costs."""
 
 
 @once
 def acceptance(analysis: Analysis) -> Acceptance | Unavailable:
-    scoring = learning(analysis)
-    if isinstance(scoring, Unavailable):
-        return scoring
-    every, seed = learned_labels(analysis).probabilities, analysis.settings.seed
+    if isinstance(vote := learned_vote(analysis), Unavailable):
+        return vote
+    panel, every = analysis.view.voters, learned_labels(analysis).probabilities
     voted = np.flatnonzero(np.isfinite(every))
-    sure, ranked = every[voted], np.random.default_rng(seed).permutation(voted)[:_MOST_RANKED]
-    credit, places = held_out_places(scoring.gold, evidence(analysis).on(ranked), seed)
-    ahead = surer_share(sure, sure)
+    sure, (codes, places) = every[voted], _held_out_places(analysis, vote, voted)
+    ahead, watched = _surer_share(sure, sure), watched_labels(analysis)
+
+    def verdicts(within: Bools, otherwise: int) -> Verdicts:
+        return Verdicts.of_codes(np.where(within, codes, otherwise), len(panel.labels))
+
     bars = {float(sure[ahead < (n + 1) / _STEPS - ROUNDING].min()) for n in range(_STEPS)}
     curve = []
     for bar in sorted(bars, reverse=True):
-        accepted = int((sure >= bar).sum())
-        within = (places < accepted / len(sure) - ROUNDING) | (accepted == len(sure))
-        if within.sum() >= FEWEST_LABELS:
-            accuracy = scoring.interval(np.where(within, credit, np.nan)).without_draws()
-            curve.append(Cut(accepted / len(every), bar, accuracy))
-    dependable = [cut for cut in curve if (cut.accuracy.low or 0) >= DEPENDABLE]
+        count = int((sure >= bar).sum())
+        within = (codes >= 0) & ((places < count / len(sure) - ROUNDING) | (count == len(sure)))
+        accepted = verdicts(within, MISSING)
+        accuracy = known(analysis, Quantity("accuracy", accepted))
+        loss = known(analysis, Quantity("distance", accepted, costs=costs(analysis)))
+        caught = None
+        if watched:
+            checked = verdicts(within, panel.labels.index(watched[0]))
+            caught = known(analysis, Quantity("recall", checked, watched[0]), False)
+        if accuracy and loss and (accuracy.n >= FEWEST_LABELS or count == len(sure)):
+            missed = 1 - (caught.point or 0) if caught else None
+            curve.append(Cut(count / len(every), bar, accuracy, loss, missed))
+    if not curve:
+        return Unavailable("truth on the items that have a verdict")
+    worst = (1 - DEPENDABLE) * distances(panel).max()
+    dependable = [
+        cut
+        for cut in curve
+        if (cut.accuracy.low or 0) >= DEPENDABLE
+        and cut.loss.high is not None
+        and cut.loss.high <= worst + ROUNDING
+    ]
     return Acceptance(tuple(curve), dependable[-1] if dependable else None)
 
 
-def not_accepted(analysis: Analysis, cut: Cut) -> list[str]:
-    """Least sure first."""
-    sure = np.nan_to_num(learned_labels(analysis).probabilities, nan=-1)
-    rows = np.flatnonzero(sure < cut.probability)
-    return analysis.view.panel.items[rows[np.argsort(sure[rows], kind="stable")]].tolist()
+def _surer_share(sure: Floats, among: Floats) -> Floats:
+    """For each item, the share of `among` that the vote is surer of."""
+    return np.asarray(1 - np.searchsorted(np.sort(among), sure, side="right") / len(among))
+
+
+def _held_out_places(analysis: Analysis, vote: LearnedVote, voted: Ints) -> tuple[Ints, Floats]:
+    """Each item's label and its `_surer_share`, by what was learned without its truth.
+
+    Places can be pooled over folds. Probabilities cannot: a fold that holds the errors gets a
+    model that is too sure.
+    """
+    ranked = np.random.default_rng(analysis.settings.seed).permutation(voted)[:_MOST_RANKED]
+    among = evidence(analysis, vote.raters).on(ranked)
+
+    def predict(train: Gold, test: Evidence) -> Floats:
+        policy, model = vote.policy.fit(train), train.learned[0]
+        codes, others = (winners(policy.predict(each))[0] for each in (test, among))
+        sure = sureness(model.probabilities(test), codes)
+        return np.column_stack(
+            [codes, _surer_share(sure, sureness(model.probabilities(among), others))]
+        )
+
+    codes, places = held_out(analysis, vote.raters, predict).T
+    return codes.astype(int), places
 
 
 def left_for_review(analysis: Analysis, cut: Cut) -> list[str]:
-    """Those of them without truth."""
+    """The items that are not accepted and have no truth, the least sure first."""
     panel = analysis.view.panel
     assert panel.truth is not None
     known = set(panel.items[panel.truth.codes >= 0])
-    return [item for item in not_accepted(analysis, cut) if item not in known]
+    return [item for item in learned_labels(analysis).below(cut.probability) if item not in known]

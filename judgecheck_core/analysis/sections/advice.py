@@ -1,29 +1,49 @@
-"""The best way to combine the votes, and the best smaller panel."""
+"""The decision's labels, beside those of every other way to vote."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from typing import get_args
 
 import numpy as np
 
-from judgecheck_core.analysis.estimate import estimate
-from judgecheck_core.analysis.evidence import MOST_WEIGHED_RATERS
-from judgecheck_core.analysis.learned_vote import learned_labels
-from judgecheck_core.analysis.quantities import Quantity, Verdicts
-from judgecheck_core.analysis.scoring import Scoring, learning, uncombinable
+from judgecheck_core.analysis.evidence import MOST_WEIGHED_RATERS, evidence
+from judgecheck_core.analysis.policies import (
+    Candidate,
+    candidate,
+    candidates,
+    chosen,
+    gold,
+    plain_vote,
+)
+from judgecheck_core.analysis.quantities import Verdicts
 from judgecheck_core.analysis.sections.acceptance import Acceptance, acceptance
-from judgecheck_core.analysis.sections.agreement import Coefficients
+from judgecheck_core.analysis.sections.decision import (
+    Option,
+    Rule,
+    decision,
+    option,
+    rule,
+    scorable,
+)
 from judgecheck_core.analysis.sections.estimates import DawidSkeneFit, estimates
-from judgecheck_core.analysis.sections.independence import Errors, rater_errors
+from judgecheck_core.analysis.sections.sub_panels import SubPanels, sub_panels
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.analysis.view import View, mirror
-from judgecheck_core.model.arrays import Bools, Floats, Ints, figure, label_counts
-from judgecheck_core.model.errors import InputError
-from judgecheck_core.model.messages import first_few, flag
+from judgecheck_core.analysis.truth_sample import NEEDS_FAIR_TRUTH
+from judgecheck_core.analysis.view import NEEDS_THRESHOLD
+from judgecheck_core.model.arrays import Bools, Floats, Ints
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Interval, Unavailable, available, needed
-from judgecheck_core.stats import reliance, subpanel, voting
+from judgecheck_core.model.results import Interval, Unavailable, available
+from judgecheck_core.stats import reliance
+from judgecheck_core.stats.policies import (
+    DawidSkene,
+    LeastExpectedLoss,
+    Policy,
+    PolicyKind,
+    WeightedVote,
+)
+from judgecheck_core.stats.voting import winners
 
 _MOST_WEIGHED_ITEMS = 2_000
-_MOST_JUDGES = 100
+_ORDER = ("majority", "majority-of-kept", "best-judge", *get_args(PolicyKind)[2:])
 
 
 @dataclass(frozen=True)
@@ -43,7 +63,7 @@ class Method:
     """One way to combine the votes."""
 
     name: str
-    """majority, best-judge, weighted-vote, dawid-skene or panel-model."""
+    """best-judge, the kind of a vote, or majority-of-kept for one without the raters to drop."""
     accuracy: float | None
     """On items that took no part in its fit."""
     interval: Interval | None = None
@@ -52,50 +72,8 @@ class Method:
     """Why a figure here is None."""
     follows: Follows | None = None
     """Set where its labels are, on nearly every item, those of one rater."""
-
-
-@dataclass(frozen=True)
-class Team:
-    """Chosen on all the truth. `accuracy` is that of the same choice, made on other items."""
-
-    raters: tuple[str, ...]
-    """Its members, in the order in which they were chosen."""
-    accuracy: Interval
-    """How often its majority is right, on held-out items."""
-    price: float | None = None
-    """The sum of its members' prices."""
-    effective_raters: float | None = None
-    """How many raters with unrelated errors it is worth."""
-
-
-@dataclass(frozen=True)
-class Without:
-    """The panel without one rater, or whole where `rater` is null. Accuracy is the majority's."""
-
-    rater: str | None
-    """The one that is left out."""
-    accuracy: float | None
-    """How often the others' majority is right."""
-    alpha: float | None
-    """The others' agreement."""
-    effective_raters: float | None
-    """How many raters with unrelated errors the others are worth."""
-    reason: str | None = None
-    """Why a figure here is None."""
-
-
-@dataclass(frozen=True)
-class SubPanels:
-    """What would happen with fewer judges."""
-
-    without: tuple[Without, ...]
-    """The whole panel, and then the panel without each rater."""
-    by_size: tuple[Team, ...]
-    """The best team of each size."""
-    recommended: Team | None = None
-    """The smallest or cheapest team that is about as accurate as the best."""
-    reason: str | None = None
-    """Why a figure here is None."""
+    option: Option | None = field(default=None, repr=False)
+    """All of its figures."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +89,7 @@ class Advice:
     labels: dict[str, str | None]
     """Each item's label under that vote."""
     recommended_accuracy: Interval | None = None
-    """How often to expect those labels to be right, allowing for luck in the choice."""
+    """How often those labels are right: the accuracy of the decision."""
     weights: dict[str, float] | None = None
     """Each rater's share of that vote."""
     sub_panels: SubPanels | None = None
@@ -121,157 +99,95 @@ class Advice:
     reason: str | None = None
     """Why a figure here is None."""
     acceptance: Acceptance | None = None
-    """How many of the panel model's labels can be accepted without a person."""
+    """How many of those labels can be accepted without a person."""
 
 
 @once
 def advice(analysis: Analysis) -> Advice | Unavailable:
-    """The best way to combine the votes, its labels, and the best smaller panel."""
-    view = analysis.view
-    if lacking := uncombinable(view):
-        return lacking
-    return replace(
-        best_vote(analysis),
-        sub_panels=available(sub_panels(analysis, available(rater_errors(analysis)))),
-        estimates=available(estimates(analysis, False, 0)),
-        acceptance=available(acceptance(analysis)),
-    )
-
-
-@once
-def _posterior(analysis: Analysis) -> Floats | None:
-    fit, panel = available(estimates(analysis, False, 0)), analysis.view.voters
-    if fit is None:
-        return None
-    return fit.posterior.reindex(panel.items, columns=panel.labels).fillna(0).to_numpy()
-
-
-@once
-def outcomes(analysis: Analysis) -> dict[str, tuple[Ints, Bools]]:
-    """For each method that the data allows: every item's label, and where that was a draw."""
-    panel, scoring = analysis.view.voters, Scoring(analysis)
-    tallied = [voting.MAJORITY, *([] if scoring.lacks else [voting.BEST_JUDGE, voting.WEIGHTED])]
-    scores = {
-        name: voting.tally(panel.grid, voting.influence(name, scoring.gold), len(panel.labels))
-        for name in tallied
-    }
-    if (posterior := _posterior(analysis)) is not None:
-        scores[voting.DAWID_SKENE] = posterior
-    found = {name: voting.winners(each, each.sum(axis=0)) for name, each in scores.items()}
-    if available(learning(analysis)):
-        learned = learned_labels(analysis)
-        found[voting.PANEL_MODEL] = learned.codes, learned.drawn
-    return found
-
-
-def best_vote(analysis: Analysis) -> Advice:
-    view, posterior, results = analysis.view, _posterior(analysis), outcomes(analysis)
-    panel, seed = view.voters, view.settings.seed
-    scoring = available(learning(analysis)) or Scoring(analysis)
-    gold = replace(scoring.gold, posterior=None if posterior is None else posterior[scoring.rows])
-    accuracy = None
-    if scoring.lacks:
-        methods = [Method(name, None, reason=scoring.lacks) for name in results]
-        # Dawid-Skene helps crowds of people, and often hurts panels of correlated models.
-        people = panel.crowd or not view.judges
-        chosen = voting.DAWID_SKENE if posterior is not None and people else voting.MAJORITY
-    else:
-        measured = {name: scoring.interval(c) for name, c in voting.compare(gold, seed).items()}
-        measured[voting.MAJORITY] = needed(estimate(analysis, Quantity("accuracy")))
-        methods = [Method(name, each.point, each) for name, each in measured.items()]
-        chosen = voting.recommend(gold, seed)
-        accuracy = scoring.interval(
-            voting.held_out(gold, lambda a, b: voting.scored(voting.recommend(a, seed), a, b), seed)
+    """The labels that the decision gives, the other ways to vote, and the best smaller panel."""
+    view, decided = analysis.view, decision(analysis)
+    if decided.policy is None:
+        return NEEDS_THRESHOLD
+    panel, results = view.voters, outcomes(analysis)
+    if len(results) < 2 and not scorable(analysis):
+        return Unavailable("labels from two or more judges to combine")
+    reason = None if scorable(analysis) else f"it needs {NEEDS_FAIR_TRUTH.needs}"
+    methods = []
+    for name, each in results.items():
+        own = option(analysis, each) if scorable(analysis) else None
+        accuracy, follows = (
+            own.accuracy if own else None,
+            _follows(panel, labels_of(analysis, each)[0]),
         )
-    codes, drawn = results[chosen]
+        point = accuracy.point if accuracy else None
+        methods.append(Method(name, point, accuracy, reason, follows, own))
+    recommended = _name(analysis, decided.policy)
+    recommended = recommended if recommended in results else next(iter(results))
+    codes, drawn = labels_of(analysis, results[recommended])
     return Advice(
-        tuple(replace(each, follows=_follows(panel, results[each.name][0])) for each in methods),
-        chosen,
+        tuple(methods),
+        recommended,
         int(drawn.sum()),
         dict(zip(panel.items, map(panel.label, codes.tolist()), strict=True)),
-        accuracy,
-        _weights(chosen, gold, panel.rater_names),
-        reason=scoring.lacks,
+        decided.accuracy,
+        _weights(analysis, results[recommended]),
+        available(sub_panels(analysis)),
+        available(estimates(analysis, False, 0)),
+        reason,
+        available(acceptance(analysis)),
     )
+
+
+def _name(analysis: Analysis, policy: Rule | None) -> str:
+    assert policy is not None
+    if policy.kind == "majority" and policy.raters != analysis.view.voting:
+        return "majority-of-kept"
+    return "best-judge" if policy.kind == "judge" else policy.kind
+
+
+@once
+def outcomes(analysis: Analysis) -> dict[str, Candidate]:
+    """For each method that the data allows, the simplest first."""
+    view, policy = analysis.view, rule(analysis)
+    assert policy is not None
+    if scorable(analysis):
+        tried = [chosen(analysis), *candidates(analysis)]
+    else:
+        votes = [
+            candidate(analysis, each, view.voting) for each in (Policy(), plain_vote(analysis))
+        ]
+        tried = [candidate(analysis, plain_vote(analysis), policy.raters), *votes]
+    found = {_name(analysis, rule(analysis, each)): each for each in reversed(tried)}
+    if len(view.voting) > 1 and (fit := available(estimates(analysis, False, 0))):
+        posterior = fit.posterior.reindex(view.voters.items, columns=view.voters.labels)
+        scores = posterior.fillna(0).to_numpy()
+        found["dawid-skene"] = Candidate(
+            DawidSkene(scores), view.voting, Verdicts.of_scores(scores)
+        )
+    return {name: found[name] for name in sorted(found, key=_ORDER.index)}
+
+
+@once
+def labels_of(analysis: Analysis, used: Candidate) -> tuple[Ints, Bools]:
+    """Every item's label, and where that was a draw."""
+    return winners(used.policy.predict(evidence(analysis, used.raters)))
+
+
+def _weights(analysis: Analysis, used: Candidate) -> dict[str, float] | None:
+    influence: Floats = np.ones(len(used.raters))
+    policy = used.policy
+    if isinstance(policy, WeightedVote):
+        influence = policy.influence
+    elif isinstance(policy, LeastExpectedLoss) and len(used.raters) <= MOST_WEIGHED_RATERS:
+        known = gold(analysis, used.raters)
+        some = known.evidence.on(slice(None, None, -(-len(known.truth) // _MOST_WEIGHED_ITEMS)))
+        influence = reliance.shares_of_vote(known.learned[0], some, used.raters)
+    elif policy.kind in ("dawid-skene", "panel-model"):
+        return None
+    shares = zip(used.raters, (influence / influence.sum()).tolist(), strict=True)
+    return dict.fromkeys(analysis.view.voting, 0.0) | dict(shares)
 
 
 def _follows(panel: Panel, codes: Ints) -> Follows | None:
     found = reliance.sole_voice(panel.grid, codes)
     return found and Follows(panel.rater_names[found[0]], found[1], int((codes >= 0).sum()))
-
-
-def _weights(method: str, gold: voting.Gold, raters: tuple[str, ...]) -> dict[str, float] | None:
-    if method == voting.DAWID_SKENE:
-        return None
-    if method != voting.PANEL_MODEL:
-        influence = voting.influence(method, gold)
-    elif gold.evidence is not None and len(raters) <= MOST_WEIGHED_RATERS:
-        some = gold.evidence.on(slice(None, None, -(-len(gold.truth) // _MOST_WEIGHED_ITEMS)))
-        influence = reliance.shares_of_vote(gold.learned[0], some, raters)
-    else:
-        return None
-    return dict(zip(raters, (influence / influence.sum()).tolist(), strict=True))
-
-
-def sub_panels(analysis: Analysis, errors: Errors | None) -> SubPanels | Unavailable:
-    view, panel = analysis.view, analysis.view.voters
-    names = panel.rater_names
-    if panel.crowd or not 2 <= len(names) <= _MOST_JUDGES:
-        return Unavailable(f"2 to {_MOST_JUDGES} raters who label the same items")
-    scoring = Scoring(analysis)
-    without = tuple(_without(view, scoring, errors, names, name) for name in (None, *names))
-    if scoring.lacks:
-        return SubPanels(without, (), reason=scoring.lacks)
-    stated = view.settings.prices
-    if negative := [name for name in names if not stated.get(name, 0) >= 0]:
-        raise InputError(flag("prices") + f" needs a price of 0 or more for {first_few(negative)}.")
-    # A judge may have joined, or come back, since the prices were set.
-    unpriced = [name for name in names if name not in stated] if stated else []
-    reason = f"there is none for {first_few(unpriced)}" if unpriced else None
-    stated = {} if unpriced else stated
-    prices = np.array([stated.get(name, 1.0) for name in names])
-
-    def teams(gold: voting.Gold) -> list[list[int]]:
-        grown = subpanel.grow(gold)
-        return [grown[: size + 1] for size in range(len(grown))] + [
-            subpanel.cheapest(gold, grown, prices)
-        ]
-
-    credits = voting.held_out(
-        scoring.gold,
-        lambda train, test: np.array([subpanel.majority_credit(test, t) for t in teams(train)]),
-        view.settings.seed,
-    )
-    *by_size, recommended = (
-        Team(
-            tuple(names[member] for member in members),
-            scoring.interval(credit),
-            float(prices[members].sum()) if stated else None,
-            _effective(errors, members),
-        )
-        for members, credit in zip(teams(scoring.gold), credits, strict=True)
-    )
-    return SubPanels(without, tuple(by_size), recommended, reason)
-
-
-def _without(
-    view: View, scoring: Scoring, errors: Errors | None, names: tuple[str, ...], name: str | None
-) -> Without:
-    kept = [place for place, each in enumerate(names) if each != name]
-    rest = view.scores.with_raters(tuple(names[place] for place in kept))
-    coefficients = Coefficients(rest, view.settings.scale, mirror(rest))
-    alpha = coefficients.coefficient(coefficients.alpha).value
-    accuracy, effective = None, _effective(errors, kept)
-    if not scoring.lacks:
-        votes = Verdicts.of_scores(label_counts(view.voters.grid[:, kept], len(view.voters.labels)))
-        accuracy = needed(estimate(scoring.analysis, Quantity("accuracy", votes), False)).point
-    found = Without(name, accuracy, alpha, effective)
-    undefined = None in (accuracy, alpha, effective)
-    return replace(found, reason="too little truth, or too few raters left") if undefined else found
-
-
-def _effective(errors: Errors | None, kept: list[int]) -> float | None:
-    if errors is None or not errors.sample.fair:
-        return None
-    stays = np.isin(errors.pairs.first, kept) & np.isin(errors.pairs.second, kept)
-    return figure(errors.pairs.effective(np.where(stays, errors.phis, np.nan)).lower)

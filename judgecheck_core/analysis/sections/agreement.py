@@ -145,7 +145,7 @@ class Coefficients:
 def gated_coefficients(analysis: Analysis) -> Coefficients:
     """What the gates and the intervals read: name-free for pairwise verdicts."""
     scores = analysis.view.scores
-    return Coefficients(scores, analysis.settings.scale, mirror(scores))
+    return Coefficients(scores, analysis.settings.level, mirror(scores))
 
 
 @once
@@ -207,7 +207,7 @@ def _convention(
     panel = view.panel
     if decided != view.drops_abstentions and (panel.grid == panel.code(panel.abstention)).any():
         other = panel.without_abstentions() if decided else panel
-        headline, pairs = Coefficients(other, view.settings.scale).headline(), all_pairs(other)
+        headline, pairs = Coefficients(other, view.settings.level).headline(), all_pairs(other)
     counts = label_counts(view.panel.grid, len(panel.labels))
     agreeing = (counts * (counts - 1)).sum(axis=0, dtype=np.int64) // 2
     means = _means(panel, pairs, decided)
@@ -228,3 +228,23 @@ def _icc(panel: Panel) -> Icc:
     forms = dict(zip(FORMS, map(figure, intraclass(panel.values[complete])), strict=True))
     reason = "it needs two items that every rater scored, and scores that vary"
     return Icc(len(complete), forms, reason if None in forms.values() else None)
+
+
+@once
+def kappa_with_others(analysis: Analysis) -> dict[str, dict[str, float]]:
+    """As in the heatmap: {rater: {other: their kappa}}."""
+    fewest = FEWEST_IN_COMMON if analysis.view.drops_abstentions else 1
+    partners = by_rater(agreement(analysis).pairwise_kappa, fewest)
+    return {
+        name: {other: pair.on_scale for other, pair in own if pair.on_scale is not None}
+        for name, own in partners.items()
+    }
+
+
+def mean_kappas(analysis: Analysis) -> dict[str, float | None]:
+    """Each rater's mean kappa with the others."""
+    return {name: mean_or_none(own.values()) for name, own in kappa_with_others(analysis).items()}
+
+
+def headline_alpha(analysis: Analysis) -> Coefficient:
+    return (agreement(analysis).name_free or agreement(analysis)).krippendorff_alpha

@@ -46,12 +46,14 @@ def class_counts(analysis: Analysis) -> dict[str, int] | Unavailable:
     return dict(zip(CLASSES, counts.tolist(), strict=True))
 
 
-def positive_share(view: View, raters: tuple[str, ...] = ()) -> tuple[float | None, int]:
+def positive_share(
+    view: View, raters: tuple[str, ...] = (), label: str | None = None
+) -> tuple[float | None, int]:
     """The share of items on which over half of the votes are positive, and how many have votes."""
     votes = view.as_votes(view.decided(view.everyone.with_raters(raters or view.voting)))
     if votes is None or votes.positive is None:
         return None, 0
-    positive = (votes.grid == votes.code(votes.positive)).sum(axis=1, dtype=np.int32)
+    positive = (votes.grid == votes.code(label or votes.positive)).sum(axis=1, dtype=np.int32)
     voted = int(np.count_nonzero(votes.ratings_per_item))
     return figure(ratio(np.count_nonzero(2 * positive > votes.ratings_per_item), voted)), voted
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from judgecheck_core.analysis.flags import REDUNDANT_FROM
 from judgecheck_core.analysis.sections.pairs import FEWEST_IN_COMMON, PairKappa, all_pairs
-from judgecheck_core.analysis.sections.triage import REDUNDANT_FROM
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import NEEDS_THRESHOLD
 from judgecheck_core.model import limits

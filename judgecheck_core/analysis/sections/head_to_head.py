@@ -1,4 +1,4 @@
-"""Which rater is the most accurate, and which cannot be told from it."""
+"""Which rater has the least loss, and which cannot be told from it."""
 
 import math
 from dataclasses import dataclass, replace
@@ -6,14 +6,15 @@ from statistics import NormalDist
 
 import numpy as np
 
-from judgecheck_core.analysis.estimate import estimate_or_count
-from judgecheck_core.analysis.marks import ACCURACY, Marks, marks
+from judgecheck_core.analysis.estimate import assisted_truth, estimate_or_count
+from judgecheck_core.analysis.loss import costs, ranked_raters
+from judgecheck_core.analysis.mistakes import ACCURACY, Mistakes, rater_mistakes
 from judgecheck_core.analysis.quantities import Quantity
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import NEARLY_ALL
 from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.results import Interval, Unavailable, needed
-from judgecheck_core.stats.selection import least_loss, loss_of_the_pick
+from judgecheck_core.stats.selection import loss_of_the_pick
 from judgecheck_core.stats.significance import LEVEL, Z, holm, mcnemar, two_sided
 from judgecheck_core.stats.sums import mean
 
@@ -29,7 +30,7 @@ class HeadToHead:
     a: str
     """One rater."""
     b: str
-    """The one that it is held against: in a report, the most accurate."""
+    """The one that it is held against: in a report, the best."""
     n: int
     """The items behind it."""
     fixed: int
@@ -37,9 +38,9 @@ class HeadToHead:
     broken: int
     """Those where that is so of `a`."""
     difference: Interval
-    """How much more accurate `b` is or, on a scale, how much nearer the truth."""
+    """How much lower the loss of `b` is. With equal costs, that is its gain in accuracy."""
     p: float
-    """Exact McNemar. With weights, clusters or a scale, it comes from the interval."""
+    """From the interval, or by the exact McNemar test where every item counts alike."""
     p_adjusted: float
     """With Holm's correction over the raters."""
 
@@ -62,15 +63,16 @@ class BestRater:
     """For each rival that trails at all, how many more labelled items would probably tell."""
 
 
-def held_against(marked: Marks, a: str, b: str) -> HeadToHead:
-    gain = marked.of(a) - marked.of(b)
+@once
+def held_against(analysis: Analysis, a: str, b: str) -> HeadToHead:
+    mistakes, weights = needed(rater_mistakes(analysis)), costs(analysis)
+    gain = mistakes.of(a) - mistakes.of(b)
     fixed, broken = int(np.count_nonzero(gain > 0)), int(np.count_nonzero(gain < 0))
-    statistic = mean(gain, (-marked.worst, marked.worst))
-    gap = marked.resampler.interval(statistic, marked.weights).without_draws()
-    plain = marked.measure == ACCURACY and marked.weights is None
-    exact = plain and marked.resampler.clusters is None
+    gap = estimate_or_count(analysis, Quantity("distance", a, minus=b, costs=weights))
+    plain = mistakes.measure == ACCURACY and mistakes.weights is None and len(set(weights)) == 1
+    exact = plain and mistakes.resampler.clusters is None and not assisted_truth(analysis)
     p = mcnemar(fixed, broken) if exact else two_sided(_deviate(gap))
-    return HeadToHead(a, b, statistic.n, fixed, broken, gap, p, p)
+    return HeadToHead(a, b, int(np.isfinite(gain).sum()), fixed, broken, gap, p, p)
 
 
 def _deviate(gap: Interval) -> float:
@@ -83,34 +85,32 @@ def _deviate(gap: Interval) -> float:
 
 @once
 def leader(analysis: Analysis) -> str | Unavailable:
-    marked = marks(analysis)
-    if isinstance(marked, Unavailable):
-        return marked
-    counts, names = marked.counts, marked.panel.rater_names
-    if marked.panel.crowd or np.count_nonzero(counts) < 2:
+    mistakes = rater_mistakes(analysis)
+    if isinstance(mistakes, Unavailable):
+        return mistakes
+    counts = dict(zip(mistakes.panel.rater_names, mistakes.counts.tolist(), strict=True))
+    ranked = [name for name in ranked_raters(analysis) if counts[name]]
+    if mistakes.panel.crowd or len(ranked) < 2:
         return _NEEDS_RIVALS
-    losses = np.array([np.nan_to_num(column) @ marked.mass for column in marked.loss.T])
-    wide = counts >= NEARLY_ALL * counts.max()
-    best = int(least_loss(losses * wide, counts * wide))
+    best = ranked[0]
     # One with fewer items may have had easy ones, so it must win, clearly, on those that both have.
-    for rater in np.argsort(-counts, kind="stable")[wide.sum() : np.count_nonzero(counts)]:
-        gain = np.nan_to_num(marked.of(names[best]) - marked.of(names[rater])) @ marked.mass
-        if gain > 0 and (
-            counts[rater] >= NEARLY_ALL * counts[best]
-            or held_against(marked, names[best], names[rater]).p <= LEVEL
-        ):
-            best = int(rater)
-    return names[best]
+    for name in ranked[1:]:
+        if counts[name] < NEARLY_ALL * counts[best]:
+            pair = held_against(analysis, best, name)
+            best = name if (pair.difference.point or 0) > 0 and pair.p <= LEVEL else best
+    return best
 
 
 @once
 def head_to_head(analysis: Analysis) -> tuple[HeadToHead, ...] | Unavailable:
-    """Each rater against the most accurate one, the nearest first."""
+    """Each rater against the best one, the nearest first."""
     best = leader(analysis)
     if isinstance(best, Unavailable):
         return best
-    marked = needed(marks(analysis))
-    pairs = [held_against(marked, name, best) for name in marked.panel.rater_names if name != best]
+    mistakes = needed(rater_mistakes(analysis))
+    pairs = [
+        held_against(analysis, name, best) for name in mistakes.panel.rater_names if name != best
+    ]
     pairs = sorted((each for each in pairs if each.n), key=lambda each: each.difference.point or 0)
     adjusted = holm(np.array([each.p for each in pairs])).tolist()
     return (
@@ -121,31 +121,27 @@ def head_to_head(analysis: Analysis) -> tuple[HeadToHead, ...] | Unavailable:
 
 @once
 def best_rater(analysis: Analysis) -> BestRater | Unavailable:
-    """The most accurate rater, what to expect of it, and which others may be as good."""
+    """The rater with the least loss, what to expect of it, and which others may be as good."""
     pairs = head_to_head(analysis)
     if isinstance(pairs, Unavailable):
         return pairs
-    marked, name = needed(marks(analysis)), pairs[0].b
-    seen = marked.resampler.interval(mean(marked.of(name), (0, marked.worst)), marked.weights)
-    clusters = marked.resampler.clusters
-    units = (
-        np.arange(len(marked.rows))
-        if clusters is None
-        else np.unique(clusters, return_inverse=True)[1]
-    )
-    peers = marked.counts >= NEARLY_ALL * marked.counts[marked.panel.rater_names.index(name)]
-    losses = marked.loss if peers.all() else marked.loss[:, peers]
-    fair = loss_of_the_pick(losses, marked.mass, units, analysis.settings.seed)
-    luck = max(0.0, float(np.nan_to_num(fair - (seen.point or 0))))
+    mistakes, name = needed(rater_mistakes(analysis)), pairs[0].b
+    seen = mean(mistakes.of(name), (0, mistakes.worst)).estimate(mistakes.weights)
+    peers = mistakes.counts >= NEARLY_ALL * mistakes.counts[mistakes.panel.rater_names.index(name)]
+    losses = mistakes.loss if peers.all() else mistakes.loss[:, peers]
+    assert mistakes.panel.truth is not None
+    stakes = np.array(costs(analysis))[mistakes.panel.truth.codes[mistakes.rows]]
+    fair = loss_of_the_pick(losses, mistakes.mass, stakes, mistakes.resampler)
+    luck = max(0.0, float(np.nan_to_num(fair - seen)))
     rivals = [
         each for each in pairs if each.p_adjusted > LEVEL or (each.difference.point or 0) <= 0
     ]
-    observed = estimate_or_count(analysis, Quantity(marked.measure, name))
+    observed = estimate_or_count(analysis, Quantity(mistakes.measure, name))
     return BestRater(
         name,
-        marked.measure,
+        mistakes.measure,
         observed,
-        _worse_by(observed, -luck if marked.measure == ACCURACY else luck, marked.worst),
+        _worse_by(observed, -luck if mistakes.measure == ACCURACY else luck, mistakes.worst),
         tuple(each.a for each in rivals),
         {each.a: more for each in rivals if (more := _labels_to_tell(each, len(rivals)))},
     )
@@ -168,13 +164,13 @@ def _labels_to_tell(pair: HeadToHead, rivals: int) -> int | None:
     return round(more, 2 - len(str(more)))
 
 
-def changed_items(marked: Marks, a: str, b: str) -> tuple[Ints, Ints]:
+def changed_items(mistakes: Mistakes, a: str, b: str) -> tuple[Ints, Ints]:
     """The panel's rows that going from `a` to `b` fixes, and those that it breaks."""
-    gain = marked.of(a) - marked.of(b)
-    return marked.rows[gain > 0], marked.rows[gain < 0]
+    gain = mistakes.of(a) - mistakes.of(b)
+    return mistakes.rows[gain > 0], mistakes.rows[gain < 0]
 
 
-def wrong_items(marked: Marks, rater: str) -> Ints:
+def wrong_items(mistakes: Mistakes, rater: str) -> Ints:
     """The panel's rows, the widest misses first."""
-    loss = np.nan_to_num(marked.of(rater))
-    return marked.rows[np.argsort(-loss, kind="stable")[: np.count_nonzero(loss)]]
+    loss = np.nan_to_num(mistakes.of(rater))
+    return mistakes.rows[np.argsort(-loss, kind="stable")[: np.count_nonzero(loss)]]

@@ -135,7 +135,7 @@ def humans(analysis: Analysis) -> Humans | Unavailable:
 
 
 def _ceiling(view: View, people: Panel) -> Ceiling:
-    among = Coefficients(people, view.settings.scale)
+    among = Coefficients(people, view.settings.level)
     alpha = among.coefficient(among.alpha)
     name_free = None
     if (opposites := mirror(people)) is not None:

@@ -11,6 +11,7 @@ from judgecheck_core.analysis.sections.scores import misfits
 from judgecheck_core.analysis.sections.validity import Validity, validity
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.truth_sample import truth_sample
+from judgecheck_core.analysis.view import View
 from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.messages import first_few, flag
@@ -53,13 +54,21 @@ class PassRates:
     """Reasons to doubt them."""
 
 
+def pass_label(view: View) -> str | None:
+    """The good label, unless the user has chosen another to count."""
+    votes = view.votes
+    if votes is None or votes.positive is None or view.settings.positive_label:
+        return votes.positive if votes else None
+    return view.meaning.good or votes.positive
+
+
 def pass_rate_estimate(analysis: Analysis) -> Interval | Unavailable:
     panel = analysis.view.graded
     if isinstance(panel, Unavailable):
         return panel
     if panel.positive is None:
         return _NEEDS_A_PASS
-    return estimate(analysis, Quantity("share", label=panel.positive))
+    return estimate(analysis, Quantity("share", label=pass_label(analysis.view)))
 
 
 def true_pass_rate(analysis: Analysis) -> Interval | None:
@@ -80,7 +89,7 @@ def pass_rates(analysis: Analysis) -> PassRates | Unavailable:
         method, true = "none", Interval(None, None, None, sample.n, reason=f"it needs {true.needs}")
 
     def rate(raters: tuple[str, ...]) -> PassRate:
-        judged, n = positive_share(view, raters)
+        judged, n = positive_share(view, raters, pass_label(view))
         reason = true.reason or (None if n else "it gave no verdict")
         return PassRate(judged, n, true, method, analysis.settings.truth_sample, reason)
 

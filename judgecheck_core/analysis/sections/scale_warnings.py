@@ -8,10 +8,11 @@ from judgecheck_core.analysis.sections.scores import misfits
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model.findings import Finding
-from judgecheck_core.model.messages import flag
+from judgecheck_core.model.messages import first_few, flag
 from judgecheck_core.model.panel import Panel
 
 _WIDER, _FEWEST_SCORES = 4, 15
+_FEWEST_TRUE, _SIZEABLE = 5, 0.1
 _MARKS = flag("pass_mark", "RATER=MARK")
 
 
@@ -36,7 +37,7 @@ def scale_warnings(view: View) -> Iterator[Finding]:
             "own-scales",
             f"One rater's scores spread over {_WIDER} times as widely as another's. If their "
             "scales differ, alpha and the intraclass correlations do not hold.",
-            f"Leave out {flag('scale')}, or use {flag('divide')}.",
+            f"Say {flag('scale')} nominal, or use {flag('divide')}.",
         )
 
 
@@ -57,3 +58,26 @@ def _spreads_differ(panel: Panel) -> bool:
     spreads = [np.ptp(np.percentile(x, [5, 95])) for x in given if len(x) >= _FEWEST_SCORES]
     spreads = [each for each in spreads if each]
     return bool(spreads and max(spreads) > _WIDER * min(spreads))
+
+
+def points_never_given(view: View) -> Iterator[Finding]:
+    """A judge that never gives a point of the scale is wrong wherever that point is right."""
+    panel = view.scores
+    if panel.truth is None or not panel.scaled or panel.continuous or panel.crowd:
+        return
+    true = np.bincount(panel.truth.codes[panel.truth.codes >= 0], minlength=len(panel.labels))
+    common = np.flatnonzero((true >= _FEWEST_TRUE) & (true >= _SIZEABLE * true.sum()))
+    given = {
+        name: set(np.unique(codes).tolist())
+        for name, codes in zip(panel.rater_names, panel.grid.T, strict=True)
+        if name in view.judges and np.count_nonzero(codes >= 0) >= _FEWEST_SCORES
+    }
+    for code in common.tolist():
+        if never := [name for name, own in given.items() if code not in own]:
+            yield Finding(
+                "point-never-given",
+                f"{first_few(never)} never give{'s' * (len(never) == 1)} {panel.labels[code]}, "
+                f"which is the truth on {true[code] / true.sum():.0%} of the labelled items.",
+                "Check that the prompt offers that score, and says when to give it.",
+                subject=panel.labels[code],
+            )

@@ -4,19 +4,21 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from judgecheck_core.analysis.loss import FEWEST_OF_A_LABEL, balancing, costs
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import NEEDS_TRUTH, View
 from judgecheck_core.model.arrays import Bools, Floats, Ints, are_verdicts
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.ratings import THRESHOLD_LABELS
 from judgecheck_core.model.results import Interval, Unavailable, available
+from judgecheck_core.model.verdict_words import PASSES
 from judgecheck_core.stats.pass_mark import best_mark, held_out_hits
 from judgecheck_core.stats.ranks import auc, spearman
 from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.sums import mean
 
-FEWEST_OF_A_CLASS = 5
 _WORTH_MOVING = 0.05
 _NEEDS_SCORES = Unavailable("raters that give scores (" + flag("scale") + ")")
 
@@ -30,7 +32,7 @@ class Score:
     spearman: Interval
     """The correlation of its ranks with the truth's."""
     threshold: float | None
-    """Its most accurate pass mark: scores at or above this are a pass."""
+    """Its pass mark with the least loss: scores at or above this are a pass."""
     accuracy: float | None
     """The share right, each item being judged by a mark that was chosen without it."""
     baseline: float | None = None
@@ -39,6 +41,8 @@ class Score:
     """False where its scores tell passes from fails, and the pass mark in use wastes that."""
     reason: str | None = None
     """Why a figure here is None."""
+    recall: dict[str, float] | None = None
+    """At such marks, the shares of the true fails and of the true passes that it gets right."""
     votes_are_chance: bool = field(default=False, repr=False)
     """Whether, at the mark in use, it passes true fails as often as true passes."""
 
@@ -72,7 +76,7 @@ def scores(analysis: Analysis) -> dict[str, Score] | Unavailable:
         area = resampler.interval(auc(given[rows], passes, weights), weights).without_draws()
         found[name] = _with_mark(
             Score(area, ranked, None, None),
-            _Marking(given[rows], passes, weights, resampler),
+            _Marking(given[rows], passes, weights, resampler, _costs(analysis, passes, weights)),
             votes,
             are_verdicts(given),
         )
@@ -95,15 +99,33 @@ def _passes(votes: Panel, codes: Ints) -> Floats:
     return np.where(codes >= 0, codes == votes.code(votes.positive), np.nan)
 
 
+def _costs(analysis: Analysis, passes: Floats, weights: Floats | None) -> Floats:
+    """Of a mistake on a true fail, and on a true pass."""
+    votes = analysis.view.votes
+    if votes and len(votes.labels) == 2 and votes.positive and available(analysis.view.graded):
+        return np.array(costs(analysis))[:: 1 if votes.code(votes.positive) else -1]
+    if stated := {PASSES.get(name.casefold()): n for name, n in analysis.settings.cost.items()}:
+        return np.array([stated.get(label, 1.0) for label in THRESHOLD_LABELS])
+    known = np.isfinite(passes)
+    mass = np.bincount(passes[known].astype(int), None if weights is None else weights[known], 2)
+    return balancing(mass / (mass.sum() or 1), int(known.sum()))
+
+
 class _Marking:
     """The items that have both a score and a true pass or fail."""
 
     def __init__(
-        self, given: Floats, passes: Floats, weights: Floats | None, resampler: Resampler
+        self,
+        given: Floats,
+        passes: Floats,
+        weights: Floats | None,
+        resampler: Resampler,
+        costs: Floats,
     ) -> None:
         self.known = known = np.isfinite(given) & np.isfinite(passes)
         self.given, self.passes = given[known], passes[known] == 1
         self.weights = np.ones(known.sum()) if weights is None else weights[known]
+        self.stakes = self.weights * costs[self.passes.astype(int)]
         self.resampler = resampler.on(np.flatnonzero(known))
         clusters = self.resampler.clusters
         self.groups = np.arange(known.sum()) if clusters is None else clusters
@@ -112,15 +134,15 @@ class _Marking:
         return float(np.average(hits[among], weights=self.weights[among]))
 
     def obstacle(self) -> str | None:
-        if min(self.passes.sum(), (~self.passes).sum()) < FEWEST_OF_A_CLASS:
-            return f"they need {FEWEST_OF_A_CLASS} true passes and as many fails"
+        if min(self.passes.sum(), (~self.passes).sum()) < FEWEST_OF_A_LABEL:
+            return f"they need {FEWEST_OF_A_LABEL} true passes and as many fails"
         if np.ptp(self.given) == 0:
             return "its score is always the same"
         return "they need two clusters" if np.ptp(self.groups) == 0 else None
 
 
 def _with_mark(score: Score, items: _Marking, votes: Floats | None, gives_labels: bool) -> Score:
-    passes, weights = items.passes, items.weights
+    passes, weights = items.passes, items.stakes
     called = None if votes is None else votes[items.known] == 1
     if called is not None and passes.any() and not passes.all():
         chance = items.share(called, passes) <= items.share(called, ~passes)
@@ -142,4 +164,18 @@ def _with_mark(score: Score, items: _Marking, votes: Floats | None, gives_labels
         better = (gain.low or 0) > 0 and (gain.point or 0) >= _WORTH_MOVING
         fits = not (separates and (better or score.votes_are_chance))
     mark = best_mark(items.given, passes, weights)
-    return replace(score, threshold=mark, accuracy=items.share(hits), mark_fits=fits)
+    recall = {"fail": items.share(hits, ~passes), "pass": items.share(hits, passes)}
+    return replace(score, threshold=mark, accuracy=items.share(hits), mark_fits=fits, recall=recall)
+
+
+def scores_lead(analysis: Analysis) -> bool:
+    """Whether the scores say more of this panel than its votes can."""
+    view = analysis.view
+    return view.mismatched or (view.votes is None and available(scores(analysis)) is not None)
+
+
+def mark_misleads(analysis: Analysis) -> bool:
+    """Whether the pass mark spoils the votes. One lenient judge among many does not."""
+    unfit = misfits(analysis)
+    most = 2 * len(unfit) > len(analysis.view.panel.rater_names)
+    return most or any(each.votes_are_chance for each in unfit.values())

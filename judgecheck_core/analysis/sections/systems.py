@@ -80,6 +80,8 @@ class Systems:
     """The system that each judge alone would put first, or several that it scores alike."""
     uncorrected: str | None = None
     """Why this is only the judges' opinion."""
+    better: str = "high"
+    """The good end of the measure: high or low."""
 
 
 def _intervals(
@@ -103,15 +105,13 @@ def systems(analysis: Analysis) -> Systems | Unavailable:
     held = contest(analysis)
     if isinstance(held, Unavailable):
         return held
-    points = held.scores.points
+    points = held.direction * held.scores.points
     order = [int(n) for n in np.argsort(-points, kind="stable") if np.isfinite(points[n])]
     names = held.lineup.names
     winners = {
-        judge: tuple(
-            names[n] for n in np.flatnonzero(np.isclose(own.points, np.nanmax(own.points)))
-        )
+        judge: tuple(names[n] for n in np.flatnonzero(np.isclose(merits, np.nanmax(merits))))
         for judge, own in held.by_each_judge.items()
-        if np.isfinite(own.points).sum() > 1
+        if np.isfinite(merits := held.direction * own.points).sum() > 1
     }
     differences = _differences(held, order)
     return Systems(
@@ -121,6 +121,7 @@ def systems(analysis: Analysis) -> Systems | Unavailable:
         _judge_bias(held, order) if held.correction else {},
         winners,
         held.uncorrected,
+        "low" if held.direction < 0 else "high",
     )
 
 
@@ -132,9 +133,10 @@ def _ranking(held: Contest, order: list[int]) -> tuple[System, ...]:
     bounds = _intervals(scores.points[order], draws, labelled, top - zero, zero)
     if held.uncorrected:
         bounds = [Interval(None, None, None, n, reason=held.uncorrected) for n in labelled]
+    merits = held.direction * draws
     # Systems that the scale's end makes equal share their places.
     ahead, level = (
-        compare(draws[:, None, :], draws[:, :, None]).sum(axis=2)
+        compare(merits[:, None, :], merits[:, :, None]).sum(axis=2)
         for compare in (np.greater, np.greater_equal)
     )
     best = np.quantile(ahead + 1, _TAILS[0], axis=0, method="lower")
@@ -222,8 +224,8 @@ def _judge_bias(held: Contest, order: list[int]) -> dict[str, dict[str, Interval
     names, true = [held.lineup.names[system] for system in order], held.scores
     bias = {}
     for judge, own in held.by_each_judge.items():
-        points = beyond_the_others((own.points - true.points)[order])
-        draws = beyond_the_others((own.draws - true.draws)[:, order])
+        points = beyond_the_others(held.direction * (own.points - true.points)[order])
+        draws = beyond_the_others(held.direction * (own.draws - true.draws)[:, order])
         intervals = _intervals(points, draws, labelled, held.scale[1] - held.scale[0])
         # A judge that equals the truth on every item has no measurable doubt.
         bias[judge] = {
@@ -294,10 +296,15 @@ def disputed_questions(analysis: Analysis, a: str, b: str) -> list[tuple[str, fl
         ratio(np.bincount(questions[own], each[own], size), np.bincount(questions[own], None, size))
         for own, each in sides
     )
-    gaps = np.nan_to_num(ahead - behind) * (held.scale[1] - held.scale[0])
+    gaps = np.nan_to_num(ahead - behind) * held.direction * (held.scale[1] - held.scale[0])
     rows: dict[int, list[int]] = {}
     for own in (sides[0][0], sides[1][0] & ~sides[0][0]):
         for question, row in zip(questions[own].tolist(), held.rows[own].tolist(), strict=True):
             rows.setdefault(question, []).append(row)
     widest = [int(n) for n in np.argsort(-np.abs(gaps), kind="stable") if abs(gaps[n]) > 1e-9]
     return [(held.lineup.question_ids[n], float(gaps[n]), rows[n]) for n in widest]
+
+
+def advantage(ranked: Systems, a: str, b: str) -> Interval:
+    """How much better `a` is than `b`, whichever end is good."""
+    return difference(ranked, b, a) if ranked.better == "low" else difference(ranked, a, b)

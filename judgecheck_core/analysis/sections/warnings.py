@@ -8,7 +8,11 @@ import numpy as np
 
 from judgecheck_core.analysis.sections.agreement import Agreement, agreement
 from judgecheck_core.analysis.sections.pass_rate import pass_rates
-from judgecheck_core.analysis.sections.scale_warnings import mark_warnings, scale_warnings
+from judgecheck_core.analysis.sections.scale_warnings import (
+    mark_warnings,
+    points_never_given,
+    scale_warnings,
+)
 from judgecheck_core.analysis.sections.truth_warnings import truth_findings
 from judgecheck_core.analysis.sections.validity import Validity, validity
 from judgecheck_core.analysis.state import Analysis, once
@@ -18,6 +22,7 @@ from judgecheck_core.model.messages import first_few, flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.ratings import CODE_REVIEW_LABELS
 from judgecheck_core.model.results import Receipt, available
+from judgecheck_core.model.settings import EVERY
 
 FEW_ITEMS = 30
 FEW_NEGATIVES = 5
@@ -36,6 +41,8 @@ def findings(analysis: Analysis) -> tuple[Finding, ...]:
         *truth_findings(analysis),
         *_of_panel(view, agreement(analysis), available(validity(analysis)) or {}),
         *scale_warnings(view),
+        *points_never_given(view),
+        *_of_the_good_end(analysis),
         *mark_warnings(analysis),
         *(rates.warnings if rates and not view.panel.crowd else ()),
     )
@@ -57,10 +64,6 @@ def plain_warnings(analysis: Analysis) -> tuple[Finding, ...]:
     """For a page or a report that shows the doubts too."""
     asked = {each.id for each in open_doubts(analysis)}
     return tuple(each for each in warnings(analysis) if each.id not in asked)
-
-
-def numbers_as_names(analysis: Analysis) -> Finding | None:
-    return next((each for each in warnings(analysis) if each.code == "numbers-as-names"), None)
 
 
 def _of_criteria(parts: dict[str, Analysis]) -> Iterator[Finding]:
@@ -117,11 +120,12 @@ def _of_panel(view: View, agreement: Agreement, validity: dict[str, Validity]) -
 def _of_size(view: View, agreement: Agreement) -> Iterator[Finding]:
     n = agreement.krippendorff_alpha.n
     if len(view.panel.rater_names) < 2:
-        yield Finding(
-            "one-rater",
-            "There is one rater, so agreement cannot be measured.",
-            f"If the files hold more, name their column with {flag('judge_key')}.",
-        )
+        if not (view.panel.truth or view.left_out or view.lineup):
+            yield Finding(
+                "one-rater",
+                "There is one rater and no truth, so there is nothing to hold its labels against.",
+                f"If the files hold more, name their column with {flag('judge_key')}.",
+            )
     elif n == 0:
         yield Finding("no-overlap", "No item has two ratings. Do the files use the same item ids?")
     elif n < FEW_ITEMS:
@@ -170,12 +174,14 @@ def of_labels(panel: Panel) -> Iterator[Finding]:
             theirs = first_few([panel.labels[code] for code in np.flatnonzero(labels)])
             cause = f"Nobody else uses the labels of {name} ({theirs})."
             yield Finding("labels-differ", cause, f"Join them with {flag('map', 'FROM=TO')}.")
-    if panel.values is None and k > 2 and all(re.fullmatch(r"-?[\d.]+", x) for x in panel.labels):
+    words = [each for each in panel.labels if not re.fullmatch(r"-?[\d.]+", each)]
+    if not (panel.settings.scale or panel.values is not None) and 0 < len(words) < k - 2:
         yield Finding(
             "numbers-as-names",
-            "The labels are numbers, but are read as unordered: a near miss counts as much as a "
-            "wide one.",
-            remedies=(Remedy("Read the labels as scores", {"scale": "ordinal"}),),
+            f"The scores are read as unordered, since {first_few(words)} stands among them. So a "
+            "near miss counts as much as a wide one.",
+            severity=Severity.DOUBT,
+            remedies=(Remedy("Read that as no verdict", {"map": dict.fromkeys(words, "")}),),
         )
 
 
@@ -208,3 +214,20 @@ def _of_raters(view: View) -> Iterator[Finding]:
                 "are being pooled.",
                 f"Choose one criterion's columns with {flag('label_key')}.",
             )
+
+
+def _of_the_good_end(analysis: Analysis) -> Iterator[Finding]:
+    meant, criterion = analysis.view.meaning, analysis.panel.criterion or EVERY
+    if meant.assumed_from and meant.ends and (analysis.view.lineup or meant.good):
+        low, high = meant.ends
+        yield Finding(
+            "good-end",
+            f"“{meant.assumed_from}” names a harm, so {low} is taken to be good. Tools differ on "
+            "this. Which is good? No gate that depends on it passes until you say.",
+            severity=Severity.DOUBT,
+            subject=criterion,
+            remedies=tuple(
+                Remedy(f"{words[0].upper()}{words[1:]} is good", {"better": {criterion: end}})
+                for end, words in (("low", low), ("high", high))
+            ),
+        )

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from judgecheck_core.analysis.facets import Facet, facets
-from judgecheck_core.analysis.marks import ACCURACY, Marks, marks
+from judgecheck_core.analysis.loss import CHANCE_BELOW, skill
+from judgecheck_core.analysis.mistakes import ACCURACY, Mistakes, rater_mistakes
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.arrays import Ints, label_counts
 from judgecheck_core.model.results import Interval, Unavailable, needed
@@ -13,7 +14,7 @@ from judgecheck_core.stats.significance import LEVEL, benjamini_hochberg
 from judgecheck_core.stats.subgroups import contrasts
 from judgecheck_core.stats.sums import share
 
-NEARLY_ALL = 0.8
+_UNITED = 0.8
 _FEWEST_TO_CONTRADICT = 2
 
 
@@ -39,21 +40,21 @@ class WeakSpot:
 
 @once
 def searched_facets(analysis: Analysis) -> list[Facet]:
-    marked = needed(marks(analysis))
-    return facets(marked.panel.fields.iloc[marked.rows])
+    mistakes = needed(rater_mistakes(analysis))
+    return facets(mistakes.panel.fields.iloc[mistakes.rows])
 
 
 @once
 def weak_spots(analysis: Analysis) -> tuple[WeakSpot, ...] | Unavailable:
     """Where each rater is less accurate than elsewhere, the surest first."""
-    marked = marks(analysis)
-    if isinstance(marked, Unavailable):
-        return marked
+    mistakes = rater_mistakes(analysis)
+    if isinstance(mistakes, Unavailable):
+        return mistakes
     if not (searched := searched_facets(analysis)):
         return Unavailable("fields of the items, such as a topic or their text")
-    clusters, weights = marked.resampler.clusters, marked.weights
+    clusters, weights = mistakes.resampler.clusters, mistakes.weights
     tried = []
-    for rater, loss in zip(marked.panel.rater_names, marked.loss.T, strict=True):
+    for rater, loss in zip(mistakes.panel.rater_names, mistakes.loss.T, strict=True):
         for facet in searched:
             used = np.flatnonzero(np.isfinite(loss) & (facet.codes >= 0))
             found = contrasts(
@@ -71,7 +72,7 @@ def weak_spots(analysis: Analysis) -> tuple[WeakSpot, ...] | Unavailable:
     ):
         if p <= LEVEL and each.inside < each.outside:
             known = stronger.setdefault(rater, [])
-            if not _echoes(marked, rater, facet, each.group, known):
+            if not _echoes(mistakes, rater, facet, each.group, known):
                 known.append((facet, each.group))
                 spots.append(
                     WeakSpot(
@@ -88,17 +89,17 @@ def weak_spots(analysis: Analysis) -> tuple[WeakSpot, ...] | Unavailable:
 
 
 def _echoes(
-    marked: Marks, rater: str, facet: Facet, group: int, stronger: list[tuple[Facet, int]]
+    mistakes: Mistakes, rater: str, facet: Facet, group: int, stronger: list[tuple[Facet, int]]
 ) -> bool:
     """Whether the weakness is gone outside a stronger one, as when one topic has the long texts."""
     loss, others = (
-        marked.of(rater),
+        mistakes.of(rater),
         [each.codes != code for each, code in stronger if each is not facet],
     )
     if not others:
         return False
     used = np.flatnonzero(np.isfinite(loss) & (facet.codes >= 0) & np.all(others, axis=0))
-    weights = None if marked.weights is None else marked.weights[used]
+    weights = None if mistakes.weights is None else mistakes.weights[used]
     left = contrasts(loss[used] == 0, facet.codes[used], weights, None)
     return not any(
         each.group == group and each.p <= LEVEL and each.inside < each.outside for each in left
@@ -106,14 +107,14 @@ def _echoes(
 
 
 def accuracy_by(analysis: Analysis, rater: str, facet: Facet) -> dict[str, Interval]:
-    marked = needed(marks(analysis))
-    loss = marked.of(rater)
+    mistakes = needed(rater_mistakes(analysis))
+    loss = mistakes.of(rater)
     shares = (
         share(loss == 0, np.isfinite(loss) & (facet.codes == code))
         for code in range(len(facet.values))
     )
     return {
-        value: marked.resampler.interval(each, marked.weights)
+        value: mistakes.resampler.interval(each, mistakes.weights)
         for value, each in zip(facet.values, shares, strict=True)
         if each.n
     }
@@ -125,21 +126,28 @@ def contradicted_truth(analysis: Analysis) -> Ints | Unavailable:
 
     On a scale, the judges must be over a third of it away, and on the same side.
     """
-    marked = marks(analysis)
-    if isinstance(marked, Unavailable):
-        return marked
-    panel, voted = marked.panel, np.isfinite(marked.loss).sum(axis=1)
+    mistakes = rater_mistakes(analysis)
+    if isinstance(mistakes, Unavailable):
+        return mistakes
+    panel = mistakes.panel
     assert panel.truth is not None
-    if len(panel.rater_names) < _FEWEST_TO_CONTRADICT:
-        return Unavailable("two or more judges")
-    given, kinds = panel.grid[marked.rows], len(panel.labels)
-    wrong = marked.loss > 0
-    if marked.measure != ACCURACY:
-        above = panel.numbers(given) > panel.numbers(panel.truth.codes[marked.rows])[:, None]
-        given, kinds, wrong = above.astype(int), 2, marked.loss > marked.worst / 3
+    # Judges that are hardly better than chance agree with each other by chance, or by one habit.
+    skills = (skill(analysis, name) for name in panel.rater_names)
+    heard = np.flatnonzero([each is None or each >= 2 * CHANCE_BELOW for each in skills])
+    if len(heard) < _FEWEST_TO_CONTRADICT:
+        return Unavailable("two or more judges that are clearly better than chance")
+    loss, given, kinds = (
+        mistakes.loss[:, heard],
+        panel.grid[mistakes.rows][:, heard],
+        len(panel.labels),
+    )
+    wrong, voted = loss > 0, np.isfinite(loss).sum(axis=1)
+    if mistakes.measure != ACCURACY:
+        above = panel.numbers(given) > panel.numbers(panel.truth.codes[mistakes.rows])[:, None]
+        given, kinds, wrong = above.astype(int), 2, loss > mistakes.worst / 3
     elif panel.abstention is not None:
         wrong &= given != panel.code(panel.abstention)
     against = label_counts(np.where(wrong, given, -1), kinds).max(axis=1)
     united = against / np.maximum(voted, 1)
-    found = np.flatnonzero((against >= _FEWEST_TO_CONTRADICT) & (united >= NEARLY_ALL))
-    return marked.rows[found[np.argsort(-united[found], kind="stable")]]
+    found = np.flatnonzero((against >= _FEWEST_TO_CONTRADICT) & (united >= _UNITED))
+    return mistakes.rows[found[np.argsort(-united[found], kind="stable")]]

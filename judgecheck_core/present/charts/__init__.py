@@ -21,7 +21,7 @@ from judgecheck_core.present.charts.grids import (
 )
 from judgecheck_core.present.charts.histograms import bootstrap, distribution
 from judgecheck_core.present.charts.names import MOST_RATERS
-from judgecheck_core.present.charts.rows import forest, label_mix
+from judgecheck_core.present.charts.rows import forest, label_mix, mistakes
 
 __all__ = [
     "BLUE",
@@ -43,6 +43,7 @@ __all__ = [
     "forest",
     "heatmap",
     "label_mix",
+    "mistakes",
     "narrowing",
     "reliability",
     "shown_raters",

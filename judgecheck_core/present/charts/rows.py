@@ -141,3 +141,34 @@ def label_mix(
         )
     )
     return noted(bars.properties(height=row_height(len(names))), note)
+
+
+@deferred
+def mistakes(
+    pairs: Mapping[str, tuple[Interval, Interval]], kinds: tuple[str, str], title: str
+) -> Chart:
+    """Two shares for each name, one above the other."""
+    import altair as alt
+
+    short = short_names(pairs)
+    frame = pd.DataFrame(
+        [
+            (short[name], name, kind, each.point, each.low, each.high, each.n)
+            for name, both in pairs.items()
+            for kind, each in zip(kinds, both, strict=True)
+        ],
+        columns=["row", "Name", "Mistake", "Value", "Low", "High", "Items"],
+    )
+    colours = alt.Scale(domain=kinds, range=[ORANGE, BLUE])
+    figures = (alt.Tooltip(f"{n}:Q", format=".1%") for n in ("Value", "Low", "High"))
+    base = alt.Chart(frame).encode(
+        name_channel(alt.Y, "row", short.values()),
+        alt.YOffset("Mistake:N", scale=alt.Scale(domain=kinds, paddingOuter=0.6)),
+        alt.Color("Mistake:N", scale=colours, legend=legend_of(kinds)),
+        tooltip=["Name:N", "Mistake:N", *figures, "Items:Q"],
+    )
+    x = alt.X("Value:Q", title=title, axis=value_axis(True))
+    return alt.layer(
+        base.mark_circle(size=70, opacity=1).encode(x),
+        base.mark_rule(strokeWidth=2).encode(x="Low:Q", x2="High:Q"),
+    ).properties(height=row_height(len(pairs)))

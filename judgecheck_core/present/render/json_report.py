@@ -76,13 +76,19 @@ class Whole(Part):
 
 
 def json_report(analysis: Analysis) -> bytes:
+    settings = analysis.settings
+    if (
+        len(levels := {each.settings.level for each in analysis.criteria.values() or [analysis]})
+        == 1
+    ):
+        settings = replace(settings, scale=settings.scale or levels.pop())
     whole = Whole(
         **vars(_part(analysis)),
         schema_version=SCHEMA_VERSION,
         fingerprint=fingerprint(analysis),
         data_fingerprint=data_fingerprint(analysis),
         context_fingerprint=context_fingerprint(analysis),
-        settings={camel(name): value for name, value in asdict(analysis.settings).items()},
+        settings={camel(name): value for name, value in asdict(settings).items()},
         import_=replace(analysis.panel.receipt, doubts=open_doubts(analysis)),
     )
     return to_json(whole)

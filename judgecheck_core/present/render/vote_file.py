@@ -1,7 +1,7 @@
 """The file of a learned vote."""
 
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.analysis.vote_transfer import saved_vote
+from judgecheck_core.analysis.vote_saving import saved_vote
 from judgecheck_core.present.render.json_report import to_json
 
 

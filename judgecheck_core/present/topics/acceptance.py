@@ -4,35 +4,45 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from judgecheck_core.analysis.sections.acceptance import DEPENDABLE, Acceptance, Cut, acceptance
+from judgecheck_core.analysis.sections.acceptance import DEPENDABLE, Cut, acceptance
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.results import available, needed
+from judgecheck_core.model.results import Unavailable, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import percent, span, table
+from judgecheck_core.present.topics.policy import words
 
 ACCEPTING = "Accepting without a person"
 
 
-def cut_sentence(cut: Cut) -> str:
-    accuracy = f"{percent(cut.accuracy.point)} accuracy ({span(cut.accuracy, share=True)})"
-    if cut.share == 1:
-        return f"Accept all of the panel model's labels at {accuracy}."
+def _figures(analysis: Analysis, cut: Cut) -> str:
+    right = f"{percent(cut.accuracy.point)} right ({span(cut.accuracy, share=True)})"
+    said = words(analysis)
     return (
-        f"Accept the {percent(cut.share)} of items that the panel model is surest of at "
-        f"{accuracy}, and send the rest to review."
+        f"{right}, and let {percent(cut.missed)} of all {said.watched} through"
+        if said and cut.missed is not None
+        else right
     )
 
 
-def acceptance_sentence(found: Acceptance) -> str:
+def cut_sentence(analysis: Analysis, cut: Cut) -> str:
+    which = (
+        "all of the labels"
+        if cut.share == 1
+        else f"the surest {percent(cut.share)} of the labels, and send the rest to review"
+    )
+    return f"Accept {which}. They are {_figures(analysis, cut)}."
+
+
+def acceptance_sentence(analysis: Analysis) -> str:
+    found = needed(acceptance(analysis))
     if found.suggested:
-        return cut_sentence(found.suggested)
+        return cut_sentence(analysis, found.suggested)
     first = found.curve[0]
     return (
-        f"The {percent(first.share)} of items that the panel model is surest of are right about "
-        f"{percent(first.accuracy.point)} of the time ({span(first.accuracy, share=True)}). Accept "
-        f"with care: however few you accept, they are not surely {percent(DEPENDABLE)} right."
+        f"No share of the labels is surely {percent(DEPENDABLE)} right, once mistakes are weighed "
+        f"by their cost. The surest {percent(first.share)} are {_figures(analysis, first)}."
     )
 
 
@@ -42,12 +52,13 @@ def acceptance_table(analysis: Analysis) -> pd.DataFrame:
             "Accepted": cut.share,
             "Accuracy on unseen items": cut.accuracy.point,
             "95% interval": span(cut.accuracy, True),
+            "Missed": cut.missed,
             "Items with truth": cut.accuracy.n,
             "Least probability": cut.probability,
         }
         for cut in needed(acceptance(analysis)).curve
     ]
-    return table(rows, ["Accepted", "Accuracy on unseen items"])
+    return table(rows, ["Accepted", "Missed", "Accuracy on unseen items"])
 
 
 def acceptance_chart(analysis: Analysis) -> Drawing:
@@ -55,10 +66,10 @@ def acceptance_chart(analysis: Analysis) -> Drawing:
 
 
 def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
-    if analysis.settings.advice and (found := available(acceptance(analysis))):
+    if analysis.settings.advice and not isinstance(acceptance(analysis), Unavailable):
         yield Block(
             ACCEPTING,
-            acceptance_sentence(found),
+            acceptance_sentence(analysis),
             tables={"": acceptance_table(analysis)},
             chart=lambda: acceptance_chart(analysis),
         )

@@ -6,70 +6,76 @@ import numpy as np
 import pandas as pd
 
 from judgecheck_core.analysis.learned_vote import Labelled
-from judgecheck_core.analysis.sections.advice import Advice, Follows, SubPanels, advice, outcomes
+from judgecheck_core.analysis.loss import both_mistakes
+from judgecheck_core.analysis.sections.advice import Follows, advice, labels_of, outcomes
+from judgecheck_core.analysis.sections.decision import decision, rule
+from judgecheck_core.analysis.sections.sub_panels import sub_panels
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Unavailable, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
-from judgecheck_core.present.formats import listed, needs, percent, span, table
+from judgecheck_core.present.formats import listed, needs, span, table
+from judgecheck_core.present.topics.decision import on_the_judges
 from judgecheck_core.present.topics.estimates import estimate_rows
-
-METHODS = {
-    "majority": "majority vote",
-    "best-judge": "best single judge",
-    "weighted-vote": "weighted vote",
-    "dawid-skene": "Dawid-Skene",
-    "panel-model": "panel model",
-}
-
+from judgecheck_core.present.topics.judge_chart import options_chart
+from judgecheck_core.present.topics.policy import policy_name, short_policy_name, words
 
 HOW_METHODS_WORK = {
-    "majority": "The majority vote takes the label that most judges gave.",
-    "best-judge": "The best single judge is the one that matched the truth most often.",
-    "weighted-vote": "The weighted vote gives more say to judges that are right more often.",
-    "dawid-skene": "Dawid-Skene guesses whom to trust from the votes alone, without the truth.",
+    "majority": "The majority takes the label that most judges gave.",
+    "majority-of-kept": "The smaller majority leaves out the judges that Raters would drop.",
+    "best-judge": "One judge alone is the cheapest way, where no vote does clearly better.",
+    "median": "The median takes the middle one of the judges' scores.",
+    "at-least": "A few votes for the label that matters can be enough to give it.",
+    "weighted-vote": "The weighted vote gives more say to judges whose mistakes cost less.",
+    "dawid-skene": "Dawid-Skene guesses whom to trust from the votes alone. It is recommended "
+    "only for people, and only without truth.",
     "panel-model": "The panel model learns from the truth what each judge's vote is worth beside "
     "the others, so that copies count once.",
 }
+_UNSEEN = "Accuracy on unseen items"
 
 
-def best_vote_sentence(advised: Advice) -> str:
-    name, accuracy = METHODS[advised.recommended], advised.recommended_accuracy
-    if accuracy is None:
-        return f"Use the {name} labels for now. To compare the ways of voting, {advised.reason}."
-    best = next(each.accuracy or 0 for each in advised.methods if each.name == advised.recommended)
-    lead = min(best, accuracy.point or 0) - (advised.methods[0].accuracy or 0)
-    if advised.recommended != "majority" and lead < 0.01:
+def _name(analysis: Analysis, method: str) -> str:
+    return short_policy_name(rule(analysis, outcomes(analysis)[method]))
+
+
+def best_vote_sentence(analysis: Analysis) -> str:
+    advised, decided = needed(advice(analysis)), decision(analysis)
+    if advised.reason:
         return (
-            f"The {name} labels are right on about {percent(accuracy.point)} of items "
-            f"({span(accuracy, share=True)}). A plain majority does about as well."
+            f"Use {policy_name(decided.policy)} for now. To compare the ways of voting, "
+            f"{advised.reason}."
         )
-    majority = f", against {percent(advised.methods[0].accuracy)} for a plain majority"
-    return (
-        f"Use the {name} labels: expect about {percent(accuracy.point)} to be right "
-        f"({span(accuracy, share=True)}){majority * (advised.recommended != 'majority')}."
+    return labels_sentence(analysis)
+
+
+def labels_sentence(analysis: Analysis) -> str:
+    decided = decision(analysis)
+    stopgap = f" These labels come from {policy_name(decided.policy)}." * (
+        decided.action not in ("use", "do-not-rely")
     )
+    return on_the_judges(analysis).lead + stopgap
 
 
 def _follows_sentence(follows: Follows, methods: list[str]) -> str:
     items = (
         f"all {follows.n:,}" if follows.same == follows.n else f"{follows.same:,} of {follows.n:,}"
     )
+    names = listed([methods[0], *(each[0].lower() + each[1:] for each in methods[1:])])
     are, give = ("is", "it gives") if len(methods) == 1 else ("are", "they give")
     return (
-        f"The {listed(METHODS[name] for name in methods)} {are} in effect one judge: {give} the "
-        f"label of {follows.rater} on {items} items. For these labels you need not pay for "
-        "the others."
+        f"{names} {are} in effect one judge: {give} the label of {follows.rater} on {items} items."
     )
 
 
-def vote_remarks(advised: Advice) -> list[str]:
+def vote_remarks(analysis: Analysis) -> list[str]:
     """Which votes are one judge, and why Dawid-Skene trails the majority where it does."""
+    advised = needed(advice(analysis))
     alike: dict[Follows, list[str]] = {}
     for method in advised.methods:
-        if method.follows and (method.name != "best-judge" or method.name == advised.recommended):
-            alike.setdefault(method.follows, []).append(method.name)
+        if method.follows and method.name != "best-judge":
+            alike.setdefault(method.follows, []).append(_name(analysis, method.name))
     remarks = [_follows_sentence(follows, names) for follows, names in alike.items()]
     modelled = next((m.interval for m in advised.methods if m.name == "dawid-skene"), None)
     if advised.estimates and modelled and (modelled.high or 1) < (advised.methods[0].accuracy or 0):
@@ -84,65 +90,55 @@ def vote_remarks(advised: Advice) -> list[str]:
     return remarks
 
 
-def learned_sentences(advised: Advice) -> list[str]:
-    """What someone who takes the panel model's labels should know."""
-    methods = {each.name: each for each in advised.methods}
-    own, best = methods["panel-model"], methods[advised.recommended]
-    sentences = [
-        f"On items that it has not seen, the panel model is right on {percent(own.accuracy)} "
-        f"({span(own.interval, share=True)}), and a plain majority on "
-        f"{percent(methods['majority'].accuracy)}."
-    ]
-    if (best.accuracy or 0) - (own.accuracy or 0) >= 0.01:
-        sentences.append(
-            f"The {METHODS[best.name]} does better, at {percent(best.accuracy)}. Its labels are "
-            "in report --advice --json."
-        )
-    return sentences + ([_follows_sentence(own.follows, [own.name])] if own.follows else [])
-
-
-def sub_panel_sentence(smaller: SubPanels) -> str:
+def sub_panel_sentence(analysis: Analysis) -> str:
+    smaller, decided = needed(sub_panels(analysis)), decision(analysis)
     team = smaller.recommended
-    if team is None:
+    if team is None or decided.policy is None:
         return f"To choose a smaller panel, {smaller.reason}."
     unpriced = f" Prices were not used, since {smaller.reason}." if smaller.reason else ""
-    if len(team.raters) == len(smaller.without) - 1:
+    name = policy_name(decided.policy)
+    if decided.action != "use":
+        return f"No panel can be recommended yet. The best so far is {name}.{unpriced}"
+    if len(team.raters) == 1:
+        return f"{name} alone is enough: no vote does clearly better.{unpriced}"
+    if team.raters == decided.policy.raters:
         return (
-            "Keep them all: every smaller panel that was tried is measurably less "
-            f"accurate.{unpriced}"
+            f"Keep the {len(team.raters)} judges of {name}: every smaller panel that was tried "
+            f"makes costlier mistakes.{unpriced}"
         )
-    kind = "smallest" if team.price is None else "cheapest"
     return (
-        f"The {kind} panel that is about as accurate as the best one found is "
-        f"{listed(team.raters, 9)}. Allowing for luck in that choice, expect it to be right on "
-        f"{percent(team.accuracy.point)} of items ({span(team.accuracy, share=True)}).{unpriced}"
+        f"To save on judges, a plain vote of {listed(team.raters, 9)} does about as well as "
+        f"{name}.{unpriced}"
     )
 
 
-def smaller_panels(analysis: Analysis) -> SubPanels:
-    lacking = Unavailable("2 to 100 raters who label the same items")
-    return needed(needed(advice(analysis)).sub_panels or lacking)
-
-
 def method_table(analysis: Analysis) -> pd.DataFrame:
-    advised = needed(advice(analysis))
-    rows = [
-        {
-            "Method": METHODS[each.name] + (" (recommended)" * (each.name == advised.recommended)),
-            "Accuracy on unseen items": each.accuracy,
-            "95% interval": span(each.interval, True),
+    advised, said, rows = needed(advice(analysis)), None, []
+    for each in advised.methods:
+        row: dict[str, object] = {
+            "Method": _name(analysis, each.name)
+            + " (recommended)" * (each.name == advised.recommended)
         }
-        for each in advised.methods
-    ]
-    return table(rows, ["Accuracy on unseen items"])
+        if own := each.option:
+            both, said = (
+                both_mistakes(analysis, outcomes(analysis)[each.name].verdicts),
+                words(analysis),
+            )
+            row |= (
+                {said.missed: both[0].point, said.wrongly: both[1].point} if both and said else {}
+            )
+            row |= {"Loss": own.loss and own.loss.point}
+        rows.append(row | {_UNSEEN: each.accuracy, "95% interval": span(each.interval, True)})
+    return table(rows, [_UNSEEN, *([said.missed, said.wrongly] if said else [])])
 
 
 def size_table(analysis: Analysis) -> pd.DataFrame:
-    smaller = smaller_panels(analysis)
+    smaller = needed(sub_panels(analysis))
     rows = [
         {
             "Size": len(team.raters),
-            "Accuracy on unseen items": team.accuracy.point,
+            "Loss": team.loss.point,
+            _UNSEEN: team.accuracy.point,
             "95% interval": span(team.accuracy, True),
             "Effective judges": team.effective_raters,
             "Price": team.price,
@@ -150,14 +146,15 @@ def size_table(analysis: Analysis) -> pd.DataFrame:
         }
         for team in smaller.by_size
     ]
-    return table(rows, ["Accuracy on unseen items"])
+    return table(rows, [_UNSEEN])
 
 
 def without_table(analysis: Analysis) -> pd.DataFrame:
-    smaller = smaller_panels(analysis)
+    smaller = needed(sub_panels(analysis))
     rows = [
         {
             "Without": each.rater or "(nobody: the whole panel)",
+            "Loss": each.loss,
             "Majority's accuracy": each.accuracy,
             "Alpha": each.alpha,
             "Effective judges": each.effective_raters,
@@ -176,7 +173,9 @@ def every_label_table(analysis: Analysis) -> pd.DataFrame:
     needed(advice(analysis))
     panel = analysis.view.voters
     names = np.array([*panel.labels, None], dtype=object)
-    columns = {method: names[codes] for method, (codes, _) in outcomes(analysis).items()}
+    columns = {
+        method: names[labels_of(analysis, each)[0]] for method, each in outcomes(analysis).items()
+    }
     return pd.DataFrame({"item": panel.items, **columns})
 
 
@@ -192,14 +191,14 @@ def probability_rows(result: Labelled) -> pd.DataFrame:
 
 
 def method_chart(analysis: Analysis) -> Drawing | None:
-    measured = {METHODS[m.name]: m.interval for m in needed(advice(analysis)).methods if m.interval}
-    return charts.forest(measured, "Accuracy on unseen items", share=True) if measured else None
+    measured = [each.option for each in needed(advice(analysis)).methods if each.option]
+    return options_chart(analysis, measured) if measured else None
 
 
 def size_chart(analysis: Analysis) -> Drawing | None:
-    teams = {f"The best {len(t.raters)}": t.accuracy for t in smaller_panels(analysis).by_size}
-    title = "Accuracy of their majority, on unseen items"
-    return charts.forest(teams, title, share=True) if teams else None
+    teams = {f"The best {len(t.raters)}": t.loss for t in needed(sub_panels(analysis)).by_size}
+    title = "Loss of their vote (lower is better)"
+    return charts.forest(teams, title) if teams else None
 
 
 def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
@@ -211,12 +210,12 @@ def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:
         return
     makers = {"": method_table, "Smaller panels": size_table, "Leaving one out": without_table}
     frames = tables_of(analysis, makers)
-    points = [HOW_METHODS_WORK[advised.recommended], *vote_remarks(advised)]
-    points += [sub_panel_sentence(advised.sub_panels)] if advised.sub_panels else []
-    if advised.estimates and advised.recommended_accuracy is None:
+    points = [HOW_METHODS_WORK[advised.recommended], *vote_remarks(analysis)]
+    points += [sub_panel_sentence(analysis)] if advised.sub_panels else []
+    if advised.estimates and advised.reason:
         points += [each.text for each in advised.estimates.warnings]
         frames["Estimates from the votes alone, without truth"] = estimate_rows(advised.estimates)
-    yield Block("Advice", best_vote_sentence(advised), tuple(points), frames)
+    yield Block("Advice", best_vote_sentence(analysis), tuple(points), frames)
 
 
 TOPIC = Topic(

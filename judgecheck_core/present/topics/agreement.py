@@ -5,7 +5,11 @@ from functools import partial
 
 import pandas as pd
 
-from judgecheck_core.analysis.sections.agreement import agreement, gated_coefficients
+from judgecheck_core.analysis.sections.agreement import (
+    agreement,
+    gated_coefficients,
+    headline_alpha,
+)
 from judgecheck_core.analysis.sections.consensus import (
     class_counts,
     item_consensus,
@@ -40,12 +44,8 @@ def strength(figure: Coefficient) -> str:
     return _STRENGTH.get(word, word)
 
 
-def _headline_alpha(analysis: Analysis) -> Coefficient:
-    return (agreement(analysis).name_free or agreement(analysis)).krippendorff_alpha
-
-
 def agreement_sentence(analysis: Analysis) -> str:
-    alpha, raw = _headline_alpha(analysis), agreement(analysis).raw_agreement.value
+    alpha, raw = headline_alpha(analysis), agreement(analysis).raw_agreement.value
     if alpha.value is None:
         return f"Agreement cannot be measured: {alpha.reason}."
     if analysis.view.panel.unmarked:
@@ -270,6 +270,8 @@ def slice_chart(analysis: Analysis) -> Drawing:
 
 
 def _blocks(analysis: Analysis, intervals: bool) -> Iterator[Block]:
+    if len(analysis.view.panel.rater_names) < 2:
+        return
     points = [*filter(None, [least_agreeing_sentence(analysis)])]
     if counts := available(class_counts(analysis)):
         points.append(

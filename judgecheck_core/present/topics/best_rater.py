@@ -6,7 +6,10 @@ from functools import partial
 import pandas as pd
 
 from judgecheck_core.analysis.facets import Facet
-from judgecheck_core.analysis.marks import ACCURACY, marks
+from judgecheck_core.analysis.loss import costs
+from judgecheck_core.analysis.mistakes import ACCURACY, rater_mistakes
+from judgecheck_core.analysis.policies import candidate
+from judgecheck_core.analysis.sections.decision import option, scorable
 from judgecheck_core.analysis.sections.head_to_head import HeadToHead, best_rater, head_to_head
 from judgecheck_core.analysis.sections.items import side_by_side
 from judgecheck_core.analysis.sections.weak_spots import (
@@ -31,6 +34,8 @@ from judgecheck_core.present.formats import (
     span,
     table,
 )
+from judgecheck_core.present.topics.policy import mistakes_clause
+from judgecheck_core.stats.policies import Judge
 from judgecheck_core.stats.significance import LEVEL
 
 RULING_CAVEAT = (
@@ -43,10 +48,14 @@ def best_sentence(analysis: Analysis) -> str:
     best = needed(best_rater(analysis))
     seen, fair, share = best.observed, best.expected, best.measure == ACCURACY
     write = percent if share else number
-    items = count(seen.n, "labelled item")
-    said = f"{best.name} is the most accurate: {write(seen.point)} right on {items}"
-    if not share:
-        said = f"{best.name} is nearest the truth: {write(seen.point)} away on average, on {items}"
+    if scorable(analysis) and len(set(costs(analysis))) > 1:
+        own = option(analysis, candidate(analysis, Judge(), (best.name,)))
+        return f"{best.name} is the best single rater: it {mistakes_clause(analysis, own)}."
+    how = "right" if share else "away from the truth on average"
+    said = (
+        f"{best.name} is the best single rater: {write(seen.point)} {how}, on "
+        f"{count(seen.n, 'labelled item')}"
+    )
     if write(fair.point) == write(seen.point):
         return f"{said} ({span(fair, share)})."
     return (
@@ -59,7 +68,9 @@ def best_points(analysis: Analysis) -> list[str]:
     best = needed(best_rater(analysis))
     met = [each.a for each in needed(head_to_head(analysis))[::-1]]
     beaten = [name for name in met if name not in best.rivals]
-    unmet = [n for n in needed(marks(analysis)).panel.rater_names if n not in (best.name, *met)]
+    unmet = [
+        n for n in needed(rater_mistakes(analysis)).panel.rater_names if n not in (best.name, *met)
+    ]
     whom = listed(beaten) if best.rivals or unmet else "every other rater"
     points = [f"It clearly beats {whom}."] * bool(beaten)
     if best.rivals:
@@ -80,8 +91,10 @@ def best_points(analysis: Analysis) -> list[str]:
 def pair_sentence(analysis: Analysis, pair: HeadToHead) -> str:
     if not pair.n:
         return f"{pair.a} and {pair.b} have no item with truth in common."
-    share = needed(marks(analysis)).measure == ACCURACY
+    share = needed(rater_mistakes(analysis)).measure == ACCURACY
     gain = "Accuracy changes by" if share else "Nearness to the truth changes by"
+    if len(set(costs(analysis))) > 1:
+        gain = f"With each mistake weighed by its cost, {gain.lower()}"
     ending = (
         "That may be chance."
         if pair.p > LEVEL
@@ -128,7 +141,7 @@ def head_to_head_chart(analysis: Analysis) -> Drawing:
 
 
 def spot_sentence(analysis: Analysis, spot: WeakSpot) -> str:
-    exactly = "" if needed(marks(analysis)).measure == ACCURACY else "exactly "
+    exactly = "" if needed(rater_mistakes(analysis)).measure == ACCURACY else "exactly "
     return (
         f"{spot.rater} is {percent(spot.accuracy)} {exactly}right where {spot.field} is "
         f"{spot.value}, "
@@ -190,7 +203,7 @@ def contradiction_sentence(items: int) -> str:
 
 
 def contradiction_table(analysis: Analysis) -> pd.DataFrame:
-    rows, panel = needed(contradicted_truth(analysis)), needed(marks(analysis)).panel
+    rows, panel = needed(contradicted_truth(analysis)), needed(rater_mistakes(analysis)).panel
     return side_by_side(panel, rows, panel.rater_names[: charts.MOST_RATERS]).whole()
 
 

@@ -1,7 +1,8 @@
 """What sways a judge besides the answer, and how steady and well calibrated it is."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
+from typing import TypeVar
 
 import pandas as pd
 
@@ -9,13 +10,14 @@ from judgecheck_core.analysis.sections.bias import length, position, probes, sel
 from judgecheck_core.analysis.sections.calibration import calibration
 from judgecheck_core.analysis.sections.retest import Retest, retest
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.model.results import Interval, Probe, available, needed
+from judgecheck_core.model.results import Interval, Probe, Unavailable, available, needed
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import UNDEFINED, listed, percent, span, table
 from judgecheck_core.present.topics.people import one_judge_beside_people
 
+T = TypeVar("T")
 _OFTEN = 0.1
 
 
@@ -29,28 +31,35 @@ def _also(others: list[str], verb: str, what: str) -> str:
     return f" {listed(others, 3)} also {verb}{'s' * (len(others) == 1)} {what}." if others else ""
 
 
-def bias_sentences(analysis: Analysis) -> list[str]:
-    """One for each kind of bias that is clear of its interval, naming the worst rater first."""
-    said = []
-    swaps = available(position(analysis)) or {}
+def bias_sentences(analysis: Analysis, raters: Collection[str] = ()) -> list[str]:
+    """One for each kind of bias that is clear of its interval, naming the worst rater first.
+
+    Self-preference leads, since it can decide a ranking. With `raters`, only theirs count.
+    """
+
+    def of(section: Mapping[str, T] | Unavailable) -> dict[str, T]:
+        return {n: each for n, each in (available(section) or {}).items() if n in (raters or [n])}
+
+    said, swaps = [], of(position(analysis))
     if names := _worst_first({n: each.interval for n, each in swaps.items()}, _OFTEN):
         said.append(
             f"{names[0]} changes {percent(swaps[names[0]].inconsistency)} of its verdicts when the "
             f"answers swap places.{_also(names[1:], 'change', f'over {_OFTEN:.0%}')}"
         )
-    lengths = available(length(analysis)) or {}
+    lengths = of(length(analysis))
     if names := _worst_first({n: each.excess for n, each in lengths.items()}, 0):
         reference = "the truth does" if analysis.view.panel.truth else "the people do"
         prefer = "prefers" if len(names) == 1 else "prefer"
         said.append(f"{listed(names, 3)} {prefer} the longer answer more often than {reference}.")
-    own = available(self_preference(analysis)) or {}
+    own = of(self_preference(analysis))
     if names := _worst_first({n: each.excess for n, each in own.items()}, 0):
-        said.append(
+        said.insert(
+            0,
             f"{names[0]} favours answers by {own[names[0]].system}, its own model."
-            + _also(names[1:], "favour", "answers by the same model")
+            + _also(names[1:], "favour", "answers by the same model"),
         )
     moved: dict[str, dict[str, Interval]] = {}
-    for name, tried in (available(probes(analysis)) or {}).items():
+    for name, tried in of(probes(analysis)).items():
         for probe, each in tried.items():
             if each.found:
                 moved.setdefault(probe, {})[name] = each.changed

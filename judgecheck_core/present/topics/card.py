@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import pandas as pd
 
 from judgecheck_core.analysis.estimate import assisted_truth
+from judgecheck_core.analysis.sections.agreement import kappa_with_others, mean_kappas
 from judgecheck_core.analysis.sections.bias import length, position, probes, self_preference
 from judgecheck_core.analysis.sections.calibration import calibration
 from judgecheck_core.analysis.sections.humans import humans
-from judgecheck_core.analysis.sections.pairs import mean_or_none
 from judgecheck_core.analysis.sections.retest import retest
-from judgecheck_core.analysis.sections.triage import triage
+from judgecheck_core.analysis.sections.triage import BALANCED, triage
 from judgecheck_core.analysis.sections.validity import (
     kappa_with_truth,
     validity,
@@ -22,7 +22,7 @@ from judgecheck_core.model.results import Interval, Unavailable, available
 from judgecheck_core.present.charts.names import short_names
 from judgecheck_core.present.formats import number, percent, span, table
 from judgecheck_core.present.topics.people import replaces
-from judgecheck_core.present.topics.raters import accuracy_name, kappa_with_others
+from judgecheck_core.present.topics.raters import accuracy_name
 
 Line = tuple[str, str, str]
 
@@ -76,13 +76,15 @@ def _with_others(analysis: Analysis, rater: str) -> Iterator[Line]:
     yield "Coverage", percent(analysis.view.coverage[rater]), ""
     if kappas := kappa_with_others(analysis).get(rater):
         nearest = max(kappas, key=kappas.__getitem__)
-        yield "Mean kappa with the others", number(mean_or_none(kappas.values())), ""
+        yield "Mean kappa with the others", number(mean_kappas(analysis)[rater]), ""
         yield f"Highest kappa: {short_names(kappas, 24)[nearest]}", number(kappas[nearest]), ""
     if triaged := (available(triage(analysis)) or {}).get(rater):
         if triaged.abstention:
             yield "Abstains", percent(triaged.abstention), ""
-        if any(triaged.split_votes.values()) and analysis.panel.positive is not None:
-            yield "On SPLIT items", triaged.split_leaning, ""
+        if triaged.place:
+            yield "In the decision", triaged.place, ""
+        if triaged.split_leaning != BALANCED:
+            yield "Leaning", triaged.split_leaning, ""
     compared = available(humans(analysis))
     if judge := compared.judges.get(rater) if compared else None:
         if judge.without_ties:

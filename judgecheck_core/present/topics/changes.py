@@ -13,7 +13,7 @@ from judgecheck_core.model.results import Interval
 from judgecheck_core.present.blocks import Block, Document
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.charts.runs import over_runs
-from judgecheck_core.present.formats import count, listed, span, table
+from judgecheck_core.present.formats import count, good_end, listed, span, table
 
 METHOD = (
     "A run is held against the earlier runs that showed no change, allowing for the "
@@ -94,6 +94,9 @@ def change_points(compared: Comparison) -> list[str]:
             f"Its {compared.measure} is {span(last.score, share)}, where that of "
             f"{first.name} is {span(first.score, share)}. A smaller change would not show."
         )
+    for name, part in (compared.criteria or {"": compared}).items():
+        if part.better and (part.better == "low" or part.measure == MEAN_SCORE):
+            points.append(f"{name}: " * bool(name) + good_end(part.better))
     return points
 
 

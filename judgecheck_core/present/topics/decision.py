@@ -1,45 +1,69 @@
-"""What to do, with the chart that shows why. The Overview and every report open with it."""
+"""The decision in words, with its chart. The Overview and every report open with it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from judgecheck_core.analysis.changes.within import runs_within
-from judgecheck_core.analysis.choice import LEAST_COVERAGE, Choice, choice
-from judgecheck_core.analysis.marks import marks
+from judgecheck_core.analysis.sections.agreement import headline_alpha
+from judgecheck_core.analysis.sections.decision import (
+    FEWEST_TO_DECIDE,
+    Basis,
+    Decision,
+    ahead_of,
+    decision,
+    dependable,
+    flattered_judge,
+    scarce_label,
+)
 from judgecheck_core.analysis.sections.humans import humans
+from judgecheck_core.analysis.sections.independence import independence
+from judgecheck_core.analysis.sections.pass_rate import pass_rates, true_pass_rate
+from judgecheck_core.analysis.sections.scores import misfits, scores
 from judgecheck_core.analysis.sections.systems import Systems, leads_clearly, systems
-from judgecheck_core.analysis.sections.validity import validity, validity_intervals
-from judgecheck_core.analysis.sections.warnings import numbers_as_names
+from judgecheck_core.analysis.sections.triage import triage
 from judgecheck_core.analysis.sections.weak_spots import weak_spots
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.model.findings import Severity
+from judgecheck_core.analysis.truth_sample import truth_sample
+from judgecheck_core.analysis.view import NEARLY_ALL
 from judgecheck_core.model.results import available, needed
 from judgecheck_core.present.blocks import Block, Tone
 from judgecheck_core.present.charts import Drawing
-from judgecheck_core.present.formats import listed, number, percent
-from judgecheck_core.present.topics.best_rater import best_points, spot_sentences
+from judgecheck_core.present.formats import count, listed, percent, span
+from judgecheck_core.present.topics.agreement import agreement_sentence, strength
+from judgecheck_core.present.topics.best_rater import spot_sentence
+from judgecheck_core.present.topics.bias import bias_sentences
 from judgecheck_core.present.topics.headline import key_figures
 from judgecheck_core.present.topics.independence import independence_sentence
 from judgecheck_core.present.topics.judge_chart import MOST_SHOWN, chart_of_the_judges
-from judgecheck_core.present.topics.lone_judge import ACCURATE_FROM, POOR_BELOW, judge_headline
-from judgecheck_core.present.topics.scores import mark_misleads, scores_lead
+from judgecheck_core.present.topics.people import people_sentence
+from judgecheck_core.present.topics.policy import (
+    members_sentences,
+    mistakes_clause,
+    policy_name,
+    precision_sentences,
+    short_policy_name,
+)
+from judgecheck_core.present.topics.raters import raters_sentence
+from judgecheck_core.present.topics.scores import scores_headline, scores_sentences
 from judgecheck_core.present.topics.systems import ranking_chart, systems_lead, systems_points
-from judgecheck_core.present.topics.verdict import Verdict, accuracy_sentence, scope, verdict
 
 TITLE = "Verdict"
-_SURELY_ACCURATE = 0.9
-_EXACT_ONLY = "Only exact matches count here. If the labels are scores, that is too harsh."
+_TONES: dict[str, Tone] = {
+    "use": "mixed",
+    "label-more": "mixed",
+    "do-not-rely": "bad",
+    "unknown": "unknown",
+}
 
 
 @once
-def decision(analysis: Analysis) -> Block:
+def opening_answer(analysis: Analysis) -> Block:
     """The latest change, or the systems' ranking, or else what to do with the judges."""
-    judged, chart = _of_the_judges(analysis), partial(chart_of_the_judges, analysis)
-    points = (*[_EXACT_ONLY] * bool(numbers_as_names(analysis)), *judged.findings)
-    block = Block(TITLE, judged.headline, points, chart=chart, tone=judged.tone)
-    if any(each.severity is Severity.BLOCKING for each in analysis.panel.receipt.doubts):
+    block = on_the_judges(analysis)
+    if decision(analysis).basis == "reading" and analysis.panel.receipt.doubts:
         return block
-    beside = "On the judges: " + judged.headline
+    beside = "On the judges: " + block.lead
     if ranked := available(systems(analysis)):
         block = _of_the_systems(analysis, ranked, beside)
     if compared := runs_within(analysis):
@@ -47,118 +71,191 @@ def decision(analysis: Analysis) -> Block:
 
         changes = change_block(compared)
         if compared.changed:
-            return replace(changes, title=TITLE, points=(*changes.points[:3], beside))
+            return replace(changes, title=TITLE, points=(beside, *changes.points[:3]))
         block = replace(block, points=(*block.points, changes.lead))
     return block
 
 
-def _of_the_systems(analysis: Analysis, ranked: Systems, on_the_judges: str) -> Block:
+def _of_the_systems(analysis: Analysis, ranked: Systems, beside: str) -> Block:
     headline, *rest = systems_lead(ranked)
     if not (clear := leads_clearly(ranked)):
         headline += " The winner is not settled."
-    points = tuple(
-        filter(
-            None,
-            (
-                " ".join(rest),
-                *systems_points(ranked)[: 2 + any(each.unlike for each in ranked.differences)],
-                on_the_judges,
-            ),
-        )
-    )
+    caveats = systems_points(ranked)[: 2 + any(each.unlike for each in ranked.differences)]
+    points = filter(None, (" ".join(rest), beside, *caveats, *bias_sentences(analysis)[:1]))
+    tone: Tone = "good" if clear and not ranked.uncorrected else "mixed"
     chart = partial(ranking_chart, analysis, MOST_SHOWN)
-    return Block(
-        TITLE,
-        headline,
-        points,
-        chart=chart,
-        tone="good" if clear and not ranked.uncorrected else "mixed",
-    )
+    return Block(TITLE, headline, tuple(points), chart=chart, tone=tone)
 
 
 def story_chart(analysis: Analysis) -> Drawing | None:
-    return decision(analysis).chart()
+    return opening_answer(analysis).chart()
 
 
 def decision_block(analysis: Analysis) -> Block:
-    block = decision(analysis)
-    return replace(
-        block,
-        points=(*block.points, f"Based on {scope(analysis)}."),
-        figures=partial(key_figures, analysis),
+    block = opening_answer(analysis)
+    points = (*block.points, f"Based on {scope(analysis)}.")
+    return replace(block, points=points, figures=partial(key_figures, analysis))
+
+
+def scope(analysis: Analysis) -> str:
+    view = analysis.view
+    raters = count(len(view.panel.rater_names), "rater")
+    if view.covers == "judges":
+        raters = f"{len(view.judges)} judges (the people are read separately)"
+    if view.left_out:
+        raters += f" ({listed(view.left_out, 8)} left out)"
+    known = truth_sample(analysis).n
+    weighted = "weighted " if truth_sample(analysis).weights is not None else ""
+    truths = f"{weighted}truth on {known:,}" if known else "no truth"
+    items = count(len(view.panel.items), "item")
+    if grouped := view.clustering:
+        items += f" in {len(grouped.names):,} clusters by {grouped.field}"
+    return f"{items}, {raters}, {truths}"
+
+
+@once
+def on_the_judges(analysis: Analysis) -> Block:
+    decided = decision(analysis)
+    tone = "good" if dependable(analysis) else _TONES[decided.action]
+    points = _of_the_policy(analysis, decided) if decided.candidate else []
+    if decided.basis in ("scores", "pass-mark"):
+        points = scores_sentences(analysis) if available(scores(analysis)) else []
+        tone = scores_headline(analysis)[0] if decided.basis == "scores" else tone
+    else:
+        points += _of_the_panel(analysis, decided)
+    chart = partial(chart_of_the_judges, analysis)
+    return Block(
+        TITLE, _HEADLINES[decided.basis](analysis, decided), tuple(points), chart=chart, tone=tone
     )
 
 
-def _of_the_judges(analysis: Analysis) -> Verdict:
-    trust = verdict(analysis)
-    if trust.tone == "unknown" or scores_lead(analysis) or mark_misleads(analysis):
-        return trust
-    if (chosen := choice(analysis)) is None:
-        return _beside_people(analysis, trust)
-    # The headline has the vote's accuracy, and one judge has no errors to share.
-    said = (accuracy_sentence(analysis), independence_sentence(analysis) if chosen.alone else None)
-    findings = [each for each in trust.findings if each not in said]
-    seen = validity_intervals(analysis)[chosen.judge].accuracy.point
-    if not chosen.scaled and percent(seen) != (fair := percent(chosen.of_the_judge.point)):
-        findings.insert(
-            0,
-            f"{chosen.judge} scored {percent(seen)}, but picking the best involves luck, "
-            f"so expect {fair}.",
-        )
-    if (answered := analysis.view.answered[chosen.judge]) < LEAST_COVERAGE:
-        findings.insert(
-            0,
-            f"The best judge, {chosen.judge}, answers only {percent(answered)} of the items.",
-        )
-    if chosen.alone:
-        weak = any(each.rater == chosen.judge for each in available(weak_spots(analysis)) or ())
-        findings = [
-            " ".join(best_points(analysis)),
-            *spot_sentences(analysis, int(weak)),
-            *findings,
-        ]
-    return Verdict(*_advice(analysis, chosen, trust.tone), tuple(findings))
+def _by_truth(analysis: Analysis, decided: Decision) -> str:
+    name, several = policy_name(decided.policy), len(analysis.view.voting) > 1
+    if decided.action == "use":
+        return f"Use {name}: it {mistakes_clause(analysis, decided)}."
+    if decided.action == "do-not-rely":
+        who = f"these judges. Even the best choice, {name}," if several else f"{name}: it"
+        return f"Do not rely on {who} {mistakes_clause(analysis, decided)}."
+    labelled, scarce = truth_sample(analysis).n, scarce_label(analysis)
+    verb = (
+        "Label"
+        if labelled + (decided.more_labels or 0) <= len(analysis.panel.items)
+        else "Add and label"
+    )
+    why = f"{count(labelled, 'label')} cannot"
+    if scarce and labelled >= FEWEST_TO_DECIDE:
+        why = f"with “{scarce[0]}” on {scarce[1]} of the labelled items, the truth cannot"
+    what = "which judge to use" if several else f"whether {name} can be trusted"
+    return f"{verb} about {decided.more_labels:,} more items first: {why} tell {what}."
 
 
-def _beside_people(analysis: Analysis, trust: Verdict) -> Verdict:
-    """One judge that can replace a person matters more than how well the judges agree."""
-    compared = available(humans(analysis))
-    judges = compared.judges if compared else {}
-    passed = [name for name, each in judges.items() if each.alt_test.passed]
-    if len(judges) < 2 or not passed or trust.tone == "good":
-        return trust
-    headline = f"{listed(passed, 2)} can take the place of an annotator on items like these."
-    return Verdict("mixed", headline, trust.findings)
+def _by_people(analysis: Analysis, decided: Decision) -> str:
+    if decided.action == "use":
+        assert decided.policy is not None
+        biased = ", but it has biases to guard against" * bool(
+            bias_sentences(analysis, decided.policy.raters)
+        )
+        return (
+            f"{policy_name(decided.policy)} can replace an "
+            f"annotator{biased or ' on items like these'}."
+        )
+    first, *others = analysis.view.judges
+    if decided.action == "label-more":
+        return (
+            f"{'No judge is' if others else f'{first} is not'} proven to replace these annotators."
+        )
+    return f"{'No judge can' if others else f'{first} cannot'} replace these annotators."
 
 
-def _advice(analysis: Analysis, chosen: Choice, trust: Tone) -> tuple[Tone, str]:
-    raters = len(needed(marks(analysis)).panel.rater_names)
-    judge = f"rater {chosen.judge}" if chosen.judge.isdigit() else chosen.judge
-    used, other = chosen.of_the_judge, chosen.of_the_vote
-    used, other = (used, other) if chosen.alone else (other, used)
-    panel = "median" if chosen.scaled else "majority"
-    rival = f"the {panel} of {raters}" if chosen.alone else "the best single judge"
-    figures = f"{percent(used.point)} right, where {rival} is {percent(other.point)}."
-    if chosen.scaled:
-        figures = (
-            f"off by {number(used.point)} on average, where {rival} is off by "
-            f"{number(other.point)}."
+def _by_agreement(analysis: Analysis, decided: Decision) -> str:
+    if decided.action == "unknown":
+        return _UNKNOWN
+    if decided.action == "do-not-rely":
+        return "Do not rely on this panel yet: its raters disagree too often."
+    first, *others = analysis.view.voting
+    if not others:
+        return f"Label a sample first: whether {first} is right is not known."
+    alpha = headline_alpha(analysis)
+    return (
+        f"Label a sample first: the raters' agreement is {strength(alpha)}, but whether they "
+        "are right is not known."
+    )
+
+
+_UNKNOWN = "This data cannot yet say whether the panel can be trusted."
+_HEADLINES: dict[Basis, Callable[[Analysis, Decision], str]] = {
+    "truth": _by_truth,
+    "people": _by_people,
+    "agreement": _by_agreement,
+    "unfair-truth": lambda analysis, _: (
+        "Say how the labelled items were picked: they do not look like a random sample."
+        if truth_sample(analysis).kind == "unknown"
+        else "Label a random sample first: the truth so far does not stand for all the items."
+    ),
+    "scores": lambda analysis, _: scores_headline(analysis)[1],
+    "pass-mark": lambda analysis, _: (
+        f"The pass mark does not fit the scale of {listed(misfits(analysis), 2)}."
+    ),
+    "reading": lambda analysis, _: (
+        "No verdict until the doubts about the reading are answered."
+        if analysis.panel.receipt.doubts
+        else _UNKNOWN
+    ),
+}
+
+
+def _of_the_policy(analysis: Analysis, decided: Decision) -> list[str]:
+    assert decided.policy is not None
+    name, raters = policy_name(decided.policy), decided.policy.raters
+    said = precision_sentences(analysis, decided)
+    if decided.action not in ("use", "do-not-rely"):
+        said = [f"So far {name} {mistakes_clause(analysis, decided)}."]
+    said += members_sentences(analysis, decided.policy)
+    if len(raters) == 1 and (answered := analysis.view.answered[raters[0]]) < NEARLY_ALL:
+        said.append(
+            f"It answers only {percent(answered)} of the items, and a skip counts as a miss."
         )
-    tone = judge_headline(analysis, chosen.judge)[0]
-    accurate = not chosen.scaled and (used.point or 0) >= ACCURATE_FROM
-    follows = chosen.kappa_of_the_vote >= POOR_BELOW
-    if tone == "bad" and (chosen.alone or not (accurate or follows)):
-        who = f"Even the best, {judge}," if chosen.alone else f"Their {panel}"
-        return "bad", f"Do not rely on these judges. {who} is {figures}"
-    if not chosen.alone:
-        # On lopsided labels, a vote can be mostly right and still tell nothing apart.
-        telling = max(each.kappa or 0 for each in needed(validity(analysis)).values()) >= POOR_BELOW
-        tone = (
-            "good"
-            if accurate and telling and (trust == "good" or (used.low or 0) >= _SURELY_ACCURATE)
-            else "mixed"
+    if decided.action != "label-more":
+        said += _of_the_rivals(analysis, decided)
+    if (true := true_pass_rate(analysis)) and len(analysis.view.voting) == 1:
+        judged = needed(pass_rates(analysis)).raters[raters[0]].judged
+        said.append(
+            f"It passes {percent(judged)} of the items, and the true pass rate is about "
+            f"{percent(true.point)} ({span(true, share=True)})."
         )
-    elif not chosen.scaled and (used.low or 0) < ACCURATE_FROM:
-        tone = "mixed"
-    what = f"{judge} alone" if chosen.alone else f"the {panel} vote"
-    return tone, f"Use {what}{'' if accurate or tone == 'good' else ', with care'}: {figures}"
+    spots = [each for each in available(weak_spots(analysis)) or () if (each.rater,) == raters]
+    return said + [spot_sentence(analysis, each) for each in spots[:1]]
+
+
+def _of_the_rivals(analysis: Analysis, decided: Decision) -> list[str]:
+    """What the reader might have used instead: the plain vote, or one judge."""
+    kinds = {each.policy.kind: each for each in reversed(decided.alternatives) if each.policy}
+    assert decided.policy is not None
+    alone = decided.policy.kind == "judge"
+    rival = (kinds.get("median") or kinds.get("majority")) if alone else kinds.get("judge")
+    said = []
+    if rival:
+        who = short_policy_name(rival.policy)
+        who = who if alone else f"The best single judge, {who},"
+        close = " That is no clear gain for the cost." * ahead_of(rival, decided)
+        said.append(f"{who} {mistakes_clause(analysis, rival)}.{close}")
+    if (flattered := flattered_judge(analysis)) and flattered is not rival and flattered.accuracy:
+        said.append(
+            f"{policy_name(flattered.policy)} is right more often "
+            f"({percent(flattered.accuracy.point)}), "
+            f"but it {mistakes_clause(analysis, flattered)}."
+        )
+    return said
+
+
+def _of_the_panel(analysis: Analysis, decided: Decision) -> list[str]:
+    view, compared = analysis.view, available(humans(analysis))
+    used = decided.policy.raters if decided.policy and decided.action == "use" else view.voting
+    said = [people_sentence(compared)] if compared else []
+    if len(view.panel.rater_names) > 1 and not (decided.basis == "truth" and len(used) == 1):
+        said.append(agreement_sentence(analysis))
+        if available(independence(analysis)) and truth_sample(analysis).fair:
+            said.append(independence_sentence(analysis))
+        if available(triage(analysis)) and not view.panel.crowd:
+            said.append(raters_sentence(analysis, 2))
+    return said + bias_sentences(analysis, used)[:3]

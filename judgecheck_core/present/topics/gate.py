@@ -1,7 +1,7 @@
 """What the gates ask for, and whether they are met."""
 
-from judgecheck_core.analysis.choice import choice
 from judgecheck_core.analysis.gates import Gate
+from judgecheck_core.analysis.sections.decision import decision
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.present.blocks import Block, Tone
@@ -20,6 +20,9 @@ def asked_for(settings: Settings) -> str:
         )
         if value is not None
     ]
+    least[:0] = [
+        f"a recall of {100 * n:g}% for “{label}”" for label, n in settings.min_recall.items()
+    ]
     end = "the lower end of each interval" if settings.gate_on == "lower" else "the estimate"
     said = [f"It asks for at least {listed(least)}, by {end}."] if least else []
     if settings.candidate:
@@ -30,9 +33,15 @@ def asked_for(settings: Settings) -> str:
 
 def gate_block(outcome: Gate, analysis: Analysis) -> Block:
     asked = asked_for(analysis.settings)
-    chosen = None if outcome.passed or analysis.criteria else choice(analysis)
-    if chosen and chosen.alone:
-        asked += f" It is on the whole panel; to gate {chosen.judge} alone, leave the others out."
+    decided = None if outcome.passed or analysis.criteria else decision(analysis)
+    if (
+        decided
+        and decided.action == "use"
+        and decided.policy
+        and decided.policy.raters != analysis.view.voting
+    ):
+        kept = listed(decided.policy.raters)
+        asked += f" It is on the whole panel; to gate {kept} alone, leave the others out."
     tone: Tone = "good" if outcome.passed else "bad"
     return Block(
         "Gate",

@@ -5,24 +5,23 @@ from collections.abc import Iterator
 import pandas as pd
 
 from judgecheck_core.analysis.changes.within import runs_within
-from judgecheck_core.analysis.choice import choice
 from judgecheck_core.analysis.contest import MEAN_SCORE
+from judgecheck_core.analysis.loss import both_mistakes
 from judgecheck_core.analysis.sections.consensus import class_counts, class_share, majority_accuracy
+from judgecheck_core.analysis.sections.decision import decision
 from judgecheck_core.analysis.sections.independence import independence
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.sections.pass_rate import true_pass_rate
-from judgecheck_core.analysis.sections.scores import scores
-from judgecheck_core.analysis.sections.systems import difference, system_scores, systems
-from judgecheck_core.analysis.sections.validity import validity_intervals
+from judgecheck_core.analysis.sections.scores import mark_misleads, scores, scores_lead
+from judgecheck_core.analysis.sections.systems import advantage, system_scores, systems
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, available
 from judgecheck_core.present.blocks import Figure
 from judgecheck_core.present.charts.names import short_names
 from judgecheck_core.present.formats import UNDEFINED, number, percent, signed_parts, span
 from judgecheck_core.present.topics.independence import any_shared_mistakes
-from judgecheck_core.present.topics.lone_judge import lone_judge
-from judgecheck_core.present.topics.raters import accuracy_name
-from judgecheck_core.present.topics.scores import mark_misleads, scores_lead
+from judgecheck_core.present.topics.policy import policy_name, words
+from judgecheck_core.present.topics.systems import measure_name
 
 MOST_FIGURES = 4
 _LONGEST_NAME = 26
@@ -83,12 +82,12 @@ def _of_systems(analysis: Analysis) -> Iterator[Figure]:
             "by the judges alone" if ranked.uncorrected else "corrected for the judges' errors",
         )
         yield from _figure(
-            f"{ranked.measure.capitalize()} of {short[first.name]}",
+            f"{measure_name(ranked).capitalize()} of {short[first.name]}",
             system_scores(analysis)[first.name],
             share,
             f"It is {whose}.",
         )
-        gap, ends = signed_parts(difference(ranked, first.name, second.name), share)
+        gap, ends = signed_parts(advantage(ranked, first.name, second.name), share)
         yield Figure(
             f"Lead over {short[second.name]}", gap, ends, f"How far {first.name} is ahead, {whose}."
         )
@@ -125,57 +124,24 @@ def _of_scores(analysis: Analysis) -> Iterator[Figure]:
 
 
 def _against_truth(analysis: Analysis) -> Iterator[Figure]:
-    if analysis.view.mismatched or mark_misleads(analysis):
+    decided = decision(analysis)
+    if decided.candidate is None or decided.basis != "truth":
         return
-    chosen, lone, accuracy = choice(analysis), lone_judge(analysis), accuracy_name(analysis)
-    figures = [
-        *_figure(
-            accuracy if lone else f"Majority's {accuracy.lower()}",
-            majority_accuracy(analysis),
-            True,
-            "How often it gives the true label.",
-        )
-    ]
-    if chosen:
-        meaning = "The best single judge, with the luck of picking it taken out."
-        if chosen.scaled:
-            figures = [
-                *_figure(
-                    "Median's error",
-                    chosen.of_the_vote,
-                    False,
-                    "How far the judges' median score is from the truth, on average.",
-                )
-            ]
-        own = _figure(
-            f"{'Error' if chosen.scaled else 'Accuracy'} of "
-            f"{short_names(analysis.panel.rater_names, _LONGEST_NAME)[chosen.judge]}",
-            chosen.of_the_judge,
-            not chosen.scaled,
-            meaning,
-        )
-        figures = [*figures, *own] if not chosen.alone else [*own, *figures]
-    yield from figures
-    yield from _figure(
-        "True pass rate",
-        true_pass_rate(analysis),
-        True,
-        "The share of items that pass, corrected for the judges' errors.",
-    )
-    if lone:
-        bounds = validity_intervals(analysis)[lone]
-        yield from _figure(
-            "True passes caught",
-            bounds.recall,
-            True,
-            "Of the items that truly pass, those that it passes: its recall.",
-        )
-        yield from _figure(
-            "Its passes that are true",
-            bounds.precision,
-            True,
-            "Of the items that it passes, those that truly do: its precision.",
-        )
+    by = f"By {policy_name(decided.policy)}."
+    if (said := words(analysis)) and (both := both_mistakes(analysis, decided.candidate.verdicts)):
+        caught = said.caught
+        yield from _figure(caught, both[0].complement(), True, f"{by} It is the recall.")
+        yield from _figure(said.wrongly, both[1], True, f"{by} These are its false alarms.")
+    elif decided.distance:
+        meaning = f"{by} How far its scores are from the truth, on average."
+        yield from _figure("Distance from the truth", decided.distance, False, meaning)
+    else:
+        yield from _figure("Accuracy", decided.accuracy, True, f"{by} How often it is right.")
+    meaning = "The share of items that pass, corrected for the judges' errors."
+    yield from _figure("True pass rate", true_pass_rate(analysis), True, meaning)
+    if not decided.distance and not analysis.view.meaning.interchangeable:
+        meaning = f"{by} The mean of its recalls, so that a rare label counts as much."
+        yield from _figure("Balanced accuracy", decided.balanced_accuracy, True, meaning)
 
 
 def _of_the_panel(analysis: Analysis) -> Iterator[Figure]:

@@ -195,6 +195,8 @@ def null_chart(analysis: Analysis) -> Drawing | None:
 
 
 def _blocks(analysis: Analysis, intervals: bool) -> Iterator[Block]:
+    if len(analysis.view.panel.rater_names) < 2:
+        return
     lead, shared = independence_sentence(analysis), available(coincident_error(analysis))
     absent = tuple(absence_sentences(analysis)) if shared else ()
     if shared is None or (worst := shared.worst_pair) is None:

@@ -1,73 +1,91 @@
 """The one chart that says most about a panel's judges."""
 
-from judgecheck_core.analysis.choice import choice
-from judgecheck_core.analysis.estimate import estimate_or_count
-from judgecheck_core.analysis.marks import ACCURACY, marks
-from judgecheck_core.analysis.quantities import Quantity
-from judgecheck_core.analysis.sections.consensus import majority_accuracy
+from collections.abc import Sequence
+
+from judgecheck_core.analysis.loss import both_mistakes
+from judgecheck_core.analysis.sections.agreement import mean_kappas
+from judgecheck_core.analysis.sections.decision import Option, decision
 from judgecheck_core.analysis.sections.humans import humans
-from judgecheck_core.analysis.sections.pairs import mean_or_none
 from judgecheck_core.analysis.sections.scores import scores
-from judgecheck_core.analysis.sections.validity import validity_intervals
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, available
 from judgecheck_core.present import charts
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.topics.people import people_chart
-from judgecheck_core.present.topics.raters import kappa_with_others
-from judgecheck_core.present.topics.scores import mark_misleads, scores_chart, scores_lead
+from judgecheck_core.present.topics.policy import short_policy_name, words
+from judgecheck_core.present.topics.scores import scores_chart
 
 _BEST_SHOWN, _WORST_SHOWN = 8, 4
 MOST_SHOWN = _BEST_SHOWN + _WORST_SHOWN
 
 
 def chart_of_the_judges(analysis: Analysis) -> Drawing | None:
-    if scores_lead(analysis) or mark_misleads(analysis):
+    decided = decision(analysis)
+    if decided.basis in ("scores", "pass-mark"):
         return scores_chart(analysis) if available(scores(analysis)) else None
-    if bounds := validity_intervals(analysis):
-        if (marked := available(marks(analysis))) and marked.measure != ACCURACY:
-            errors = {
-                name: estimate_or_count(analysis, Quantity("distance", name)) for name in bounds
-            }
-            median = ("The median", chosen.of_the_vote) if (chosen := choice(analysis)) else None
-            return _ranked(
-                errors, "Mean distance from the truth", reference=median, low_is_good=True
-            )
-        vote = majority_accuracy(analysis) if len(bounds) > 1 else None
-        accuracies = {name: each.accuracy for name, each in bounds.items()}
-        if len(bounds) == 1:
-            (each,) = bounds.values()
-            rates = {
-                "Right": each.accuracy,
-                "True passes caught": each.recall,
-                "Its passes that are true": each.precision,
-            }
-            return charts.forest(rates, "Share of the items, with its 95% interval", share=True)
-        return _ranked(
-            accuracies,
-            "Share right, with its 95% interval",
-            True,
-            ("The majority", vote) if vote else None,
-        )
+    if decided.candidate:
+        others = [
+            each for each in decided.alternatives if each.policy and each.policy.kind == "judge"
+        ]
+        plain = [
+            each
+            for each in decided.alternatives
+            if each.policy and each.policy.kind in ("majority", "median")
+        ]
+        return options_chart(analysis, [decided, *plain[:1], *others[: MOST_SHOWN - 2]])
     if available(humans(analysis)):
         return people_chart(analysis)
-    kappas = {
-        name: Interval(mean_or_none(own.values()), None, None, len(own))
-        for name, own in kappa_with_others(analysis).items()
-    }
-    return _ranked(kappas, "Agreement with the others, where 1 is perfect")
-
-
-def _ranked(
-    figures: dict[str, Interval],
-    title: str,
-    share: bool = False,
-    reference: tuple[str, Interval] | None = None,
-    low_is_good: bool = False,
-) -> Drawing | None:
-    known = (name for name in figures if figures[name].point is not None)
-    names = sorted(known, key=lambda name: (figures[name].point or 0) * (1 if low_is_good else -1))
+    kappas = {n: each for n, each in mean_kappas(analysis).items() if each is not None}
+    names, title = (
+        sorted(kappas, key=lambda n: -kappas[n]),
+        "Agreement with the others, where 1 is perfect",
+    )
     if len(names) > MOST_SHOWN:
         title += f": the {_BEST_SHOWN} best and {_WORST_SHOWN} worst of {len(names)}"
         names = names[:_BEST_SHOWN] + names[-_WORST_SHOWN:]
-    return charts.forest({n: figures[n] for n in names}, title, share, reference) if names else None
+    return (
+        charts.forest(
+            {n: Interval(kappas[n], None, None, len(analysis.panel.items)) for n in names}, title
+        )
+        if names
+        else None
+    )
+
+
+def options_chart(analysis: Analysis, options: Sequence[Option]) -> Drawing | None:
+    """Both kinds of mistake where there are two labels, and otherwise one figure for each."""
+    decided = decision(analysis)
+    rows = {
+        short_policy_name(each.policy)
+        + " (use)" * (each.candidate is decided.candidate and decided.action == "use"): each
+        for each in options
+    }
+    shown = sum(each.policy is not None and each.policy.kind == "judge" for each in options)
+    judges = len(analysis.view.voting)
+    part = f". The best {shown} of {judges} judges" * (1 < shown < judges)
+    both = {
+        n: pair
+        for n, each in rows.items()
+        if each.candidate and (pair := both_mistakes(analysis, each.candidate.verdicts))
+    }
+    if both and (said := words(analysis)):
+        return charts.mistakes(
+            both, (said.missed, said.wrongly), f"Lower is better; with 95% intervals{part}"
+        )
+    scaled = analysis.view.voters.scaled
+    figures = {
+        n: own
+        for n, each in rows.items()
+        if (own := each.loss if scaled else each.balanced_accuracy)
+    }
+    title = (
+        "Distance from the truth, weighed (lower is better)"
+        if scaled
+        else "Share right, with every label counted alike"
+    )
+    if analysis.view.meaning.interchangeable and decided.accuracy:
+        figures, title = (
+            {n: each.accuracy for n, each in rows.items() if each.accuracy},
+            "Share right",
+        )
+    return charts.forest(figures, title + part, not scaled) if figures else None

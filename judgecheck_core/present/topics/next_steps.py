@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from judgecheck_core.analysis.changes.within import runs_within
-from judgecheck_core.analysis.choice import choice
 from judgecheck_core.analysis.sections.consensus import class_counts
+from judgecheck_core.analysis.sections.decision import FEWEST_TO_DECIDE, MISREAD, decision
 from judgecheck_core.analysis.sections.independence import coincident_error
 from judgecheck_core.analysis.sections.intervals import headline_intervals
-from judgecheck_core.analysis.sections.scores import scores
+from judgecheck_core.analysis.sections.scores import mark_misleads, scores, scores_lead
 from judgecheck_core.analysis.sections.systems import leads_clearly, systems
 from judgecheck_core.analysis.sections.triage import triage
 from judgecheck_core.analysis.sections.validity import validity
@@ -18,10 +18,8 @@ from judgecheck_core.model.results import Unavailable, available
 from judgecheck_core.present.formats import count, listed, number
 from judgecheck_core.present.topics.bias import bias_sentences
 from judgecheck_core.present.topics.independence import shares_mistakes
-from judgecheck_core.present.topics.lone_judge import lone_judge
+from judgecheck_core.present.topics.policy import policy_name
 from judgecheck_core.present.topics.raters import worst_first
-from judgecheck_core.present.topics.scores import mark_misleads, scores_lead
-from judgecheck_core.present.topics.verdict import UNSOUND
 
 
 @dataclass(frozen=True)
@@ -33,8 +31,7 @@ class Step:
 def next_steps(analysis: Analysis) -> list[Step]:
     view, steps = analysis.view, []
     codes = {warning.code for warning in warnings(analysis)}
-    codes -= {"one-rater"} if lone_judge(analysis) else set()
-    if codes & {*UNSOUND, "rows-left-out", "numbers-as-names", "unmarked-people"}:
+    if codes & {*MISREAD, "rows-left-out", "numbers-as-names", "unmarked-people"}:
         steps.append(Step("Load", "Check how the files were read; the warnings say what to fix."))
     counts, triaged = (
         available(class_counts(analysis)),
@@ -68,12 +65,15 @@ def next_steps(analysis: Analysis) -> list[Step]:
         steps.append(Step("People and bias", "See how each judge compares with the people."))
     elif isinstance(validity(analysis), Unavailable):
         steps.append(Step("Review", "Label a sample of the items, to learn who is right."))
-    own, chosen = view.voting, choice(analysis)
-    if lone_judge(analysis) or (chosen and chosen.alone):
-        name = chosen.judge if chosen else lone_judge(analysis)
-        steps.append(Step("Raters", f"Read the items that {name} gets wrong."))
-    if chosen and chosen.alone:
-        steps.append(Step("Advice", f"See whether a learned vote beats {chosen.judge}."))
+    own, decided = view.voting, decision(analysis)
+    if decided.more_labels:
+        steps.append(Step("Review", f"Label about {decided.more_labels:,} more items."))
+    if decided.candidate and len(decided.candidate.raters) == 1:
+        steps.append(
+            Step("Raters", f"Read the items that {policy_name(decided.policy)} gets wrong.")
+        )
+    if decided.candidate and decided.action == "use":
+        steps.append(Step("Advice", "Take these labels, and save the rule for your next run."))
     if flagged := [n for n, t in triaged.items() if t.flags and n in own]:
         steps.append(Step("Raters", f"Decide what to do about {listed(flagged, 3)}."))
     shared = available(coincident_error(analysis))
@@ -87,10 +87,6 @@ def next_steps(analysis: Analysis) -> list[Step]:
         steps.append(Step("Independence", f"Read the items that {pair} both get wrong."))
     if bias_sentences(analysis):
         steps.append(Step("People and bias", "See the size of each judge's biases."))
-    if available(validity(analysis)) and truth_sample(analysis).fair and len(own) > 1:
-        steps.append(
-            Step("Advice", "Find the best way to vote, and the judges you can do without.")
-        )
     alpha = headline_intervals(analysis).krippendorff_alpha
     if alpha.low is not None and alpha.high is not None and alpha.high - alpha.low > 0.2:
         width = number((alpha.high - alpha.low) / 2)
@@ -100,8 +96,39 @@ def next_steps(analysis: Analysis) -> list[Step]:
         )
     if counts and counts["SPLIT"] and not any(step.page == "Review" for step in steps):
         steps.append(Step("Review", f"Read the {count(counts['SPLIT'], 'SPLIT item')}."))
-    if not lone_judge(analysis):
+    if len(view.panel.rater_names) > 1:
         steps.append(Step("Agreement", "See which raters differ, and on which items."))
     steps.append(Step("Report", "Share the report, and set a gate in CI."))
     first_of_page = {step.page: step for step in reversed(steps)}
     return [step for step in steps if step is first_of_page[step.page]][:3]
+
+
+def managers_step(analysis: Analysis) -> str:
+    """What to approve or ask for, which needs no page of the dashboard."""
+    decided, ranked = decision(analysis), available(systems(analysis))
+    if decided.basis == "reading":
+        return "Have the owner of this data answer the doubts above, before anyone acts on it."
+    if (compared := runs_within(analysis)) and compared.changed:
+        return "Have the team confirm what changed, before this run is compared with earlier ones."
+    if ranked and (ranked.uncorrected or not leads_clearly(ranked)):
+        needed = (
+            "a random sample of the answers labelled"
+            if ranked.uncorrected
+            else "more answers judged and labelled"
+        )
+        return f"Hold the choice of system, and have {needed}."
+    if ranked:
+        return f"Choose {ranked.ranking[0].name}."
+    if decided.action == "use":
+        return (
+            f"Approve {policy_name(decided.policy)}, and have people check a sample of each new "
+            "run."
+        )
+    if decided.action == "do-not-rely":
+        return "Keep people deciding these items, and have the judges improved or replaced."
+    if decided.basis in ("scores", "pass-mark"):
+        return "Have the team agree on a pass mark for each judge, and send a new summary."
+    return (
+        f"Have people label {decided.more_labels or FEWEST_TO_DECIDE:,} or more random items, "
+        "and decide then."
+    )

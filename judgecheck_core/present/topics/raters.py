@@ -5,16 +5,12 @@ from functools import partial
 
 import pandas as pd
 
-from judgecheck_core.analysis.sections.agreement import agreement
-from judgecheck_core.analysis.sections.pairs import FEWEST_IN_COMMON, by_rater, mean_or_none
+from judgecheck_core.analysis.flags import flag_name
+from judgecheck_core.analysis.loss import both_mistakes, ranked_raters
+from judgecheck_core.analysis.sections.agreement import mean_kappas
+from judgecheck_core.analysis.sections.decision import decision, scorable
 from judgecheck_core.analysis.sections.scores import misfits
-from judgecheck_core.analysis.sections.triage import (
-    BALANCED,
-    Recommendation,
-    Triage,
-    flag_name,
-    triage,
-)
+from judgecheck_core.analysis.sections.triage import BALANCED, Recommendation, Triage, triage
 from judgecheck_core.analysis.sections.validity import validity, validity_intervals
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.truth_sample import truth_sample
@@ -23,35 +19,26 @@ from judgecheck_core.model.results import Interval, Unavailable, available, need
 from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
-from judgecheck_core.present.formats import UNDEFINED, listed, needs, percent, span, table
+from judgecheck_core.present.formats import UNDEFINED, listed, needs, span, table
+from judgecheck_core.present.topics.policy import policy_name
 
 _URGENCY = (Recommendation.DROP, Recommendation.REVIEW, None, Recommendation.KEEP)
 
 
 def worst_first(analysis: Analysis) -> dict[str, Triage]:
     """By what needs action. Among equals, a fault comes before mere redundancy."""
-    valid = available(validity(analysis)) or {}
+    ranked = ranked_raters(analysis) if available(validity(analysis)) else ()
+    places = {name: place for place, name in enumerate(ranked)}
 
     def urgency(each: Triage) -> tuple[float, ...]:
         faults = sum(flag.code != "redundant" for flag in each.findings)
-        accuracy = valid[each.rater].accuracy if each.rater in valid else None
-        return _URGENCY.index(each.recommendation), -faults, accuracy or 0
+        return _URGENCY.index(each.recommendation), -faults, -places.get(each.rater, 0)
 
     return {each.rater: each for each in sorted(needed(triage(analysis)).values(), key=urgency)}
 
 
 def accuracy_name(*analyses: Analysis) -> str:
     return "Exact match" if any(each.view.votes_are_scores for each in analyses) else "Accuracy"
-
-
-def kappa_with_others(analysis: Analysis) -> dict[str, dict[str, float]]:
-    """As in the heatmap: {rater: {other: their kappa}}."""
-    fewest = FEWEST_IN_COMMON if analysis.view.drops_abstentions else 1
-    partners = by_rater(agreement(analysis).pairwise_kappa, fewest)
-    return {
-        name: {other: pair.on_scale for other, pair in own if pair.on_scale is not None}
-        for name, own in partners.items()
-    }
 
 
 def raters_sentence(analysis: Analysis, most: int | None = None) -> str:
@@ -70,7 +57,6 @@ def raters_sentence(analysis: Analysis, most: int | None = None) -> str:
     said = [f"Drop or down-weight {listed(drop)}."] if drop else []
     said += [f"Take a closer look at {listed(review)}."] if review else []
     said += _of_groups(ranked, drop)
-    said += _trailing(analysis, drop)
     if analysis.view.mismatched:
         return "Set pass marks first: until then, scores are held against labels as they stand."
     if unfit := misfits(analysis):
@@ -78,7 +64,13 @@ def raters_sentence(analysis: Analysis, most: int | None = None) -> str:
     unchecked = isinstance(validity(analysis), Unavailable) or not truth_sample(analysis).fair
     clean = f"No {'judge' if analysis.view.judges else 'rater'} needs action."
     caveat = ["Without a fair sample of truth, accuracy is not checked."] if unchecked else []
-    return " ".join([*(said[:most] or [clean]), *caveat])
+    decided = decision(analysis)
+    used = (
+        [f"Use {policy_name(decided.policy)}."]
+        if decided.action == "use" and len(own) > 1 and not most
+        else []
+    )
+    return " ".join([*used, *(said[:most] or [clean] * (not used)), *caveat])
 
 
 def _of_groups(ranked: dict[str, Triage], dropped: list[str]) -> list[str]:
@@ -95,46 +87,36 @@ def _of_groups(ranked: dict[str, Triage], dropped: list[str]) -> list[str]:
     ]
 
 
-def _trailing(analysis: Analysis, dropped: list[str]) -> list[str]:
-    """The least accurate rater, where its interval lies wholly below the best one's."""
-    usable = truth_sample(analysis).fair and not analysis.view.panel.crowd
-    bounds = {
-        n: each.accuracy for n, each in (validity_intervals(analysis) if usable else {}).items()
-    }
-    ranked = sorted(
-        (n for n in bounds if bounds[n].low is not None), key=lambda n: bounds[n].point or 0
-    )
-    if len(ranked) < 2 or ranked[0] in dropped:
-        return []
-    exact = " by exact match" * (analysis.view.votes_are_scores)
-    worst, best = bounds[ranked[0]], bounds[ranked[-1]]
-    if (worst.high or 1) >= (best.low or 0):
-        return []
-    return [
-        f"{ranked[0]} is clearly less accurate than {ranked[-1]}: {percent(worst.point)} against "
-        f"{percent(best.point)}{exact}."
-    ]
-
-
 def triage_table(analysis: Analysis) -> pd.DataFrame:
-    valid, others = available(validity(analysis)) or {}, kappa_with_others(analysis)
+    valid, others = available(validity(analysis)) or {}, mean_kappas(analysis)
     accuracy = accuracy_name(analysis)
     rows = [
         {
             "Rater": name,
             "Advice": each.recommendation or "no labels",
+            "Decision": each.place,
             "Flags": "; ".join(_brief(each, flag) for flag in each.findings),
+            **_mistake_cells(analysis, name),
             accuracy: own and own.accuracy,
             "Kappa, truth": own
             and (own.kappa if own.quadratic_kappa is None else own.quadratic_kappa),
-            "Kappa, others": mean_or_none(others.get(name, {}).values()),
+            "Kappa, others": others.get(name),
             "Coverage": each.coverage,
             "Leaning": "" if each.split_leaning == BALANCED else each.split_leaning,
         }
         for name, each in worst_first(analysis).items()
         for own in [valid.get(name)]
     ]
-    return table(rows, [accuracy, "Coverage"])
+    return table(rows, [accuracy, "Coverage", "Missed", "Wrongly flagged"])
+
+
+def _mistake_cells(analysis: Analysis, rater: str) -> dict[str, float | None]:
+    graded = scorable(analysis) and rater in analysis.view.voters.rater_names
+    missed, wrongly = (graded and both_mistakes(analysis, rater)) or (None, None)
+    return {
+        "Missed": missed.point if missed else None,
+        "Wrongly flagged": wrongly.point if wrongly else None,
+    }
 
 
 def _brief(triaged: Triage, flag: Finding) -> str:
@@ -169,12 +151,10 @@ def validity_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
 
 
 def _by_accuracy(analysis: Analysis) -> dict[str, Interval]:
-    """The rows of both charts: every rater, the most accurate first."""
+    """The rows of both charts: every rater, the least loss first."""
     unknown = dict.fromkeys(available(triage(analysis)) or (), Interval(None, None, None, 0))
     bounds = unknown | {name: each.accuracy for name, each in validity_intervals(analysis).items()}
-    return dict(
-        sorted(bounds.items(), key=lambda each: (each[1].point is None, -(each[1].point or 0)))
-    )
+    return {name: bounds[name] for name in (*ranked_raters(analysis), *bounds)}
 
 
 def accuracy_chart(analysis: Analysis) -> Drawing | None:

@@ -5,7 +5,8 @@ from functools import partial
 
 import pandas as pd
 
-from judgecheck_core.analysis.sections.scores import Score, misfits, scores
+from judgecheck_core.analysis.flags import RANKS_WELL_FROM
+from judgecheck_core.analysis.sections.scores import Score, scores, scores_lead
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.results import Interval, available, needed
@@ -15,7 +16,10 @@ from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import bounds, listed, number, percent, span, table
 
 # Reading aids, by whether the figure is an AUC. No gate uses them.
-_CHANCE, _WEAK_BELOW = {True: 0.5, False: 0.0}, {True: 0.7, False: 0.4}
+_CHANCE, _WEAK_BELOW = (
+    {True: 0.5, False: 0.0},
+    {True: RANKS_WELL_FROM["auc"], False: RANKS_WELL_FROM["spearman"]},
+)
 
 
 def _ranked(measured: dict[str, Score]) -> tuple[dict[str, Interval], bool]:
@@ -59,10 +63,11 @@ def scores_sentences(analysis: Analysis) -> list[str]:
         said.append(f"That is the highest, but its interval overlaps with {listed(close)}.")
     elif others:
         said.append("That is clearly the highest.")
-    if (own := measured[name]).threshold is not None:
+    if (own := measured[name]).threshold is not None and own.recall:
         said.append(
-            f"With a pass mark of {own.threshold:.15g}, it gets {percent(own.accuracy)} right on "
-            f"held-out items. Always giving the commoner label gets {percent(own.baseline)}."
+            f"With a pass mark of {own.threshold:.15g}, it catches {percent(own.recall['fail'])} "
+            f"of the true fails and {percent(own.recall['pass'])} of the true passes, on held-out "
+            "items."
         )
     chance = _CHANCE[is_auc]
     if backwards := [
@@ -99,19 +104,6 @@ def scores_chart(analysis: Analysis) -> Drawing | None:
     title = f"{'AUC' if is_auc else 'Spearman correlation'}, with its 95% interval"
     chance = Interval(_CHANCE[is_auc], _CHANCE[is_auc], _CHANCE[is_auc], 0)
     return charts.forest(ranked, title, reference=("Chance", chance)) if ranked else None
-
-
-def scores_lead(analysis: Analysis) -> bool:
-    """Whether the scores say more of this panel than its votes can."""
-    view = analysis.view
-    return view.mismatched or (view.votes is None and available(scores(analysis)) is not None)
-
-
-def mark_misleads(analysis: Analysis) -> bool:
-    """Whether the pass mark spoils the votes. One lenient judge among many does not."""
-    unfit = misfits(analysis)
-    most = 2 * len(unfit) > len(analysis.view.panel.rater_names)
-    return most or any(each.votes_are_chance for each in unfit.values())
 
 
 def _blocks(analysis: Analysis, intervals: bool) -> Iterator[Block]:

@@ -5,9 +5,10 @@ from functools import partial
 
 import pandas as pd
 
-from judgecheck_core.analysis.contest import MEAN_SCORE, contest
+from judgecheck_core.analysis.contest import MEAN_SCORE, PASS_RATE, contest
 from judgecheck_core.analysis.sections.systems import (
     Systems,
+    advantage,
     difference,
     labels_to_separate,
     system_scores,
@@ -19,11 +20,26 @@ from judgecheck_core.model.results import available, needed
 from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.charts.systems import flattery, standings
-from judgecheck_core.present.formats import count, listed, number, percent, signed, span, table
+from judgecheck_core.present.formats import (
+    count,
+    good_end,
+    listed,
+    number,
+    percent,
+    signed,
+    span,
+    table,
+)
 
 
 def _score(ranked: Systems, value: float | None) -> str:
     return number(value) if ranked.measure == MEAN_SCORE else percent(value)
+
+
+def measure_name(ranked: Systems) -> str:
+    """Where yes is the bad answer, its share is no pass rate."""
+    flagged = ranked.measure == PASS_RATE and ranked.better == "low"
+    return "flagged share" if flagged else ranked.measure
 
 
 def _leaders(ranked: Systems) -> list[str]:
@@ -48,7 +64,9 @@ def systems_lead(ranked: Systems) -> list[str]:
     lead, it, beats = (
         ("share the lead", "They", "beat") if leaders[1:] else ("leads", "It", "beats")
     )
-    said = f"{listed(leaders)} {lead}, with a {ranked.measure} of {score}."
+    said = f"{listed(leaders)} {lead}, with a {measure_name(ranked)} of {score}."
+    if ranked.better == "low" or ranked.measure == MEAN_SCORE:
+        said += f" {good_end(ranked.better)}"
     sentences = [f"In the judges' opinion, {said}" if ranked.uncorrected else said]
     if beaten:
         sentences.append(
@@ -59,7 +77,8 @@ def systems_lead(ranked: Systems) -> list[str]:
 
 def systems_points(ranked: Systems) -> list[str]:
     leaders, points = set(_leaders(ranked)), []
-    favourite = max(ranked.ranking, key=lambda each: -1e300 if each.judged is None else each.judged)
+    judged = [each for each in ranked.ranking if each.judged is not None] or ranked.ranking
+    favourite = (min if ranked.better == "low" else max)(judged, key=lambda each: each.judged or 0)
     if unlike := [f"{each.a} against {each.b}" for each in ranked.differences if each.unlike]:
         points.append(
             "The systems did not all have the same questions and judges, which changes the gap "
@@ -76,7 +95,8 @@ def systems_points(ranked: Systems) -> list[str]:
         points.append(
             f"The judges alone would pick {favourite.name}. They give it "
             f"{_score(ranked, favourite.judged)}, "
-            f"and its corrected {ranked.measure} is {_score(ranked, favourite.corrected.point)}."
+            f"and its corrected {measure_name(ranked)} is "
+            f"{_score(ranked, favourite.corrected.point)}."
         )
     dissent = [judge for judge, firsts in ranked.winners.items() if leaders.isdisjoint(firsts)]
     if len(ranked.winners) > 1:
@@ -115,7 +135,8 @@ def pair_sentence(analysis: Analysis, a: str, b: str) -> tuple[str, int | None]:
     if ranked.uncorrected:
         return f"{said} That is the judges' opinion; labels would correct it.", None
     if not gap.holds(0):
-        return f"{said} {a if (gap.point or 0) > 0 else b} is clearly ahead.", None
+        ahead = a if (advantage(ranked, a, b).point or 0) > 0 else b
+        return f"{said} {ahead} is clearly ahead.", None
     if more := labels_to_separate(analysis, a, b):
         return (
             f"{said} If the gap stays, about {count(more, 'more label')}, spread over all "
@@ -150,7 +171,10 @@ def winner_table(analysis: Analysis) -> pd.DataFrame:
 
 def ranking_chart(analysis: Analysis, most: int | None = None) -> Drawing:
     ranked = needed(systems(analysis))
-    shown, title = ranked.ranking[:most], ranked.measure.capitalize()
+    shown, title = (
+        ranked.ranking[:most],
+        f"{measure_name(ranked).capitalize()} ({ranked.better}er is better)",
+    )
     if len(shown) < len(ranked.ranking):
         title += f": the best {len(shown)} of {len(ranked.ranking)} systems"
     scores = {each.name: system_scores(analysis)[each.name] for each in shown}

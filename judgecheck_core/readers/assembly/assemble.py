@@ -109,6 +109,7 @@ def assemble(
         models=about["model"],
         probes=gathered.probes,
         settings=scale.settings,
+        order_assumed=scale.settings.ordered and not gathered.settings.scale,
     )
 
     def file_of(rater: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -18,8 +19,10 @@ from judgecheck_core.readers.assembly.labels import (
     LabelSet,
     are_measurements,
     label_set,
+    own_settings,
     verdicts,
 )
+from judgecheck_core.readers.assembly.order import assumed_scale
 from judgecheck_core.readers.log import some, where
 from judgecheck_core.readers.spelling import (
     AMBIGUOUS_NUMBER,
@@ -94,6 +97,8 @@ def label_sets(
     settings = gathered.settings
     agreed = agreed_failures(rows, counts)
     said = verdicts(counts, true_counts, settings, agreed)
+    if one_of_several:
+        settings = own_settings(said.values(), settings)
     written = None if gathered.pairwise else scales.as_written(said, rows, truth, settings)
     if settings.pass_mark and written:
         return written, written
@@ -102,10 +107,12 @@ def label_sets(
             flag("pass_mark") + " needs each rater, and the truth, to give either scores or pass "
             "and fail. Rename other words with " + flag("map", "FROM=TO") + "."
         )
+    if written and (level := assumed_scale(written, rows, truth, settings)):
+        settings = replace(settings, scale=level)
     undeclared = not settings.labels and settings.threshold is None
     fallback = undeclared and written and scales.evidently_scores(written, truth, settings)
     try:
-        scale = label_set(counts, true_counts, settings, gathered.pairwise, one_of_several, agreed)
+        scale = label_set(counts + true_counts, said, settings, gathered.pairwise)
         if fallback and len(truth) and not scale.continuous:
             require_shared_labels(counts, true_counts, scale)
     except InputError:

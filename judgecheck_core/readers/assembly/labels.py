@@ -50,24 +50,13 @@ class LabelSet:
 
 
 def label_set(
-    rated: Counter[str],
-    known: Counter[str],
-    settings: Settings,
-    pairwise: bool,
-    one_of_several: bool,
-    agreed: set[str],
+    counts: Counter[str], said: dict[str, str], settings: Settings, pairwise: bool
 ) -> LabelSet:
-    """`rated` and `known` say how often each spelling occurs in the ratings and in the truth.
-
-    A criterion among several falls back on the scale that its own labels allow.
-    """
-    said = verdicts(rated, known, settings, agreed)
+    """`counts` says how often each spelling occurs, and `said` what verdict it gives."""
     scores = {each: score for each, bare in said.items() if (score := number(bare)) is not None}
-    if one_of_several:
-        settings = _own_scale(set(said.values()), settings)
     if settings.threshold is not None and not settings.ordered:
-        said |= {s: THRESHOLD_LABELS[score >= settings.threshold] for s, score in scores.items()}
-    return _label_set(rated + known, said, scores, settings, pairwise)
+        said = said | {s: THRESHOLD_LABELS[n >= settings.threshold] for s, n in scores.items()}
+    return _label_set(counts, said, scores, settings, pairwise)
 
 
 def verdicts(
@@ -101,19 +90,13 @@ def are_measurements(points: Collection[float]) -> bool:
     return len(points) > (_MOST_WHOLE_NUMBERS if whole else _MOST_FRACTIONS)
 
 
-def _own_scale(said: set[str], settings: Settings) -> Settings:
+def own_settings(said: Iterable[str], settings: Settings) -> Settings:
+    """A criterion among several falls back on the label set and the scale that its labels allow."""
     keys = {label_key(each) for each in said} - NO_VERDICT - {label_key(settings.abstain or "")}
     if not keys & {label_key(label) for label in settings.labels}:
         settings = replace(settings, labels=())
-    scores = [score for key in keys if (score := number(key)) is not None]
-    if settings.ordered and not scores and len(keys) > 2 and not settings.labels:
-        return replace(settings, scale="nominal")
-    measured = len(scores) == len(keys) > _MOST_FRACTIONS and not all(
-        n.is_integer() for n in scores
-    )
-    if measured and not (settings.ordered or settings.labels or settings.threshold is not None):
-        return replace(settings, scale="interval")
-    return settings
+    wordy = len(keys) > 2 and all(number(key) is None for key in keys) and not settings.labels
+    return replace(settings, scale="nominal") if settings.ordered and wordy else settings
 
 
 def _key_for(spellings: Iterable[str], declared: Sequence[str]) -> Callable[[str], str]:

@@ -19,6 +19,7 @@ from judgecheck_core.readers.spelling import NO_VERDICT, item_ids, label_key, nu
 
 # Fewer numbers than this, beside a truth of 0 and 1, are as likely to name classes.
 FEWEST_POINTS = 4
+_USUAL_TOPS = np.array([1, 5, 10, 100, np.inf])
 
 
 def as_written(
@@ -51,7 +52,7 @@ def as_written(
     codes = dict.fromkeys(said, MISSING) | {each: places[n] for each, n in scores.items()}
     codes |= {each: THRESHOLD_LABELS.index(meanings[key]) for each, key in words.items()}
     labels = (*THRESHOLD_LABELS, *(f"{point:.15g}" for point in points))
-    settings = replace(settings, scale="nominal")
+    settings = replace(settings, scale=settings.scale and "nominal")
     return LabelSet(labels, codes, np.array([0.0, 1, *points]), True, None, None, scores, settings)
 
 
@@ -146,3 +147,8 @@ def _mark_passing(scores: Floats, share: float) -> float:
     levels, counts = np.unique(scores[np.isfinite(scores)], return_counts=True)
     passing = 1 - (np.cumsum(counts) - counts) / counts.sum()
     return float(levels[1 + np.abs(passing[1:] - share).argmin()] if levels[1:].size else levels[0])
+
+
+def usual_top(score: float) -> float:
+    """The top of the shortest usual scale that holds the score."""
+    return float(_USUAL_TOPS[np.searchsorted(_USUAL_TOPS, score)])

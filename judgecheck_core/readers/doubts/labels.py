@@ -9,6 +9,7 @@ from judgecheck_core.model.arrays import Ints, label_counts, ratio
 from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.ratings import CODE_REVIEW_LABELS
+from judgecheck_core.readers.assembly.scales import usual_top
 from judgecheck_core.readers.doubts.wording import doubt
 from judgecheck_core.readers.formats.tables import stem
 from judgecheck_core.readers.log import some
@@ -78,7 +79,11 @@ def _own_labels(panel: Panel, file_of: Callable[[str], str]) -> Iterator[Finding
         own, least = (theirs > 0) & (others == 0) & ~excused, _MUCH
         if np.isfinite(scores[others > 0]).all() and others.any():
             # Somebody has to give the lowest score, and a score between two others is on the scale.
-            within = (scores >= scores[others > 0].min()) & (scores <= scores[others > 0].max())
+            low, high = scores[others > 0].min(), scores[others > 0].max()
+            if panel.scaled and _TRUTH in [names[place] for place in group]:
+                # So is the truth wherever judges stop short of it, and no fix may touch it.
+                low, high = min(low, 0), usual_top(max(high, 2))
+            within = (scores >= low) & (scores <= high)
             own, least = own & ~within, _MUCH_OF_SCORES if np.isfinite(scores[own]).all() else least
             if np.count_nonzero(others) > 2 and names[group[0]] != _TRUTH:
                 own &= np.isnan(scores)
@@ -168,7 +173,8 @@ def _meaning(panel: Panel, code: int, column: Ints, others: Ints) -> str:
 
 def merged_codes(spellings: Mapping[str, int], panel: Panel, file: str) -> Iterator[Finding]:
     """1.1 and 1.10 are one score, but two sections of a policy."""
-    if panel.settings.ordered or panel.settings.threshold is not None or panel.settings.labels:
+    stated = panel.settings.ordered and not panel.order_assumed
+    if stated or panel.settings.threshold is not None or panel.settings.labels:
         return
     fractions = [each for each in spellings if "." in each and (number(each) or 0) % 1]
     if (

@@ -9,10 +9,10 @@ import pandas as pd
 from judgecheck_core.model.findings import Finding
 from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.assembly.labels import LabelSet
+from judgecheck_core.readers.assembly.scales import usual_top
 from judgecheck_core.readers.doubts.wording import doubt
 from judgecheck_core.readers.log import some
 
-_USUAL_TOPS = np.array([1, 5, 10, 100, np.inf])
 _SENTINELS = (-1, -9, -99, -999, 999, 9999)
 _FEWEST_SCORES, _OFTEN = 15, 5
 _RARE = 0.05
@@ -97,7 +97,7 @@ def _failure_values(scores: "pd.Series[float]", failures: Counter[float]) -> Ite
     counts = scores.value_counts()
     carried = [value for value, n in failures.most_common(1) if n >= 0.8 * failures.total() > 1]
     top, *below = sorted(counts.index, reverse=True)
-    apart = len(below) > 2 and top - below[0] >= below[0] - below[-1] and top > _top(below[0])
+    apart = len(below) > 2 and top - below[0] >= below[0] - below[-1] and top > usual_top(below[0])
     frequent = [top] if apart and counts[top] >= _OFTEN else []
     for value in dict.fromkeys((*_SENTINELS, *carried, *frequent)):
         rest = counts.drop(value, errors="ignore").index
@@ -112,22 +112,18 @@ def _failure_values(scores: "pd.Series[float]", failures: Counter[float]) -> Ite
             yield float(value)
 
 
-def _top(value: float) -> float:
-    return float(_USUAL_TOPS[np.searchsorted(_USUAL_TOPS, value)])
-
-
 def _other_scales(scored: pd.DataFrame) -> Iterator[tuple[int, float, float]]:
     """Each rater apart, the top of its scale, and the top of the others'."""
     by_rater = scored.groupby("rater")["score"]
     highs = by_rater.quantile(0.85)[by_rater.size() >= _FEWEST_SCORES]
-    tops = highs.map(_top)
+    tops = highs.map(usual_top)
     if scored["score"].min() < 0 or tops.nunique() < 2:
         return
     top = float(tops.mode().min())
     usual = scored.loc[scored["rater"].isin(tops.index[tops == top]), "score"]
     for rater in tops.index[tops != top]:
         own = by_rater.get_group(rater)
-        own_top = _top(own.max())
+        own_top = usual_top(own.max())
         (small, low), (large, high) = sorted(
             ((own, own_top), (usual, top)), key=lambda each: each[1]
         )
@@ -152,7 +148,7 @@ def _far_off(scored: pd.DataFrame) -> pd.DataFrame:
     values = np.sort(scored["score"].unique())
     low, high = scored["score"].quantile([_RARE, 1 - _RARE], interpolation="nearest")
     gaps = np.flatnonzero((np.diff(values) > high - low) & (high > low))
-    above = [values[n + 1] for n in gaps if values[n] >= high and values[n + 1] > _top(high)]
+    above = [values[n + 1] for n in gaps if values[n] >= high and values[n + 1] > usual_top(high)]
     below = [values[n] for n in gaps if values[n + 1] <= low and values[n] < 0]
     return scored[
         (scored["score"] >= min(above, default=np.inf))

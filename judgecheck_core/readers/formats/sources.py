@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,11 +14,13 @@ from typing import TYPE_CHECKING
 
 from judgecheck_core.model import limits
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.saved_vote import VOTE_FORMAT
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
 
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet", ".eval")
+_A_VOTE = "A saved vote. The Overview applies it, and so does judgecheck combine --using."
 CONFIG_NAME = "judgecheck.toml"
 IN_A_SUBFOLDER = "In a subfolder."
 _MOST_BYTES_WITH_SUBFOLDERS = 200_000_000
@@ -117,11 +120,17 @@ def select(sources: Sequence[Source]) -> tuple[str, list[Source]]:
         by_root.setdefault(file.name.split("/")[0], []).append(file)
     chosen = []
     for root, inside in by_root.items():
-        depths = [file.name.count("/") for file in inside if _is_data(file, len(files))]
+        depths = [
+            file.name.count("/")
+            for file in inside
+            if _is_data(file, len(files)) and not is_vote(file)
+        ]
         for file in inside:
             shown = file.name.removeprefix(f"{root}/") if len(by_root) == 1 else file.name
             below = file.name.count("/") - min(depths, default=0)
-            if _is_data(file, len(files)) and below <= 1:
+            if is_vote(file):
+                chosen.append(Source(shown, b"", aside=_A_VOTE))
+            elif _is_data(file, len(files)) and below <= 1:
                 chosen.append(replace(file, name=shown, aside=IN_A_SUBFOLDER if below else ""))
             elif file.suffix in _OTHER_SPREADSHEETS and not is_hidden(file.name):
                 raise InputError(f"{shown} cannot be read. Save it as .xlsx or .csv.")
@@ -139,6 +148,11 @@ def select(sources: Sequence[Source]) -> tuple[str, list[Source]]:
     if len(by_root) == 1:
         name = next(iter(by_root)) if "/" in files[0].name else PurePosixPath(files[0].name).stem
     return name, chosen + given
+
+
+def is_vote(file: Source) -> bool:
+    named = re.search(rf'"format"\s*:\s*"{VOTE_FORMAT}"'.encode(), file.data[:200])
+    return file.suffix == ".json" and named is not None
 
 
 def unzipped(source: Source) -> list[Source]:

@@ -1,6 +1,6 @@
 """Reads the file of a learned vote."""
 
-from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -9,24 +9,48 @@ from judgecheck_core.model.saved_vote import CARRIED, VOTE_FORMAT, VOTE_VERSION,
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.decoding import decode
 from judgecheck_core.readers.formats.documents import parse_json
-from judgecheck_core.readers.formats.sources import read_file
+from judgecheck_core.readers.formats.sources import Source
 
 _LARGEST = 1e100
 
 
-def read_vote(path: Path) -> SavedVote:
-    content = parse_json(path.name, decode(read_file(path)))
+def read_vote(file: Source) -> SavedVote:
+    content = parse_json(name := file.name, decode(file))
     if not isinstance(content, dict) or content.get("format") != VOTE_FORMAT:
-        raise InputError(f"{path.name} is not a vote from judgecheck combine --save.")
+        raise InputError(f"{name} is not a vote from judgecheck combine --save.")
     if isinstance(version := content.get("version"), int) and version > VOTE_VERSION:
-        raise InputError(f"{path.name} comes from a newer judgecheck. Upgrade to read it.")
+        raise InputError(f"{name} comes from a newer judgecheck. Upgrade to read it.")
     try:
-        vote = msgspec.convert(content, SavedVote)
+        vote = msgspec.convert(_from_version_1(content) if version == 1 else content, SavedVote)
         _require_whole(vote)
     except (msgspec.ValidationError, InputError) as fault:
         cause = str(fault).rstrip(".")
-        raise InputError(f"{path.name} is damaged ({cause}). Save the vote again.") from None
+        raise InputError(f"{name} is damaged ({cause}). Save the vote again.") from None
     return vote
+
+
+def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
+    """It held the panel model alone, whose likeliest label won."""
+    labels = range(len(msgspec.convert(content.get("labels"), list[str])))
+    losses = [[float(given != true) for true in labels] for given in labels]
+    policy = {"kind": "panel-model", "losses": losses}
+    return content | {"version": VOTE_VERSION, "policy": policy, "accepted": None}
+
+
+def _require_policy(vote: SavedVote) -> list[float]:
+    """Its numbers."""
+    policy, n = vote.policy, len(vote.labels)
+    needs = {
+        "at-least": (policy.votes or 0) > 0 and len({*(policy.labels or ())} & {*vote.labels}) == 2,
+        "weighted-vote": sorted(policy.influence or ()) == sorted(vote.raters),
+        "panel-model": [len(row) for row in policy.losses or ()] == [n] * n,
+    }
+    if any(whole != (kind == policy.kind) for kind, whole in needs.items()):
+        raise InputError("its policy does not fit its raters and labels")
+    return [
+        *(policy.influence or {}).values(),
+        *(each for row in policy.losses or () for each in row),
+    ]
 
 
 def _require_whole(vote: SavedVote) -> None:
@@ -44,6 +68,7 @@ def _require_whole(vote: SavedVote) -> None:
     numbers += [
         n for voice in voices for n in (voice.centre, voice.spread, *voice.weights.values())
     ]
+    numbers += _require_policy(vote)
     ranged = all(voice.spread > 0 and 0 <= voice.coverage <= 1 for voice in voices)
     if not ranged or not all(abs(n) < _LARGEST for n in numbers):
         raise InputError("a number is out of range")

@@ -109,14 +109,29 @@ def _planned(parts: Sequence[Part], settings: Settings) -> list[Guess]:
             guess.plan = replace(
                 guess.plan, rater=rater_of_place(file, folders[PurePosixPath(file).parent] == 1)
             )
+    if len(rating) == 1 and not stated_for((lone := rating[0][1]).columns.table, settings).saved:
+        lone.plan = _named_after_its_column(lone.plan)
     keyed = keyed_by_system([(each.plan, each.columns) for each in guesses], settings)
     return [replace(guess, plan=plan) for guess, plan in zip(guesses, keyed, strict=True)]
+
+
+def _names_a_rater(column: str) -> bool:
+    return bool(RATER_LIKE.search(column)) and not ANY_JUDGES.fullmatch(plain(column))
+
+
+def _named_after_its_column(plan: TablePlan) -> TablePlan:
+    """A column such as agent_judge names the only judge better than its file does."""
+    labels = plan.having("label")
+    named = (
+        plan.rater == rater_of_file(plan.file) and len(labels) == 1 and _names_a_rater(labels[0])
+    )
+    return replace(plan, rater=labels[0]) if named else plan
 
 
 def _has_one_unnamed_rater(part: Part, guess: Guess) -> bool:
     """Several such files are told apart by their names."""
     columns = guess.plan.having("ratings")
-    unnamed = [n for n in columns if not RATER_LIKE.search(n) or ANY_JUDGES.fullmatch(plain(n))]
+    unnamed = [n for n in columns if not _names_a_rater(n)]
     lone = len(columns) == 1 and guess.plan.layout == "wide" and unnamed
     return bool(lone or guess.plan.rater or (part.export and part.export.anonymous))
 

@@ -1,5 +1,7 @@
 """The Load page's controls for how files are read, and its receipt."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from judgecheck_core.analysis.state import Analysis
@@ -13,7 +15,7 @@ from judgecheck_core.present.formats import count, listed
 from judgecheck_core.present.render.config_file import config_toml
 from judgecheck_core.present.topics.receipt import note_table, plan_table, truth_sentence
 from judgecheck_core.readers.formats.sources import CONFIG_NAME
-from judgecheck_core.ui import state, widgets
+from judgecheck_core.ui import meaning, state, widgets
 from judgecheck_core.ui.load import plan
 
 
@@ -65,9 +67,19 @@ def _labels(panel: Panel | None) -> None:
     known = st.session_state.setdefault(f"labels:{state.opened().digest}", {})
     known.update(dict.fromkeys(found))
     free = {"accept_new_options": True}
+    if panel:
+        # What cannot be analysed is explained above the tabs.
+        with suppress(JudgecheckError):
+            meaning.show(state.whole_analysis())
     first, second = st.columns(2)
     with first:
-        widgets.setting("scale")
+        widgets.choice(
+            "scale",
+            choices_of(TYPES["scale"]),
+            f"From the data: {panel.settings.level}"
+            if panel and not panel.criteria
+            else "From the data",
+        )
         widgets.choice("labels", known, "From the data", **free)
         widgets.setting("threshold", placeholder="None")
         _pairs("pass_mark", "gpt=0.5", "One RATER=MARK on each line, for raters' own scales.")
@@ -77,6 +89,7 @@ def _labels(panel: Panel | None) -> None:
     with second:
         widgets.choice("positive_label", known, (panel and panel.positive) or "None", **free)
         widgets.choice("abstain", known, (panel and panel.abstention) or "None", **free)
+        _pairs("cost", "fail=5", "One LABEL=N on each line: a mistake on such an item costs N.")
         _pairs("map", "yes=pass", "One FROM=TO on each line. FROM= alone makes a label no verdict.")
         widgets.choice("duplicates", choices_of(TYPES["duplicates"]), "Stop if they differ")
 

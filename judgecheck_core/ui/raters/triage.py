@@ -3,7 +3,7 @@
 import streamlit as st
 
 from judgecheck_core.analysis.sections.estimates import estimates
-from judgecheck_core.analysis.sections.scores import scores
+from judgecheck_core.analysis.sections.scores import mark_misleads, scores, scores_lead
 from judgecheck_core.analysis.sections.triage import triage
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.sections.warnings import warnings
@@ -23,13 +23,7 @@ from judgecheck_core.present.topics.raters import (
     validity_table,
     worst_first,
 )
-from judgecheck_core.present.topics.scores import (
-    mark_misleads,
-    scores_chart,
-    scores_lead,
-    scores_sentences,
-    scores_table,
-)
+from judgecheck_core.present.topics.scores import scores_chart, scores_sentences, scores_table
 from judgecheck_core.ui import state, widgets
 
 _MOST_LABELS_BESIDE = 6

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from judgecheck_core.analysis.marks import marks
+from judgecheck_core.analysis.mistakes import rater_mistakes
 from judgecheck_core.analysis.sections.items import listing_of, side_by_side
 from judgecheck_core.analysis.sections.weak_spots import contradicted_truth
 from judgecheck_core.analysis.state import Analysis
@@ -25,7 +25,7 @@ _VOTES_IN_THE_TABLE = 12
 
 def truth_check_part(analysis: Analysis) -> None:
     rows = widgets.require(contradicted_truth(analysis), "prompt-versions")
-    panel, project = needed(marks(analysis)).panel, state.opened().project
+    panel, project = needed(rater_mistakes(analysis)).panel, state.opened().project
     rulings = standing_rulings(project, state.uploaded_criterion()) if project else {}
     rows = rows[~panel.items[rows].isin(rulings)]
     projects.offer_existing_review()

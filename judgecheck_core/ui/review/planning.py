@@ -206,7 +206,6 @@ def _save(view: View, panel: Panel, key: str) -> None:
 
 def queue_first(items: Sequence[str]) -> None:
     """With those that already have truth, whose weights depend on being among them."""
-    # Without a review, the learned vote came from fair uploaded truth, so no sample is needed.
     _amend(lambda plan, *_: replace(plan, ahead=tuple(items)))
 
 

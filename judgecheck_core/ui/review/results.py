@@ -132,7 +132,7 @@ def _agreement(view: View, review: Review) -> None:
     alpha = krippendorff_alpha(
         labels,
         labels=None if panel.continuous else panel.labels,
-        scale=view.settings.scale,
+        scale=view.settings.level,
         abstain=None if panel.continuous else panel.abstention,
     )
     st.markdown(

@@ -19,7 +19,7 @@ DISTANCE: Measure = "distance"
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class Mistakes:
     """On the items with truth, which are `rows` of the panel."""
 
     panel: Panel
@@ -47,7 +47,7 @@ class Marks:
 
 
 @once
-def marks(analysis: Analysis) -> Marks | Unavailable:
+def rater_mistakes(analysis: Analysis) -> Mistakes | Unavailable:
     view, panel = analysis.view, analysis.view.graded
     if isinstance(panel, Unavailable):
         return panel
@@ -63,4 +63,4 @@ def marks(analysis: Analysis) -> Marks | Unavailable:
     resampler = view.resampler.on(rows)
     weights = truth_sample(analysis).weights_on(rows)
     worst = own.span[1]
-    return Marks(panel, rows, loss, DISTANCE if scaled else ACCURACY, worst, weights, resampler)
+    return Mistakes(panel, rows, loss, DISTANCE if scaled else ACCURACY, worst, weights, resampler)

@@ -1,0 +1,140 @@
+"""The one loss that every choice is made by: a mistake's distance, times its true label's cost."""
+
+import numpy as np
+
+from judgecheck_core.analysis.estimate import (
+    assisted_truth,
+    counted_truth,
+    estimate_or_count,
+    known,
+)
+from judgecheck_core.analysis.quantities import Quantity, Verdicts, distances, share_of, verdicts_of
+from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.model.arrays import Floats, Ints, ratio
+from judgecheck_core.model.results import Interval, needed
+
+# So that a label with a handful of items cannot decide alone, its share counts as at least this,
+# and as at least so many labelled items.
+_LEAST_SHARE, FEWEST_OF_A_LABEL = 0.02, 5
+# Skill runs from 0, for giving every item one label, to 1. Under these it is no better than
+# chance, and not to be relied on. With two labels they are balanced accuracies of 55% and 70%.
+CHANCE_BELOW, POOR_BELOW = 0.1, 0.4
+
+
+@once
+def label_tally(analysis: Analysis) -> Ints:
+    """How many labelled items have each true label."""
+    panel = analysis.view.voters
+    assert panel.truth is not None
+    return np.bincount(panel.truth.codes[panel.truth.codes >= 0], minlength=len(panel.labels))
+
+
+def confusion(analysis: Analysis, of: str | Verdicts | None) -> Floats:
+    """Given × true labels, as shares of all items. The last row is for no verdict."""
+    truth = assisted_truth(analysis) or counted_truth(analysis)
+    cells = truth.cells(share_of(analysis, Quantity("loss", of))) * (label_tally(analysis) > 0)
+    table = np.maximum(verdicts_of(analysis, of).given.T @ cells, 0)
+    return np.nan_to_num(ratio(table, table.sum()))
+
+
+@once
+def label_shares(analysis: Analysis) -> Floats:
+    """Each true label's share."""
+    nobody = np.full(len(analysis.view.panel.items), -1)
+    silence = Verdicts.of_codes(nobody, len(analysis.view.voters.labels))
+    return np.asarray(confusion(analysis, silence).sum(axis=0))
+
+
+def balancing(shares: Floats, labelled: int) -> Floats:
+    """The costs under which every label matters as much. The commonest label's is 1."""
+    counted = np.maximum(shares, max(_LEAST_SHARE, FEWEST_OF_A_LABEL / max(labelled, 1)))
+    return np.asarray(counted.max() / counted)
+
+
+@once
+def balancing_costs(analysis: Analysis) -> tuple[float, ...]:
+    tally = label_tally(analysis)
+    if analysis.view.meaning.interchangeable or not tally.any():
+        return (1.0,) * len(tally)
+    weights = balancing(label_shares(analysis), int(tally.sum()))
+    # One of two labels matters even if no labelled item has it. A stray third one does not.
+    return tuple(np.where((tally > 0) | (len(tally) == 2), weights, 1).tolist())
+
+
+def costs(analysis: Analysis) -> tuple[float, ...]:
+    """What a mistake weighs, by the item's true label."""
+    stated = analysis.view.by_label(analysis.settings.cost)
+    if not stated:
+        return balancing_costs(analysis)
+    return tuple(stated.get(label, 1.0) for label in analysis.view.voters.labels)
+
+
+def loss_of(analysis: Analysis, of: str | Verdicts | None) -> Quantity:
+    return Quantity("loss", of, costs=costs(analysis))
+
+
+def mean_loss(analysis: Analysis, of: str | Verdicts | None) -> float:
+    point = estimate_or_count(analysis, loss_of(analysis, of), False).point
+    return np.inf if point is None else round(point, 12)
+
+
+@once
+def ranked_raters(analysis: Analysis) -> tuple[str, ...]:
+    """The least loss first. Among equals, the one with most verdicts, and then the cheapest."""
+    view = analysis.view
+
+    def merit(name: str) -> tuple[float, float, float]:
+        return mean_loss(analysis, name), -view.coverage[name], view.settings.prices.get(name, 0)
+
+    return tuple(sorted(needed(view.graded).rater_names, key=merit))
+
+
+def constant_loss(analysis: Analysis) -> float:
+    """That of giving every item the one label that costs least."""
+    stakes = label_shares(analysis) * costs(analysis)
+    panel = analysis.view.voters
+    labels = [code for code, label in enumerate(panel.labels) if label != panel.abstention]
+    return float((distances(panel)[labels] @ stakes).min() / stakes.sum())
+
+
+@once
+def skill(analysis: Analysis, of: str | Verdicts | None) -> float | None:
+    """How far it beats chance on the items that it answers, whatever the costs.
+
+    That is Youden's J for two labels, and the quadratic kappa on a scale. None where the truth
+    has one label, since nothing can beat chance there.
+    """
+    panel, table = analysis.view.voters, confusion(analysis, of)[:-1]
+    if analysis.view.drops_abstentions:
+        table[panel.labels.index(str(panel.abstention))] = 0
+    if np.count_nonzero(table.sum(axis=0)) < 2:
+        return None
+    gaps = distances(panel) ** 2
+    if not panel.scaled:
+        table = table * balancing_costs(analysis)
+    by_chance = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
+    return float(1 - (gaps * table).sum() / (gaps * by_chance).sum())
+
+
+def watched_labels(analysis: Analysis) -> tuple[str, str] | None:
+    """Of two labels, the one to catch and the other. It is the bad one, or else the rarer."""
+    panel, meant = analysis.view.voters, analysis.view.meaning
+    labels = [each for each in panel.labels if each != panel.abstention]
+    if len(labels) != 2 or meant.interchangeable:
+        return None
+    rarer = min(labels, key=lambda each: label_shares(analysis)[panel.labels.index(each)])
+    watched = meant.bad or rarer
+    return watched, labels[1 - labels.index(watched)]
+
+
+def both_mistakes(
+    analysis: Analysis, of: str | Verdicts | None
+) -> tuple[Interval, Interval] | None:
+    """Of two labels: the shares of the watched items that it misses, and of others it flags."""
+    labels = watched_labels(analysis)
+    if labels is None:
+        return None
+    caught, spared = (
+        known(analysis, Quantity(each, of, labels[0])) for each in ("recall", "specificity")
+    )
+    return (caught.complement(), spared.complement()) if caught and spared else None
