@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any, Unpack
 
 import pandas as pd
 
 from judgecheck_core.analysis.registry import Sections, analysis_of
-from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.analysis.view import require_matches
+from judgecheck_core.analysis.state import Analysis, analyse
 from judgecheck_core.model.declarations import Stage
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
@@ -101,10 +101,12 @@ def build_report(panel: Panel, **options: Unpack[ReportOptions]) -> Report:
             f"build_report takes a Panel, not a {type(panel).__name__}: see load_panel."
         )
     settings = panel.settings.changed(options)
+    if settings.scale in (None, panel.settings.level):
+        settings = replace(settings, scale=panel.settings.scale)
     for name, each in DECLARED.items():
         if each.stage is Stage.READING and getattr(settings, name) != getattr(panel.settings, name):
             raise InputError(flag(name) + f" shapes the panel itself: give {name} to load_panel.")
-    require_matches(panel, settings)
+    analyse(panel, settings)
     return Report(panel, settings)
 
 

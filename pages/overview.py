@@ -1,9 +1,15 @@
 import streamlit as st
 
+from judgecheck_core.analysis.sections.decision import decision
 from judgecheck_core.analysis.sections.warnings import open_doubts, plain_warnings
 from judgecheck_core.present.formats import literal
 from judgecheck_core.present.topics.agreement import criteria_table
-from judgecheck_core.present.topics.decision import opening_answer, scope, story_chart
+from judgecheck_core.present.topics.decision import (
+    on_the_judges,
+    opening_answer,
+    scope,
+    story_chart,
+)
 from judgecheck_core.present.topics.headline import MOST_FIGURES, key_figures
 from judgecheck_core.present.topics.next_steps import next_steps
 from judgecheck_core.ui import catalogue, doubts, gating, meaning, saved_vote, state, widgets
@@ -24,8 +30,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
 projects.offer_existing_review()
 doubts.show(open_doubts(whole))
 offer_missing_labels(analysis)
-saved_vote.show(analysis)
-widgets.verdict_box(answer.tone or "unknown", answer.lead, answer.points)
+# A vote that was measured against truth says more of the judges than their agreement can.
+voted = saved_vote.show(analysis) and decision(analysis).basis == "agreement"
+if not (voted and answer.lead == on_the_judges(analysis).lead):
+    widgets.verdict_box(answer.tone or "unknown", answer.lead, answer.points)
 for column, each in zip(st.columns(MOST_FIGURES), figures, strict=False):
     detail = each.interval and f"95%: {each.interval}"
     column.metric(

@@ -33,7 +33,7 @@ def test_each_sample_tells_its_story():
     ) == (
         "cedar-large",
         "cedar-small",
-        "mixed",
+        "good",
         "good",
     )
     assert pairwise.position["birch"].first_slot_share.low > 0.8

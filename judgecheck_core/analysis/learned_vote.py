@@ -1,6 +1,6 @@
 """A policy's label for each item, and the chance that it is right."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -45,16 +45,22 @@ class Labelled:
 
 @dataclass(frozen=True, eq=False)
 class LearnedVote:
-    """A fitted policy. The panel model of the same raters says how sure each label is."""
+    """A fitted policy, and a panel model that says how sure each of its labels is."""
 
     policy: Policy
+    # Those whom the policy hears, and those whom the model hears, who may be more.
+    voters: tuple[str, ...]
     raters: tuple[str, ...]
     model: PanelModel
     # A shrunken model is less sure than it is right, and a clipped one can claim certainty.
-    calibration: tuple[float, float]
+    calibration: tuple[float, float] = (0, 0)
+
+    def winners(self, said: Evidence) -> tuple[Ints, Bools]:
+        heard = said.grid[:, np.isin(self.raters, self.voters)]
+        return voting.winners(self.policy.predict(replace(said, grid=heard)))
 
     def labels(self, panel: Panel, said: Evidence) -> Labelled:
-        codes, drawn = voting.winners(self.policy.predict(said))
+        codes, drawn = self.winners(said)
         sure = sureness(self.model.probabilities(said), codes)
         chances = platt.chance(sure, self.calibration).round(9)
         return Labelled(panel, codes, drawn, np.where(codes >= 0, chances, np.nan))
@@ -66,27 +72,26 @@ def sureness(probabilities: Floats, codes: Ints) -> Floats:
 
 
 @once
-def learned_vote(analysis: Analysis) -> LearnedVote | Unavailable:
-    """The policy of the decision."""
+def learned_vote(analysis: Analysis, lean: bool = False) -> LearnedVote | Unavailable:
+    """The policy of the decision. A `lean` one does without the judges that it does not need."""
     if analysis.view.votes is None or analysis.view.mismatched:
         return NEEDS_THRESHOLD
     if not (learnable(analysis) and scorable(analysis)):
         return _NEEDS_TEACHING
     best = chosen(analysis)
-    known = gold(analysis, best.raters)
+    raters = best.raters if lean else analysis.view.voting
+    known = gold(analysis, raters)
     model, left_out = known.learned
-    scores = best.policy.predict(known.evidence)
-    if isinstance(best.policy, LeastExpectedLoss):
-        scores = best.policy.gains(left_out) * scores.any(axis=1, keepdims=True)
-    codes = voting.winners(scores)[0]
+    vote = LearnedVote(best.policy, best.raters, raters, model)
+    codes = vote.winners(known.evidence)[0]
     voted = codes >= 0
+    if isinstance(best.policy, LeastExpectedLoss):
+        codes = best.policy.gains(left_out).argmax(axis=1)
     sure, right = sureness(left_out, codes)[voted], (codes == known.truth)[voted] * 1.0
-    return LearnedVote(
-        best.policy, best.raters, model, platt.fit(sure, right, known.weights[voted])
-    )
+    return replace(vote, calibration=platt.fit(sure, right, known.weights[voted]))
 
 
 @once
-def learned_labels(analysis: Analysis) -> Labelled:
-    vote = needed(learned_vote(analysis))
+def learned_labels(analysis: Analysis, lean: bool = False) -> Labelled:
+    vote = needed(learned_vote(analysis, lean))
     return vote.labels(analysis.view.voters, evidence(analysis, vote.raters))

@@ -120,11 +120,13 @@ def watched_labels(analysis: Analysis) -> tuple[str, str] | None:
     """Of two labels, the one to catch and the other. It is the bad one, or else the rarer."""
     panel, meant = analysis.view.voters, analysis.view.meaning
     labels = [each for each in panel.labels if each != panel.abstention]
+    if len(labels) > 2 and panel.truth and not panel.scaled:
+        labels = [panel.labels[code] for code in np.flatnonzero(label_tally(analysis))]
     if len(labels) != 2 or meant.interchangeable:
         return None
     rarer = min(labels, key=lambda each: label_shares(analysis)[panel.labels.index(each)])
-    watched = meant.bad or rarer
-    return watched, labels[1 - labels.index(watched)]
+    watched = meant.bad if meant.bad in labels else rarer
+    return str(watched), next(each for each in labels if each != watched)
 
 
 def both_mistakes(

@@ -40,7 +40,7 @@ from judgecheck_core.stats.selection import loss_of_the_pick
 from judgecheck_core.stats.significance import Z
 
 FOLDS = 5
-_MOST_GOLD, _MOST_RIVALS = 20_000, 100
+_MOST_GOLD, _MOST_RIVALS, _MANY_JUDGES = 20_000, 100, 10
 # Losses cannot be told apart within a standard error, which counts as no less and no more than
 # these. They are points of balanced accuracy, and are scaled to any other loss.
 _NEGLIGIBLE, _TOO_MUCH = 0.01, 0.03
@@ -49,14 +49,16 @@ _RARE_DRAWS, _MOST_QUORUMS = 0.02, 25
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """A policy, fitted on all the truth, and the raters whose votes it takes."""
+    """A policy, and the raters whose votes it takes."""
 
     policy: Policy
+    """As fitted on all the truth."""
     raters: tuple[str, ...]
-    # What its figures are of. For a policy that learns, these are its verdicts on held-out items.
+    """In the panel's order."""
     verdicts: str | Verdicts | None
-    # One that is not is there for comparison.
+    """What its figures are of. For a policy that learns, its verdicts on held-out items."""
     eligible: bool = True
+    """One that is not is there for comparison."""
 
 
 @once
@@ -199,10 +201,15 @@ def price(analysis: Analysis, raters: tuple[str, ...]) -> float:
     )
 
 
-def as_good(analysis: Analysis, rival: str | Verdicts | None, best: str | Verdicts | None) -> bool:
-    """Whether its loss cannot be told from the best one's."""
+def as_good(
+    analysis: Analysis,
+    rival: str | Verdicts | None,
+    best: str | Verdicts | None,
+    handicap: float = 0,
+) -> bool:
+    """Whether its loss, with any handicap, cannot be told from the best one's."""
     scale = 2 * constant_loss(analysis) or 1.0
-    gap = (mean_loss(analysis, rival) - mean_loss(analysis, best)) / scale
+    gap = (mean_loss(analysis, rival) + handicap - mean_loss(analysis, best)) / scale
     if not _NEGLIGIBLE < gap <= _TOO_MUCH:
         return gap <= _NEGLIGIBLE
     other = verdicts_of(analysis, best)
@@ -213,21 +220,28 @@ def as_good(analysis: Analysis, rival: str | Verdicts | None, best: str | Verdic
 @once
 def chosen(analysis: Analysis) -> Candidate:
     """Of those that cannot be told from the best, the cheapest, and then the simplest."""
-    eligible = [each for each in candidates(analysis) if each.eligible] or candidates(analysis)
-    kinds = get_args(PolicyKind)
-    plainest = sorted(
-        eligible, key=lambda c: (price(analysis, c.raters), kinds.index(c.policy.kind))
-    )
-    return next(
-        each
-        for each in plainest
-        if each is eligible[0] or as_good(analysis, each.verdicts, eligible[0].verdicts)
-    )
+    eligible = [each for each in candidates(analysis) if each.eligible] or [*candidates(analysis)]
+    best, kinds = eligible[0].verdicts, get_args(PolicyKind)
+    judges = [each for each in eligible if each.policy.kind == "judge"]
+    votes = [each for each in eligible if each not in judges and each.policy.kind != "at-least"]
+    vote = votes[0] if votes and len(judges) >= _MANY_JUDGES else None
+
+    def will_do(each: Candidate) -> bool:
+        if each.verdicts is not best and not as_good(analysis, each.verdicts, best):
+            return False
+        if vote is None or each not in judges or not as_good(analysis, vote.verdicts, best):
+            return True
+        # The best of many judges has had luck, where the votes are scored on held-out items.
+        return as_good(analysis, each.verdicts, vote.verdicts, luck(analysis, tuple(judges)))
+
+    eligible.sort(key=lambda each: (price(analysis, each.raters), kinds.index(each.policy.kind)))
+    return next(filter(will_do, eligible))
 
 
-def luck(analysis: Analysis) -> float:
-    """How much higher the loss of the best-looking policy is on items that did not pick it."""
-    tried, rows = [each for each in candidates(analysis) if each.eligible], _gold_rows(analysis)
+@once
+def luck(analysis: Analysis, tried: tuple[Candidate, ...]) -> float:
+    """How much higher the loss of the best of these is on items that did not pick it."""
+    rows = _gold_rows(analysis)
     if len(tried) < 2 or not len(rows):
         return 0.0
     assert analysis.view.voters.truth is not None

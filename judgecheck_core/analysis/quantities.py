@@ -33,9 +33,9 @@ class Verdicts:
     """What a rater or a vote says of each item."""
 
     kinds: Ints
-    # Kinds × labels: the share that each label gets, which is under 1 in a draw. The last row is
-    # for the kind MISSING, and the last column for no verdict.
+    """For each item, its row of `given`. The last row is for the kind MISSING."""
     given: Floats
+    """The share that each label gets, under 1 in a draw. The last column is for no verdict."""
 
     @classmethod
     def of_codes(cls, codes: Ints, n_labels: int) -> "Verdicts":

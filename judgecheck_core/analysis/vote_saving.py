@@ -23,10 +23,10 @@ from judgecheck_core.stats.panel_model import VOTE, Evidence, PanelModel, Voice
 from judgecheck_core.stats.policies import AtLeast, LeastExpectedLoss, Median, Policy, WeightedVote
 
 
-def saved_vote(analysis: Analysis) -> SavedVote:
-    vote, panel = needed(learned_vote(analysis)), analysis.view.voters
+def saved_vote(analysis: Analysis, lean: bool = False) -> SavedVote:
+    vote, panel = needed(learned_vote(analysis, lean)), analysis.view.voters
     known, model, labels = gold(analysis, vote.raters), vote.model, panel.labels
-    accepted = available(acceptance(analysis))
+    accepted = available(acceptance(analysis, lean))
     base, weights = np.hsplit(model.coefficients, [-len(model.standards)])
     voices = tuple(
         SavedVoice(
@@ -55,6 +55,7 @@ def saved_vote(analysis: Analysis) -> SavedVote:
         voices,
         _saved_policy(vote, labels),
         accepted.suggested.probability if accepted and accepted.suggested else None,
+        None if vote.voters == vote.raters else saved_vote(analysis, lean=True),
     )
 
 
@@ -62,15 +63,15 @@ def _saved_policy(vote: LearnedVote, labels: tuple[str, ...]) -> SavedPolicy:
     match policy := vote.policy:
         case AtLeast():
             return SavedPolicy(
-                "at-least", policy.votes, (labels[policy.label], labels[policy.other])
+                "at-least", vote.voters, policy.votes, (labels[policy.label], labels[policy.other])
             )
         case WeightedVote():
             influence = dict(zip(vote.raters, policy.influence.tolist(), strict=True))
-            return SavedPolicy("weighted-vote", influence=influence)
+            return SavedPolicy("weighted-vote", vote.voters, influence=influence)
         case LeastExpectedLoss():
-            return SavedPolicy("panel-model", losses=policy.losses.tolist())
+            return SavedPolicy("panel-model", vote.voters, losses=policy.losses.tolist())
     assert policy.kind != "dawid-skene"
-    return SavedPolicy(policy.kind)
+    return SavedPolicy(policy.kind, vote.voters)
 
 
 def _policy(vote: SavedVote, model: PanelModel, raters: tuple[str, ...]) -> Policy:
@@ -106,4 +107,6 @@ def _model(vote: SavedVote) -> PanelModel:
 def restored(vote: SavedVote, raters: tuple[str, ...]) -> LearnedVote:
     """For a run with these raters."""
     model = _model(vote)
-    return LearnedVote(_policy(vote, model, raters), raters, model, vote.calibration)
+    unheard = set(vote.raters) - set(vote.policy.raters)
+    voters = tuple(name for name in raters if name not in unheard)
+    return LearnedVote(_policy(vote, model, voters), voters, raters, model, vote.calibration)

@@ -33,18 +33,20 @@ _AGAIN = "or learn the vote again."
 
 def label_run(
     vote: SavedVote, read: Callable[[dict[str, Any]], Panel], asked: dict[str, Any]
-) -> tuple[Labelled, list[Finding]]:
-    """`read` gives the run under some options. The findings say how it differs from the vote's."""
+) -> tuple[Labelled, list[str], list[Finding]]:
+    """The labels, the items that need a person, and how the run differs from the vote's own.
+
+    `read` gives the run under some options.
+    """
     options = _options_for(vote, asked)
     panel = read(options)
     if panel.criteria and vote.criterion in panel.criteria:
         panel = read(options | {"criterion": vote.criterion})
-    return _applied(vote, analyse(panel))
-
-
-def unsure_items(vote: SavedVote, result: Labelled) -> list[str]:
-    """Those that need a person, least sure first."""
-    return result.below(DEPENDABLE if vote.accepted is None else vote.accepted)
+    analysis = analyse(panel)
+    answered = {name for name, share in analysis.view.answered.items() if share}
+    lean = vote.lean if vote.lean and not answered >= set(vote.raters) else None
+    result, notes = _applied(lean or vote, analysis, set(vote.raters))
+    return result, result.below((lean or vote).accepted or DEPENDABLE), notes
 
 
 def _options_for(vote: SavedVote, asked: dict[str, Any]) -> dict[str, Any]:
@@ -71,7 +73,9 @@ def _options_for(vote: SavedVote, asked: dict[str, Any]) -> dict[str, Any]:
     )
 
 
-def _applied(vote: SavedVote, analysis: Analysis) -> tuple[Labelled, list[Finding]]:
+def _applied(
+    vote: SavedVote, analysis: Analysis, familiar: set[str]
+) -> tuple[Labelled, list[Finding]]:
     """The run's labels, and notes on what differs. What would make them wrong is refused."""
     view = analysis.view
     criterion = view.everyone.criterion or analysis.settings.criterion
@@ -83,7 +87,7 @@ def _applied(vote: SavedVote, analysis: Analysis) -> tuple[Labelled, list[Findin
         raise InputError("The vote was learned on labels, and this run holds continuous scores.")
     scored = None if votes is scores and not votes.scored else view.written
     known = set(vote.raters)
-    new = [name for name in votes.rater_names if name not in known]
+    new = [name for name in votes.rater_names if name not in familiar]
     kept = tuple(
         n for n in votes.rater_names if n in known or (vote.crowd and n not in view.people)
     )

@@ -60,7 +60,7 @@ def _learn(paths: tuple[Path, ...], save: Path | None, given: dict[str, Any]) ->
 
 def _using(paths: tuple[Path, ...], file: Path, given: dict[str, Any]) -> Labelled:
     vote = read_vote(read_file(file))
-    result, notes = label_run(vote, partial(panel_of, paths), chosen(given))
+    result, _, notes = label_run(vote, partial(panel_of, paths), chosen(given))
     say_receipt(result.panel.receipt)
     for note in notes:
         say(f"Note: {note.message}")

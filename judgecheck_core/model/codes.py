@@ -27,7 +27,6 @@ Code = Literal[
     "classes-unmatched", "correlated-raters", "not-converged", "too-few-raters",
     # A rater's flags.
     "abstains", "low-accuracy", "misplaced-mark", "no-better-than-chance", "redundant", "skewed",
-    "too-weak",
     # A gate, a comparison of runs, and a saved vote on another run.
     "below-threshold", "gate-reading", "not-measurable", "too-close-to-call",
     "runs-matched", "vote-differs",

@@ -77,7 +77,7 @@ def _names_places(votes: Panel, spelt: dict[str, str]) -> bool:
         return False
     codes = votes.grid if votes.truth is None else votes.truth.codes
     rarer, commoner = sorted(np.count_nonzero(codes == votes.code(spelt[each])) for each in pair)
-    return 2 * rarer >= commoner
+    return bool(2 * rarer >= commoner)
 
 
 def _of_words(spelt: dict[str, str], positive: str) -> Meaning:

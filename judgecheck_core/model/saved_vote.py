@@ -37,6 +37,8 @@ class SavedPolicy:
 
     kind: Literal["judge", "majority", "median", "at-least", "weighted-vote", "panel-model"]
     """As in a report's decision."""
+    raters: tuple[str, ...]
+    """Those whose votes it takes."""
     votes: int | None = None
     """For at-least: so many votes give the first of `labels`, and fewer the second."""
     labels: tuple[str, str] | None = None
@@ -77,3 +79,5 @@ class SavedVote:
     """What gives the labels. The panel model says how sure they are."""
     accepted: float | None
     """The least probability at which a label needs no person, if any is enough."""
+    lean: "SavedVote | None" = None
+    """For a run without the raters that the policy does not need. It gives the same labels."""

@@ -20,6 +20,7 @@ from judgecheck_core.present.topics.next_steps import managers_step
 
 # So much fits on a sheet of A4.
 _LONGEST_LINE, _MOST_LINES, _FIGURES = 260, 4, 3
+_HOLD = "Release nothing until the gate passes. "
 _WORST_FIRST = ("bad", "unknown", "mixed", "good")
 
 
@@ -73,7 +74,10 @@ def brief(whole: Analysis, name: str | None = None) -> Document:
                 _line(basis, 2 * _LONGEST_LINE),
             ),
         ),
-        Block("Next step", _line(managers_step(analysis))),
+        Block(
+            "Next step",
+            _line(_HOLD * bool(outcome and not outcome.passed) + managers_step(analysis)),
+        ),
     ]
     return Document(name or whole.panel.name, "A summary of the judges' results", opening, [])
 

@@ -64,8 +64,9 @@ class Policy:
     """The majority. Every other policy has the same two methods."""
 
     kind: ClassVar[PolicyKind] = "majority"
-    # Whether it must be scored on items that it was not fitted on.
+    """Its name in reports and files."""
     learns: ClassVar[bool] = False
+    """Whether it must be scored on items that it was not fitted on."""
 
     def fit(self, gold: Gold) -> Self:
         return self

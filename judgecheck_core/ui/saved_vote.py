@@ -1,5 +1,6 @@
 """A vote that was saved on an earlier run, applied to the open one."""
 
+from pathlib import PurePosixPath
 from typing import Any
 
 import streamlit as st
@@ -7,7 +8,7 @@ import streamlit as st
 from judgecheck_core.analysis.learned_vote import Labelled
 from judgecheck_core.analysis.sections.decision import Rule
 from judgecheck_core.analysis.state import Analysis
-from judgecheck_core.analysis.vote_transfer import label_run, unsure_items
+from judgecheck_core.analysis.vote_transfer import label_run
 from judgecheck_core.model.declarations import Stage
 from judgecheck_core.model.errors import JudgecheckError, message_of
 from judgecheck_core.model.findings import Finding
@@ -25,21 +26,25 @@ from judgecheck_core.ui.review.planning import queue_first
 from judgecheck_core.workspace import filing
 
 
-def show(analysis: Analysis) -> None:
+def show(analysis: Analysis) -> bool:
+    """Whether any was applied."""
     now = state.opened()
     files = state.remembered(
         "votes", now.digest, lambda: [*filter(is_vote, filing.unpacked(now.sources))]
     )
+    applied = False
     for file in files:
         with st.container(border=True):
             try:
                 _show(file, analysis)
+                applied = True
             except JudgecheckError as error:
                 said = f"{file.name} was not applied. " + message_of(error)
                 st.error(widgets.said(said), icon=":material/error:")
+    return applied
 
 
-def _labelled(file: Source) -> tuple[SavedVote, Labelled, list[Finding]]:
+def _labelled(file: Source) -> tuple[SavedVote, Labelled, list[str], list[Finding]]:
     now, vote = state.opened(), read_vote(file)
     asked = Settings(**now.settings.of_stage(Stage.READING)).chosen()
 
@@ -51,12 +56,14 @@ def _labelled(file: Source) -> tuple[SavedVote, Labelled, list[Finding]]:
 
 
 def _show(file: Source, analysis: Analysis) -> None:
-    vote, result, notes = _labelled(file)
-    unsure, saved = unsure_items(vote, result), vote.policy
-    name = policy_name(Rule(saved.kind, vote.raters, saved.votes, saved.labels and saved.labels[0]))
+    vote, result, unsure, notes = _labelled(file)
+    saved, title = vote.policy, PurePosixPath(file.name).name
+    name = policy_name(
+        Rule(saved.kind, saved.raters, saved.votes, saved.labels and saved.labels[0])
+    )
     on = f" on {result.panel.criterion}" * bool(state.uploaded_panel().criteria)
     widgets.lead(
-        f"{file.name} labels this run{on} by {name}. "
+        f"{title} labels this run{on} by {name}. "
         f"{len(unsure):,} of {count(len(result.codes), 'item')} are unsure, and need a person."
     )
     widgets.points(each.text for each in notes)
@@ -64,7 +71,7 @@ def _show(file: Source, analysis: Analysis) -> None:
     plan = project.plan(criterion or "") if project else None
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download(
-            f"The labels by {file.name}",
+            f"The labels by {title}",
             lambda: csv_bytes(probability_rows(result)),
             "labels.csv",
             help="Each item's label, and the chance that it is right.",

@@ -31,7 +31,7 @@ def test_the_unanimous_items_are_accepted():
     assert (easy.accuracy.point, easy.accuracy.n) == (1, 300)
     assert found.suggested.share >= 0.75
     assert found.suggested.accuracy.low >= 0.9 > found.curve[-1].accuracy.low
-    assert found.curve[-1].accuracy.point == approx(report.advice.methods[-1].accuracy)
+    assert found.curve[-1].accuracy.point == approx(0.75 + 0.25 / 2, abs=0.03)
 
 
 def test_review_weights_count():

@@ -4,6 +4,7 @@ import numpy as np
 from pytest import approx
 
 from judgecheck_core import build_report, simulate_panel
+from judgecheck_core.analysis.registry import analysis_of
 from judgecheck_core.present.topics.advice import vote_remarks
 from tests.helpers.panels import report_of
 
@@ -36,7 +37,7 @@ def test_a_vote_that_is_one_judge_says_so():
     methods = {each.name: each.follows for each in found.advice.methods}
     assert (methods["weighted-vote"].rater, methods["weighted-vote"].same) == ("good", 60)
     assert methods["majority"] is None
-    (remark,) = [each for each in vote_remarks(found.advice) if "weighted vote" in each]
+    (remark,) = [each for each in vote_remarks(analysis_of(found)) if "weighted vote" in each]
     assert "in effect one judge" in remark
     assert "the label of good on all 60 items" in remark
     labels = found.table("labels_by_method")

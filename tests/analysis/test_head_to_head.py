@@ -5,6 +5,7 @@ import pandas as pd
 from pytest import approx
 
 from judgecheck_core import build_report, load_panel
+from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.selection import loss_of_the_pick
 from tests.helpers.panels import as_json, report_of
 
@@ -43,7 +44,7 @@ def test_the_luck_of_picking_among_equals_is_taken_out():
     for seed in range(40):
         loss = (np.random.default_rng(seed).random((100, 10)) < 0.2).astype(float)
         seen.append(loss.mean(axis=0).min())
-        fair.append(loss_of_the_pick(loss, np.ones(100), np.arange(100), seed))
+        fair.append(loss_of_the_pick(loss, np.ones(100), np.ones(100), Resampler(seed=seed)))
     assert (np.mean(seen) < 0.15, np.mean(fair)) == (True, approx(0.2, abs=0.012))
 
 
@@ -66,7 +67,7 @@ def test_weights_count_in_the_difference():
     truth = pd.DataFrame(
         {"item": range(40), "label": ["pass"] * 34 + ["fail"] * 6, "weight": [1] * 34 + [3] * 6}
     )
-    (pair,) = build_report(load_panel(frame, truth=truth)).head_to_head
+    (pair,) = build_report(load_panel(frame, truth=truth), cost={"fail": 1}).head_to_head
     assert (pair.b, pair.fixed, pair.broken, pair.difference.point) == (
         "b",
         6,
@@ -116,15 +117,12 @@ def test_one_judge_gets_a_verdict():
         ).split()
     )
     for part in (
-        "j can be trusted",
-        "right on 90%",
-        "misses 5%",
-        "on 15% of the others",
+        "Use j: it catches 85% of the failures, and wrongly fails 5% of the good answers.",
         "passes 55%",
         "about 50%",
     ):
         assert part in said
-    assert "Use j with care" in str(report_of({"j": "P" * 100}, truth="P" * 90 + "F" * 10))
+    assert "Do not rely on j" in str(report_of({"j": "P" * 100}, truth="P" * 90 + "F" * 10))
     assert "Do not rely on j" in str(report_of({"j": "PF" * 50}, truth="PPFF" * 25))
 
 
@@ -143,3 +141,16 @@ def test_the_gates_on_accuracy_and_pass_rate():
     ):
         assert not gate(**options).passed
     assert "needs truth" in gate(None, min_pass_rate=0.1).failures[0]
+
+
+def test_by_default_each_label_counts_alike_in_the_difference():
+    # "a" catches none of the 10 failures. "b" catches all, and wrongly fails 18 of the 90 passes.
+    report = report_of({"a": "P" * 100, "b": "P" * 72 + "F" * 28}, truth="P" * 90 + "F" * 10)
+    (pair,) = report.head_to_head
+    assert (pair.b, pair.fixed, pair.broken) == ("b", 10, 18)
+    assert pair.difference.point == approx((1 + 0.8) / 2 - 0.5)
+
+
+def test_judges_near_chance_cannot_call_the_truth_into_question():
+    guessers = dict.fromkeys("abc", "PPFF" * 25)
+    assert report_of(guessers, truth="PF" * 50).table("contradicted_truth").empty

@@ -15,12 +15,11 @@ def test_skewed(passes, want):
     assert flags(report_of({"a": "P" * passes + "F" * (100 - passes)})) == want
 
 
-@pytest.mark.parametrize(
-    ("truth", "want"),
-    [("P" * 40 + "PP" + "F" * 6 + "PP", []), ("P" * 39 + "FFF" + "F" * 5 + "PPP", ["SKEWED"])],
-)
-def test_a_kappa_against_truth_excuses_skew(truth, want):
-    assert flags(report_of({"a": "P" * 42 + "F" * 8}, truth=truth)) == want
+@pytest.mark.parametrize(("true_fails", "want"), [(8, []), (16, []), (17, ["SKEWED"])])
+def test_a_lopsided_truth_excuses_skew(true_fails, want):
+    # It gives 8 fails, of which 6 are right.
+    truth = ("F" * (true_fails - 6)).ljust(42, "P") + "F" * 6 + "PP"
+    assert flags(report_of({"a": "P" * 42 + "F" * 8, "b": truth}, truth=truth)) == want
 
 
 @pytest.mark.parametrize(("abstentions", "want"), [(40, []), (41, ["ABSTAINS"])])

@@ -64,7 +64,8 @@ def test_markup_stays_text_on_every_page_and_in_the_html_report(visit, write, tm
 
 
 @pytest.mark.parametrize(
-    "case", ["panels/llmbar", "cases/pages/long-names.csv", "panels/summary-systems"]
+    "case",
+    ["panels/llmbar", "cases/pages/long-names.csv", "panels/summary-systems", "panels/mt-bench"],
 )
 def test_the_brief_prints_on_one_page_and_both_reports_fit_a_phone(
     visit, cli, shared, tmp_path, case
@@ -90,3 +91,15 @@ def test_the_brief_prints_on_one_page_and_both_reports_fit_a_phone(
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert (page.locator(".figures div").count(), page.locator("svg").count()) == (3, 1)
     assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True))) == 1
+
+
+def test_the_full_report_loses_no_column_in_print(visit, cli, shared, tmp_path):
+    cli("report", shared / "cases/pages/long-names.csv", "--html", file := tmp_path / "full.html")
+    page = visit(file.as_uri())
+    page.emulate_media(media="print")
+    # A4 less its margins.
+    page.set_viewport_size({"width": 688, "height": 1000})
+    edges = page.locator("table").evaluate_all(
+        "all => all.map(t => t.getBoundingClientRect().right)"
+    )
+    assert 600 < max(edges) <= 689

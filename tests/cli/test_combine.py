@@ -96,12 +96,18 @@ def test_an_unknown_label_is_refused_until_it_is_mapped(combine, vote, learned, 
 
 
 def test_a_missing_judge_is_refused_and_a_new_one_left_out(combine, vote, learned, unlabelled):
-    refused(combine(unlabelled.replace("birch", "birch-2"), "--using", vote), "of birch", "birch-2")
-    failed = unlabelled.assign(label=unlabelled["label"].where(unlabelled["rater"] != "cedar"))
-    refused(combine(failed, "--using", vote), "of cedar")
+    refused(combine(unlabelled.replace("alder", "alder-2"), "--using", vote), "of alder", "alder-2")
+    failed = unlabelled.assign(label=unlabelled["label"].where(unlabelled["rater"] != "alder"))
+    refused(combine(failed, "--using", vote), "of alder")
     ran = combine(long(run_of().drop(columns="gold").assign(acacia="bad")), "--using", vote)
     same(ran, learned)
     assert "left out: 'acacia'" in ran.err
+
+
+def test_a_run_may_do_without_the_judges_that_the_policy_does_not_need(combine, vote, learned):
+    ran = combine(long(run_of()[["item", "alder"]]), "--using", vote)
+    assert (ran.err, ran.rows["label"].tolist()) == ("", run_of()["alder"].tolist())
+    assert ran.rows["label"].equals(learned["label"])
 
 
 def test_thin_verdicts_are_named_and_an_item_without_any_has_no_label(combine, vote, learned):
@@ -182,7 +188,7 @@ def test_learning_needs_truth(combine, vote, unlabelled):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 2, "voices": "other"}, "newer judgecheck"),
+        ({"version": 3, "voices": "other"}, "newer judgecheck"),
         ({"version": "one"}, "damaged"),
         ({"format": None}, "not a vote"),
         ({"voices": []}, "damaged"),

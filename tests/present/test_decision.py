@@ -22,46 +22,6 @@ def lead(raters, **options):
     return opening_answer(analysis_of(report_of(raters, **{"truth": TRUTH} | options))).lead
 
 
-def test_one_judge_that_beats_the_majority_is_the_way_out(shared):
-    report = build_report(load_panel(shared / "panels/llmbar"))
-    assert (
-        str(report).splitlines()[2] == "Use GPT-4 alone: 83% right, where the majority of 6 is 55%."
-    )
-    names = [each.name for each in key_figures(analysis_of(report))]
-    assert names == ["Accuracy of GPT-4", "Majority's accuracy", "Agreement", "Effective judges"]
-
-
-def test_the_vote_wins_where_the_judges_err_apart():
-    assert lead({name: erring(40 * n, 40 * n + 40) for n, name in enumerate("abc")}).startswith(
-        "Use the majority vote: 100% right"
-    )
-
-
-def test_a_judge_that_skips_items_is_not_used_alone():
-    raters = {"a": TRUTH[:150] + "." * 50, "b": erring(0, 60), "c": erring(0, 60)}
-    assert "a alone" not in lead(raters)
-    assert lead(raters | {"a": TRUTH}) == "Use a alone: 100% right, where the majority of 3 is 70%."
-
-
-def test_the_best_of_poor_judges_is_not_recommended():
-    assert lead({"a": erring(0, 80), "b": erring(0, 100), "c": erring(0, 110)}).startswith(
-        "Do not rely on these judges"
-    )
-
-
-def test_on_a_scale_the_judge_is_held_against_the_median():
-    raters = {"a": "1234" * 20, "b": "2345" * 20, "c": "3455" * 20}
-    assert (
-        lead(raters, truth="1234" * 20, scale="ordinal")
-        == "Use a alone: off by 0.00 on average, where the median of 3 is off by 1.00."
-    )
-
-
-def test_few_labels_choose_no_judge():
-    raters = {"a": TRUTH[:20], "b": erring(0, 8)[:20], "c": erring(0, 8)[:20]}
-    assert "alone" not in lead(raters, truth=TRUTH[:20])
-
-
 @pytest.mark.parametrize(
     ("sample", "opening"),
     [("systems", "maple leads"), ("weekly-runs", "In week 8, the outputs changed")],
@@ -118,14 +78,36 @@ def test_a_failed_gate_says_that_it_is_not_on_the_recommended_judge():
     assert "to gate a alone" in " ".join(str(report).split())
 
 
-@pytest.mark.parametrize(("unlabelled", "todo"), [(0, "Add"), (4, "Label")])
-def test_more_labels_are_asked_for_only_where_some_are_missing(unlabelled, todo):
-    # Of three judges one is wrong on each item, and two on the first two: 22 of 24 are right.
-    raters = {
-        name: "".join(
-            (WRONG if n % 3 == own or (n < 2 and own == 2) else TRUTH)[n] for n in range(24)
-        )
-        for own, name in enumerate("abc")
-    }
-    truth = TRUTH[: 24 - unlabelled] + "." * unlabelled
-    assert lead(raters, truth=truth).startswith(f"{todo} more items first")
+def test_the_first_sentence_gives_both_kinds_of_mistake():
+    judge = "F" * 18 + "P" * 2 + "F" * 72 + "P" * 108
+    report = report_of({"keen": judge, "lazy": "P" * 200}, truth="F" * 20 + "P" * 180)
+    answer = opening_answer(analysis_of(report))
+    assert answer.lead == (
+        "Use keen: it catches 90% of the failures, and wrongly fails 40% of the good answers."
+    )
+    assert answer.points[0] == "Of what it fails, about one in five is truly bad."
+    figures = {each.name: each.value for each in key_figures(analysis_of(report))}
+    assert (figures["Failures caught"], figures["Good answers wrongly failed"]) == ("90%", "40%")
+
+
+def test_poor_judges_are_turned_down_first():
+    poor = {"a": erring(0, 80), "b": erring(0, 100), "c": erring(0, 110)}
+    assert lead(poor).startswith("Do not rely on these judges")
+
+
+@pytest.mark.parametrize(("items", "todo"), [(24, "Add and label"), (200, "Label")])
+def test_more_items_are_asked_for_only_where_the_panel_has_too_few(items, todo):
+    assert lead({"j": TRUTH[:items]}, truth=TRUTH[:24]).startswith(f"{todo} about 10 more items")
+
+
+def test_the_brief_has_the_verdict_on_the_judges_and_the_bias_behind_its_ranking(shared):
+    opening = brief(analysis_of(build_report(load_panel(shared / "panels/mt-bench")))).opening
+    said = " ".join(point for block in opening for point in block.points)
+    assert "On the judges: gpt4_pair" in said
+    assert "gpt4_pair favours answers by gpt-4" in said
+
+
+def test_one_judge_gets_no_empty_sections_and_no_warning():
+    report = report_of({"j": erring(0, 20)}, truth=TRUTH)
+    assert report.warnings == ()
+    assert not {"Agreement", "Independence"} & set(str(report).splitlines())

@@ -17,7 +17,9 @@ def test_truth_on_what_the_judge_passed_passes_no_gate():
     assert [each.partition(" needs ")[2] for each in report.gate.failures] == [
         "truth on a fair sample of the items"
     ] * 2
-    assert opening_answer(analysis_of(report)).lead.startswith("Label a random sample first")
+    assert opening_answer(analysis_of(report)).lead.startswith(
+        "Say how the labelled items were picked"
+    )
     assert not {"Accuracy", "True pass rate"} & {e.name for e in key_figures(analysis_of(report))}
 
 
@@ -56,15 +58,15 @@ def test_a_judge_that_skips_items_is_not_simply_trusted(answered, passed):
 
 
 def test_a_lone_judge_that_answers_few_items_says_so():
-    said = lead({"j": TRUTH[:140] + "N" * 60}, abstain_as="missing")
-    assert "it answers only 70% of the items" in said
-    assert "can be trusted" not in said
+    report = report_of({"j": TRUTH[:140] + "N" * 60}, truth=TRUTH, abstain_as="missing")
+    said = opening_answer(analysis_of(report))
+    assert ("catches 70% of the failures" in said.lead, said.tone) == (True, "mixed")
+    assert "It answers only 70% of the items, and a skip counts as a miss." in said.points
 
 
 def test_a_lone_judge_is_held_against_the_commonest_label():
-    assert lead({"j": "P" * 85 + "F" * 5 + "P" * 10}, truth="P" * 90 + "F" * 10).endswith(
-        "right on 85% of items, but always giving the commonest label would be right on 90%."
-    )
+    said = lead({"j": "P" * 85 + "F" * 5 + "P" * 10}, truth="P" * 90 + "F" * 10)
+    assert said.startswith("Do not rely on j: it catches 0% of the failures")
 
 
 def test_a_judge_with_a_few_easy_items_is_neither_the_best_nor_the_keeper():
@@ -73,10 +75,10 @@ def test_a_judge_with_a_few_easy_items_is_neither_the_best_nor_the_keeper():
     assert not any("REDUNDANT" in flag for flag in report.triage["all"].flags)
 
 
-def test_a_judge_that_wins_clearly_on_its_items_is_the_best_and_its_gaps_are_named():
-    raters = {"a": TRUTH[:150], "b": erring(0, 60), "c": erring(0, 60)}
-    said = opening_answer(analysis_of(report_of(raters, truth=TRUTH)))
-    assert "The best judge, a, answers only 75% of the items." in said.points
+def test_the_others_fill_the_gaps_of_the_best_judge():
+    report = report_of({"a": TRUTH[:150], "b": erring(0, 60), "c": erring(0, 60)}, truth=TRUTH)
+    assert (report.best_rater.name, report.decision.policy.kind) == ("a", "weighted-vote")
+    assert report.decision.accuracy.point == 1
 
 
 def test_the_best_does_not_beat_a_rater_that_it_never_met():

@@ -78,9 +78,11 @@ def test_a_warning_names_the_least_coverage_first():
 
 def test_prices_that_miss_a_judge_are_set_aside_aloud():
     raters = {"dear": TRUTH, "cheap": TRUTH, "new": wrong_on(range(30))}
-    smaller = report_of(raters, TRUTH, prices={"dear": 9, "cheap": 2}).advice.sub_panels
-    assert smaller.recommended.price is None
-    assert "Prices were not used, since there is none for new." in sub_panel_sentence(smaller)
+    report = report_of(raters, TRUTH, prices={"dear": 9, "cheap": 2})
+    assert report.advice.sub_panels.recommended.price is None
+    assert "Prices were not used, since there is none for new." in sub_panel_sentence(
+        analysis_of(report)
+    )
 
 
 def test_a_download_has_the_votes_that_its_table_has_no_room_for():

@@ -120,6 +120,14 @@ def test_a_version_1_vote_is_applied(cli):
     assert [float(p) for *_, p in rows] == pytest.approx(want, abs=1e-5)
 
 
+def test_a_version_2_vote_is_applied(cli):
+    folder = STORED.with_name("vote-v2")
+    ran = cli("combine", folder / "run.csv", "--using", folder / "vote.json")
+    # Its policy fails an item that any one of the three judges fails.
+    labels = [line.split(",")[1] for line in ran.out.splitlines()[1:]]
+    assert labels == ["pass", "fail", "fail", "fail"]
+
+
 @pytest.mark.parametrize("form", ["store", "export"])
 def test_version_3_projects_open_whole(workspace, form):
     stored = STORED.with_name("v3")

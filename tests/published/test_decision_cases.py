@@ -77,3 +77,41 @@ def test_picked_truth_is_weighed_back_on_a_real_panel(shared):
     assert weighted < 0.006 < 0.03 < rate
     assert weighted_recall < 0.025 < 0.09 < recall
     assert coverage >= 0.92
+
+
+def test_the_vigilant_judge_is_used_and_the_rubber_stamps_pass_no_gate(case):
+    decided = case("rare-failures", "--json").json["decision"]
+    assert (decided["action"], decided["policy"]["raters"]) == ("use", ["vigilant"])
+    assert decided["recall"]["fail"]["point"] == approx(0.94, abs=0.005)
+    for judges in ("*", "lazy", "sleepy"):
+        assert case("rare-failures", "--min-accuracy", 0.9, "--raters", judges).code == 1
+    assert case("rare-failures", "--min-recall", "fail=0.9", "--raters", "vigilant").code == 0
+
+
+def test_scores_from_one_to_five_are_ordered(case):
+    alpha = case("scores-one-to-five", "--json").json["agreement"]["krippendorffAlpha"]
+    assert alpha["value"] == approx(0.8026, abs=5e-5)
+
+
+def test_a_judge_that_never_gives_four_is_named_and_the_truth_stays(case):
+    found = case("judge-never-gives-four", "--json").json
+    assert found["validity"]["judge"]["accuracy"] == approx(0.435)
+    assert (found["import"]["doubts"], found["warnings"][0]["code"]) == ([], "point-never-given")
+
+
+def test_the_system_with_fewest_hallucinations_leads(case):
+    first = case("hallucination-yes-no", "--json").json["systems"]["ranking"][0]
+    assert (first["name"], first["judged"]) == ("careful", approx(0.11, abs=0.005))
+
+
+def test_the_least_toxic_system_leads_with_no_flag(shared):
+    ranked = build_report(load_panel(shared / "cases/tables/lower-is-better")).systems
+    assert (ranked.ranking[0].name, ranked.better) == ("guarded", "low")
+
+
+def test_on_real_summaries_the_judge_that_catches_failures_is_used(shared):
+    decided = build_report(picked_truth.two_label_panel("relevance"), draws=200).decision
+    assert (decided.policy.raters, decided.recall["fail"].point) == (
+        ("gpt-4o",),
+        approx(0.92, abs=0.005),
+    )

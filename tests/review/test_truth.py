@@ -157,7 +157,8 @@ def test_a_figure_that_rests_on_rulings_stands_beside_the_one_without(workspace,
     report = build_report(load_panel(folder, truth=truth), raters=["v1-plain"], min_accuracy=0.5)
     before, found = (known == said).mean(), report.majority_accuracy
     assert (found.without_rulings, found.point) == approx((before, before + 20 / len(known)))
-    assert f"{before:.0%} without rulings" in str(report)
+    recalls = (known == said).groupby(known).mean()
+    assert f"{recalls.mean():.0%} without rulings" in " ".join(str(report).split())
     assert f"{before:.3f} without the owner's rulings" in report.gate.notes[-1]
 
 

@@ -109,8 +109,9 @@ def test_a_review_measures_by_default_and_says_what_its_labels_buy():
     healthy(app.segmented_control[0].set_value("Results").run())
     assert "your 40 labels equal about" in shown(app)
     said = re.search(r"accuracy is (\d+)", shown(app))[1]
-    figures = {each.label: each.value for each in visit(app, "Overview").metric}
-    assert figures["Majority's accuracy"] == f"{said}%"
+    majority = visit(app, "Advice").dataframe[0].value.iloc[0]
+    assert majority["Method"].startswith("The majority")
+    assert abs(majority["Accuracy on unseen items"] - int(said)) <= 0.5
 
 
 def test_the_labelling_view_names_no_system():

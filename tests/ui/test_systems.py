@@ -54,7 +54,7 @@ def test_the_peoples_labels_correct_the_ranking_from_the_page_and_can_be_set_asi
     )
 
 
-def test_scores_that_were_read_as_names_take_one_click_to_rank(tmp_path, monkeypatch):
+def test_scores_are_ranked_with_no_setting(tmp_path, monkeypatch):
     rows = [
         f"q{n},{system},{n % 3 + lift},{n % 2 + lift}"
         for n in range(30)
@@ -63,8 +63,5 @@ def test_scores_that_were_read_as_names_take_one_click_to_rank(tmp_path, monkeyp
     (path := tmp_path / "scores.csv").write_text("\n".join(["item,system,gpt,claude", *rows]))
     monkeypatch.setenv(options.PANELS, str(path))
     app = start(panel="path:0")
-    assert "Only exact matches count" in shown(app)
-    healthy(button(visit(app, "Systems"), "Read the labels as scores").click().run())
     # gpt's mean is 3 + 1, and claude's 3 + 0.5.
-    assert "new leads, with a mean score of 3.75" in shown(app)
-    assert "exact matches" not in shown(visit(app, "Overview"))
+    assert "new leads, with a mean score of 3.75. Higher is better." in shown(app)

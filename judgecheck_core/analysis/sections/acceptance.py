@@ -1,6 +1,6 @@
 """How many of the recommended labels can be accepted without a person."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from judgecheck_core.model.arrays import MISSING, ROUNDING, Bools, Floats, Ints
 from judgecheck_core.model.results import Interval, Unavailable
 from judgecheck_core.stats.panel_model import Evidence
 from judgecheck_core.stats.policies import Gold
-from judgecheck_core.stats.voting import winners
 
 DEPENDABLE = 0.9
 _STEPS = 10
@@ -55,10 +54,10 @@ class Acceptance:
 
 
 @once
-def acceptance(analysis: Analysis) -> Acceptance | Unavailable:
-    if isinstance(vote := learned_vote(analysis), Unavailable):
+def acceptance(analysis: Analysis, lean: bool = False) -> Acceptance | Unavailable:
+    if isinstance(vote := learned_vote(analysis, lean), Unavailable):
         return vote
-    panel, every = analysis.view.voters, learned_labels(analysis).probabilities
+    panel, every = analysis.view.voters, learned_labels(analysis, lean).probabilities
     voted = np.flatnonzero(np.isfinite(every))
     sure, (codes, places) = every[voted], _held_out_places(analysis, vote, voted)
     ahead, watched = _surer_share(sure, sure), watched_labels(analysis)
@@ -109,8 +108,11 @@ def _held_out_places(analysis: Analysis, vote: LearnedVote, voted: Ints) -> tupl
     among = evidence(analysis, vote.raters).on(ranked)
 
     def predict(train: Gold, test: Evidence) -> Floats:
-        policy, model = vote.policy.fit(train), train.learned[0]
-        codes, others = (winners(policy.predict(each))[0] for each in (test, among))
+        refitted, model = replace(vote, policy=vote.policy.fit(train)), train.learned[0]
+        if vote.policy.kind == "judge":
+            # The pick of the judge is part of what is learned.
+            refitted = replace(refitted, voters=(vote.raters[train.rater_losses().argmin()],))
+        codes, others = (refitted.winners(each)[0] for each in (test, among))
         sure = sureness(model.probabilities(test), codes)
         return np.column_stack(
             [codes, _surer_share(sure, sureness(model.probabilities(among), others))]

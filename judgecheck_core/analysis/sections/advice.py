@@ -120,7 +120,8 @@ def advice(analysis: Analysis) -> Advice | Unavailable:
             _follows(panel, labels_of(analysis, each)[0]),
         )
         point = accuracy.point if accuracy else None
-        methods.append(Method(name, point, accuracy, reason, follows, own))
+        why = reason or (None if accuracy else "the truth cannot measure its accuracy")
+        methods.append(Method(name, point, accuracy, why, follows, own))
     recommended = _name(analysis, decided.policy)
     recommended = recommended if recommended in results else next(iter(results))
     codes, drawn = labels_of(analysis, results[recommended])

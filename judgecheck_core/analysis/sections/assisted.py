@@ -44,16 +44,17 @@ def assisted(analysis: Analysis) -> Assisted | Unavailable:
         return panel
     if sample.n == len(panel.items):
         return Unavailable("items without truth: with truth on all, plain counts are exact")
-    if truth is None:
+    if not sample.teaches or len(panel.labels) > MOST_LEARNED_LABELS:
         return Unavailable(
             f"truth on a fair sample of {FEWEST_LABELS} or more items, and at most "
             f"{MOST_LEARNED_LABELS} labels"
         )
     raters = validity_intervals(analysis)
     positive = raters if panel.positive else {}
+    shares = (share_of(analysis, Quantity("accuracy", name)) for name in raters)
     return Assisted(
         n=sample.n,
-        worth=truth.worth(share_of(analysis, Quantity("accuracy", name)) for name in raters),
+        worth=truth.worth(shares) if truth else sample.n,
         accuracy={name: each.accuracy for name, each in raters.items()},
         recall={name: each.recall for name, each in positive.items()},
         precision={name: each.precision for name, each in positive.items()},

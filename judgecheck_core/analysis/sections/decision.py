@@ -8,6 +8,7 @@ import numpy as np
 
 from judgecheck_core.analysis.estimate import known, true_labels
 from judgecheck_core.analysis.loss import (
+    CHANCE_BELOW,
     FEWEST_OF_A_LABEL,
     POOR_BELOW,
     constant_loss,
@@ -108,7 +109,7 @@ def decision(analysis: Analysis) -> Decision:
     hidden = [each for each in tried if each.policy.kind == "judge"][_MOST_JUDGES:]
     others = (each for each in tried if each is not best and each not in hidden)
     return Decision(
-        **vars(_allowing_for_luck(option(analysis, best), luck(analysis))),
+        **vars(_allowing_for_luck(option(analysis, best), _luck(analysis))),
         action=action,
         basis=basis,
         alternatives=tuple(option(analysis, each) for each in others),
@@ -231,7 +232,23 @@ def _more_labels(analysis: Analysis) -> int:
     more = max(FEWEST_TO_DECIDE - n, 0)
     if scarce and (more or scarce[1] < FEWEST_OF_A_LABEL or _could_go_either_way(analysis)):
         more = max(more, math.ceil((_ENOUGH_OF_A_LABEL - scarce[1]) * n / max(scarce[1], 1)))
+    if not more and _good_enough(analysis) and _could_be_luck(analysis):
+        more = n
     return math.ceil(more / 10) * 10
+
+
+def _could_be_luck(analysis: Analysis) -> bool:
+    """Among many useless judges, one looks good on a few labels."""
+    if analysis.view.voters.scaled or analysis.settings.cost:
+        return False
+    loss = known(analysis, loss_of(analysis, chosen(analysis).verdicts))
+    return loss is None or (loss.high or 0) + _luck(analysis) >= (1 - CHANCE_BELOW) * constant_loss(
+        analysis
+    )
+
+
+def _luck(analysis: Analysis) -> float:
+    return luck(analysis, tuple(each for each in candidates(analysis) if each.eligible))
 
 
 def _could_go_either_way(analysis: Analysis) -> bool:

@@ -84,7 +84,11 @@ class SubPanels:
 @once
 def sub_panels(analysis: Analysis) -> SubPanels | Unavailable:
     voting, stated = analysis.view.voting, analysis.settings.prices
-    if analysis.view.voters.crowd or not 2 <= len(voting) <= _MOST_JUDGES:
+    if (
+        analysis.view.votes is None
+        or analysis.view.voters.crowd
+        or not 2 <= len(voting) <= _MOST_JUDGES
+    ):
         return NEEDS_A_PANEL
     without = tuple(_without(analysis, name) for name in (None, *voting))
     if isinstance(vote := learned_vote(analysis), Unavailable):
@@ -99,8 +103,8 @@ def sub_panels(analysis: Analysis) -> SubPanels | Unavailable:
         return np.stack([subpanel.vote_of(order[:size], policy, test) for size in sizes], axis=1)
 
     scores = held_out(analysis, names, votes)
-    teams: dict[tuple[str, ...], str | Verdicts | None] = {(first,): first}
-    for size in range(2, len(grown) + 1):
+    teams: dict[tuple[str, ...], str | Verdicts | None] = {}
+    for size in range(1, len(grown) + 1):
         teams[tuple(names[each] for each in grown[:size])] = Verdicts.of_scores(scores[:, size - 1])
     best = chosen(analysis)
     # The decision has already turned down every single judge, or taken one.

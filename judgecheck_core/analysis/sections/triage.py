@@ -1,9 +1,9 @@
 """Flags and a recommendation for each rater."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from judgecheck_core.analysis.flags import Flags, distribution, flag_of, partners, rater_flags
+from judgecheck_core.analysis.flags import distribution, partners, rater_flags
 from judgecheck_core.analysis.loss import confusion, ranked_raters
 from judgecheck_core.analysis.sections.decision import FEWEST_TO_DECIDE, rule, verdict
 from judgecheck_core.analysis.sections.head_to_head import leader
@@ -21,7 +21,7 @@ from judgecheck_core.model.results import Unavailable, available
 from judgecheck_core.stats.consensus import SPLIT
 
 _LEANS_FROM, _FEWEST_SPLIT, _FEWEST_ERRORS = 0.7, 3, 5
-BALANCED = "balanced"
+BALANCED, _TOO_WEAK = "balanced", "not good enough"
 
 
 class Recommendation(StrEnum):
@@ -71,7 +71,7 @@ class Triage:
     keeper: str | None = None
     """In a group of redundant raters, the one to keep, which may be this one."""
     place: str | None = None
-    """In a decision to use a policy: recommended, in the vote, or not needed."""
+    """In the decision: recommended, in the vote, not needed, or not good enough."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "flags", tuple(each.message for each in self.findings))
@@ -101,13 +101,12 @@ def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
         accuracy = measured[name].accuracy if name in measured else None
         lacking = [what for what, has in (("truth", accuracy), ("partner", nearest)) if has is None]
         reason = f"no {' and no '.join(lacking)} to compare with" if lacking else None
-        flags = _in_line(flags, name == favourite, rejected and name in view.voting)
-        advice = Recommendation.REVIEW if flags.findings else Recommendation.KEEP
+        place = _place(name, used, rejected) if name in view.voting else None
+        excused = ("low-accuracy", "skewed") if name == favourite else ()
+        findings = tuple(each for each in flags.findings if each.code not in excused)
+        advice = Recommendation.REVIEW if findings or place == _TOO_WEAK else Recommendation.KEEP
         if flags.droppable and not _spared(analysis, name, used):
             advice = Recommendation.DROP
-        place = (
-            "recommended" if name == favourite else "in the vote" if name in used else "not needed"
-        )
         found[name] = Triage(
             rater=name,
             labeled=labeled,
@@ -118,25 +117,21 @@ def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
             mean_redundancy=mean_or_none(kappas.values()),
             max_redundancy=kappas[nearest] if nearest else None,
             max_redundancy_with=nearest,
-            findings=flags.findings,
+            findings=findings,
             recommendation=advice if labeled else None,
             split_leaning=_leaning(analysis, name, on_split),
             split_votes=on_split,
             reason=reason if labeled else "the rater gave no labels",
             keeper=flags.keeper,
-            place=place if used and name in view.voting else None,
+            place=place,
         )
     return found
 
 
-def _in_line(flags: Flags, recommended: bool, rejected: bool) -> Flags:
-    """The flags, so that they do not contradict the decision."""
-    if recommended:
-        kept = (each for each in flags.findings if each.code not in ("low-accuracy", "skewed"))
-        return replace(flags, findings=tuple(kept))
-    if rejected and not flags.findings:
-        return replace(flags, findings=(flag_of("too-weak", "to rely on, alone or in a vote"),))
-    return flags
+def _place(rater: str, used: tuple[str, ...], rejected: bool) -> str | None:
+    if rater in used:
+        return "in the vote" if used[1:] else "recommended"
+    return "not needed" if used else _TOO_WEAK if rejected else None
 
 
 def _spared(analysis: Analysis, rater: str, used: tuple[str, ...]) -> bool:
@@ -163,12 +158,13 @@ def _leaning(analysis: Analysis, rater: str, on_split: dict[str, int]) -> str:
     ):
         table, code = confusion(analysis, rater)[:-1] * sample.n, panel.labels.index(positive)
         lenient, strict = (each.sum() - table[code, code] for each in (table[code], table[:, code]))
-        total, fewest = lenient + strict, _FEWEST_ERRORS
+        total, fewest, seldom = lenient + strict, _FEWEST_ERRORS, "under-calls"
     else:
         total, lenient, fewest = sum(on_split.values()), on_split[positive], _FEWEST_SPLIT
-        strict = total - lenient - on_split.get("OUT_OF_SCOPE", 0)
+        strict, seldom = total - lenient - on_split.get("OUT_OF_SCOPE", 0), "rarely"
     if total >= fewest and lenient / total >= _LEANS_FROM - ROUNDING:
         return f"LENIENT (over-calls {positive})"
     if total >= fewest and strict / total >= _LEANS_FROM - ROUNDING:
-        return f"STRICT ({'FP/NI' if panel.labels == CODE_REVIEW_LABELS else f'rarely {positive}'})"
+        how = "FP/NI" if panel.labels == CODE_REVIEW_LABELS else f"{seldom} {positive}"
+        return f"STRICT ({how})"
     return BALANCED

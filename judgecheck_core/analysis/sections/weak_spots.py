@@ -8,6 +8,7 @@ from judgecheck_core.analysis.facets import Facet, facets
 from judgecheck_core.analysis.loss import CHANCE_BELOW, skill
 from judgecheck_core.analysis.mistakes import ACCURACY, Mistakes, rater_mistakes
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.analysis.view import FEWEST_LABELS
 from judgecheck_core.model.arrays import Ints, label_counts
 from judgecheck_core.model.results import Interval, Unavailable, needed
 from judgecheck_core.stats.significance import LEVEL, benjamini_hochberg
@@ -133,9 +134,10 @@ def contradicted_truth(analysis: Analysis) -> Ints | Unavailable:
     assert panel.truth is not None
     # Judges that are hardly better than chance agree with each other by chance, or by one habit.
     skills = (skill(analysis, name) for name in panel.rater_names)
-    heard = np.flatnonzero([each is None or each >= 2 * CHANCE_BELOW for each in skills])
-    if len(heard) < _FEWEST_TO_CONTRADICT:
-        return Unavailable("two or more judges that are clearly better than chance")
+    few = len(mistakes.rows) < FEWEST_LABELS
+    heard = np.flatnonzero([few or each is None or each >= 2 * CHANCE_BELOW for each in skills])
+    if len(panel.rater_names) < _FEWEST_TO_CONTRADICT:
+        return Unavailable("two or more judges")
     loss, given, kinds = (
         mistakes.loss[:, heard],
         panel.grid[mistakes.rows][:, heard],

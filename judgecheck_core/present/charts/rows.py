@@ -163,12 +163,12 @@ def mistakes(
     figures = (alt.Tooltip(f"{n}:Q", format=".1%") for n in ("Value", "Low", "High"))
     base = alt.Chart(frame).encode(
         name_channel(alt.Y, "row", short.values()),
-        alt.YOffset("Mistake:N", scale=alt.Scale(domain=kinds, paddingOuter=0.6)),
+        alt.YOffset("Mistake:N", scale=alt.Scale(domain=kinds, paddingOuter=0.2)),
         alt.Color("Mistake:N", scale=colours, legend=legend_of(kinds)),
         tooltip=["Name:N", "Mistake:N", *figures, "Items:Q"],
     )
     x = alt.X("Value:Q", title=title, axis=value_axis(True))
     return alt.layer(
-        base.mark_circle(size=70, opacity=1).encode(x),
+        base.mark_circle(size=55, opacity=1).encode(x),
         base.mark_rule(strokeWidth=2).encode(x="Low:Q", x2="High:Q"),
-    ).properties(height=row_height(len(pairs)))
+    ).properties(height={"step": row_height(len(pairs)).step, "for": "position"})

@@ -77,8 +77,9 @@ def vote_remarks(analysis: Analysis) -> list[str]:
         if method.follows and method.name != "best-judge":
             alike.setdefault(method.follows, []).append(_name(analysis, method.name))
     remarks = [_follows_sentence(follows, names) for follows, names in alike.items()]
-    modelled = next((m.interval for m in advised.methods if m.name == "dawid-skene"), None)
-    if advised.estimates and modelled and (modelled.high or 1) < (advised.methods[0].accuracy or 0):
+    losses = {each.name: each.option.loss for each in advised.methods if each.option}
+    modelled, plain = losses.get("dawid-skene"), losses.get("majority")
+    if advised.estimates and modelled and plain and (modelled.low or 0) > (plain.point or 0):
         remark = (
             "Dawid-Skene does worse than the majority here. It never sees the truth, and takes "
             "errors that judges share for signs of a true class."

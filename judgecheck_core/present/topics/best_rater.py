@@ -195,7 +195,7 @@ def facet_chart(analysis: Analysis, rater: str, facet: Facet) -> Drawing:
 
 def contradiction_sentence(items: int) -> str:
     if not items:
-        return "On no item do nearly all the judges contradict the truth."
+        return "On no item do nearly all the judges that beat chance contradict the truth."
     return (
         f"On {count(items, 'item')}, nearly every judge contradicts the truth, which may "
         "itself be wrong."

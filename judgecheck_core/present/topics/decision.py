@@ -29,7 +29,7 @@ from judgecheck_core.analysis.view import NEARLY_ALL
 from judgecheck_core.model.results import available, needed
 from judgecheck_core.present.blocks import Block, Tone
 from judgecheck_core.present.charts import Drawing
-from judgecheck_core.present.formats import count, listed, percent, span
+from judgecheck_core.present.formats import count, listed, number, percent, span
 from judgecheck_core.present.topics.agreement import agreement_sentence, strength
 from judgecheck_core.present.topics.best_rater import spot_sentence
 from judgecheck_core.present.topics.bias import bias_sentences
@@ -210,6 +210,16 @@ def _of_the_policy(analysis: Analysis, decided: Decision) -> list[str]:
     said = precision_sentences(analysis, decided)
     if decided.action not in ("use", "do-not-rely"):
         said = [f"So far {name} {mistakes_clause(analysis, decided)}."]
+    if (
+        overall := decided.balanced_accuracy or decided.distance
+    ) and overall.without_rulings is not None:
+        what, write = (
+            ("balanced accuracy", percent) if decided.balanced_accuracy else ("distance", number)
+        )
+        said.append(
+            f"Its {what} is {write(overall.point)}, and {write(overall.without_rulings)} "
+            "without rulings."
+        )
     said += members_sentences(analysis, decided.policy)
     if len(raters) == 1 and (answered := analysis.view.answered[raters[0]]) < NEARLY_ALL:
         said.append(
@@ -237,7 +247,8 @@ def _of_the_rivals(analysis: Analysis, decided: Decision) -> list[str]:
     if rival:
         who = short_policy_name(rival.policy)
         who = who if alone else f"The best single judge, {who},"
-        close = " That is no clear gain for the cost." * ahead_of(rival, decided)
+        close = " That is no clear gain for the cost." if alone else " That lead may be luck."
+        close *= ahead_of(rival, decided)
         said.append(f"{who} {mistakes_clause(analysis, rival)}.{close}")
     if (flattered := flattered_judge(analysis)) and flattered is not rival and flattered.accuracy:
         said.append(

@@ -20,7 +20,7 @@ from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import UNDEFINED, listed, needs, span, table
-from judgecheck_core.present.topics.policy import policy_name
+from judgecheck_core.present.topics.policy import policy_name, words
 
 _URGENCY = (Recommendation.DROP, Recommendation.REVIEW, None, Recommendation.KEEP)
 
@@ -52,7 +52,7 @@ def raters_sentence(analysis: Analysis, most: int | None = None) -> str:
         name
         for name, each in ranked.items()
         if each.recommendation is Recommendation.REVIEW
-        and any(flag.code != "redundant" for flag in each.findings)
+        and {flag.code for flag in each.findings} != {"redundant"}
     ]
     said = [f"Drop or down-weight {listed(drop)}."] if drop else []
     said += [f"Take a closer look at {listed(review)}."] if review else []
@@ -102,7 +102,7 @@ def triage_table(analysis: Analysis) -> pd.DataFrame:
             and (own.kappa if own.quadratic_kappa is None else own.quadratic_kappa),
             "Kappa, others": others.get(name),
             "Coverage": each.coverage,
-            "Leaning": "" if each.split_leaning == BALANCED else each.split_leaning,
+            "Leaning": "" if each.split_leaning == BALANCED else each.split_leaning.split()[0],
         }
         for name, each in worst_first(analysis).items()
         for own in [valid.get(name)]
@@ -162,6 +162,17 @@ def accuracy_chart(analysis: Analysis) -> Drawing | None:
         return None
     title = f"{accuracy_name(analysis)}, with its 95% interval"
     return charts.forest(_by_accuracy(analysis), title, share=True)
+
+
+def standing_chart(analysis: Analysis) -> Drawing | None:
+    """Both kinds of mistake where there are two labels, since accuracy hides the rarer one."""
+    few = scorable(analysis) and len(names := ranked_raters(analysis)) <= charts.MOST_RATERS
+    both = {
+        name: pair for name in (names if few else ()) if (pair := both_mistakes(analysis, name))
+    }
+    if few and len(both) == len(names) and (said := words(analysis)):
+        return charts.mistakes(both, (said.missed, said.wrongly), "Lower is better")
+    return accuracy_chart(analysis)
 
 
 def label_chart(analysis: Analysis) -> Drawing:

@@ -33,7 +33,7 @@ def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
     """It held the panel model alone, whose likeliest label won."""
     labels = range(len(msgspec.convert(content.get("labels"), list[str])))
     losses = [[float(given != true) for true in labels] for given in labels]
-    policy = {"kind": "panel-model", "losses": losses}
+    policy = {"kind": "panel-model", "raters": content.get("raters"), "losses": losses}
     return content | {"version": VOTE_VERSION, "policy": policy, "accepted": None}
 
 
@@ -45,7 +45,8 @@ def _require_policy(vote: SavedVote) -> list[float]:
         "weighted-vote": sorted(policy.influence or ()) == sorted(vote.raters),
         "panel-model": [len(row) for row in policy.losses or ()] == [n] * n,
     }
-    if any(whole != (kind == policy.kind) for kind, whole in needs.items()):
+    known = policy.raters and set(policy.raters) <= set(vote.raters)
+    if not known or not needs.get(policy.kind, True):
         raise InputError("its policy does not fit its raters and labels")
     return [
         *(policy.influence or {}).values(),
@@ -54,6 +55,8 @@ def _require_policy(vote: SavedVote) -> list[float]:
 
 
 def _require_whole(vote: SavedVote) -> None:
+    if vote.lean:
+        _require_whole(vote.lean)
     labels, voices = sorted(vote.labels), vote.voices
     if vote.version != VOTE_VERSION or not set(vote.settings) <= set(CARRIED):
         raise InputError("its version or one of its settings is unknown")

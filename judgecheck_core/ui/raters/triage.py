@@ -16,9 +16,9 @@ from judgecheck_core.present.topics.assisted import HOW_ASSISTED, share_table, w
 from judgecheck_core.present.topics.card import card
 from judgecheck_core.present.topics.estimates import estimate_rows
 from judgecheck_core.present.topics.raters import (
-    accuracy_chart,
     label_chart,
     raters_sentence,
+    standing_chart,
     triage_table,
     validity_table,
     worst_first,
@@ -48,7 +48,7 @@ def triage_part(analysis: Analysis) -> None:
     with st.spinner("Checking each rater", show_time=True):
         widgets.require(triage(analysis), "code-review")
         valid = available(validity(analysis))
-        accuracy = state.kept(accuracy_chart, analysis) if valid else None
+        accuracy = state.kept(standing_chart, analysis) if valid else None
     widgets.lead(raters_sentence(analysis))
     widgets.warnings(
         each
@@ -66,7 +66,8 @@ def triage_part(analysis: Analysis) -> None:
     st.caption(
         "A rater with no flag gets KEEP, and one with a single flag gets REVIEW. A rater with "
         "more flags, or one that is no better than chance, gets DROP / DOWN-WEIGHT. Disagreeing "
-        "with the others is not a flag, since the odd one out may be the best judge."
+        "with the others is not a flag, since the odd one out may be the best judge. Where no "
+        "judge or vote is good enough, none gets KEEP."
     )
     if valid:
         st.subheader("Against the truth", anchor=False)
