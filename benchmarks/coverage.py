@@ -117,8 +117,6 @@ def pass_rate_cell(clusters: int, rate: float, gold: str, panels: int) -> list[f
             "by-class": np.where(truth == 1, 0.05 / rate, 0.05 / (1 - rate)),
         }[gold]
         known = luck[2] < chance
-        # Gold that is drawn by class leaves the other items with another rate.
-        true = (rate - 0.05) / 0.9 if gold == "by-class" else rate
         columns = {"judge": judged, "gold": np.where(known, truth, np.nan), "question_id": of_item}
         frame = pd.DataFrame(columns).rename_axis("item").reset_index()
         frame = (
@@ -135,7 +133,7 @@ def pass_rate_cell(clusters: int, rate: float, gold: str, panels: int) -> list[f
             stated = {"cluster": cluster, "truth_sample": gold if gold == "by-class" else "random"}
             found = true_pass_rate(analyse(panel, panel.settings.changed(stated)))
             if found and found.low is not None:
-                held[place] += found.holds(true)
+                held[place] += found.holds(rate)
                 defined[place] += 1
     return [float(each) for each in held / defined]
 

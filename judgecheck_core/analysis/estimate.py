@@ -9,7 +9,7 @@ from judgecheck_core.analysis.evidence import evidence
 from judgecheck_core.analysis.quantities import Measure, Quantity, share_of, verdicts_of
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.truth_sample import TruthSample, truth_sample
-from judgecheck_core.model.arrays import MISSING, figure, tally
+from judgecheck_core.model.arrays import MISSING, Floats, figure, tally
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.ratings import Truth
 from judgecheck_core.model.results import Interval, Unavailable, available, needed
@@ -21,6 +21,7 @@ from judgecheck_core.stats.shares import AssistedTruth, CountedTruth, Labels, Sh
 MOST_LEARNED_LABELS = 50
 # With truth on this share of the items, a model adds little, and a count is easier to check.
 _COUNTED_FROM = 0.75
+_MUCH_OF_A_CLASS = 0.2
 # These do not depend on how common each true label is.
 _WITHIN_LABELS: tuple[Measure, ...] = ("recall", "specificity", "balanced accuracy")
 _NEEDS_FOR_ROGAN_GLADEN = Unavailable(
@@ -93,13 +94,19 @@ def _balanced(
         truth, own = _measured(analysis, Quantity("recall", quantity.of, label), before_rulings)
         if not math.isnan(recall := own.of(cells := truth.cells(own))):
             recalls.append(recall)
-            shares.append(replace(own, weights=own.weights / (cells * own.weights).sum()))
+            scaled = own.weights / (cells * own.weights).sum()
+            # Centred without the clipping that keeps a recall within 0 and 1.
+            shares.append(
+                replace(
+                    own, values=own.values - (cells * scaled * own.values).sum(), weights=scaled
+                )
+            )
     everything = Quantity("loss", quantity.of)
     truth, whole = _measured(analysis, everything, before_rulings)
     weights = sum((each.weights for each in shares), np.zeros_like(whole.weights))
     values = np.zeros((len(weights), len(panel.labels)))
-    for recall, each in zip(recalls, shares, strict=True):
-        values += (each.weights > 0) * (each.values - recall + np.mean(recalls))
+    for each in shares:
+        values += (each.weights > 0) * (each.values + np.mean(recalls))
     return truth, Share(whole.kinds, values, weights)
 
 
@@ -172,4 +179,18 @@ def _share_by_class(analysis: Analysis, panel: Panel, label: str | None) -> Inte
         return _NEEDS_FOR_ROGAN_GLADEN
     grouped = None if clusters is None else clusters[np.append(labelled, others)]
     gold = (truth[labelled] == code).astype(float)
-    return rogan_gladen(gold, says[labelled], says[others], grouped) or _NEEDS_FOR_ROGAN_GLADEN
+    rest = rogan_gladen(gold, says[labelled], says[others], grouped)
+    return _with_the_labelled(rest, gold, len(others)) if rest else _NEEDS_FOR_ROGAN_GLADEN
+
+
+def _with_the_labelled(rest: Interval, gold: Floats, others: int) -> Interval:
+    """Labelling much of a class takes it out of the other items, so it must be counted back in."""
+    known = np.array([gold.sum(), len(gold) - gold.sum()])
+    left = others * np.array([rest.point or 0, 1 - (rest.point or 0)])
+    if (known <= _MUCH_OF_A_CLASS * (known + left)).all():
+        return rest
+    point, low, high = (
+        None if each is None else float((known[0] + each * others) / (len(gold) + others))
+        for each in (rest.point, rest.low, rest.high)
+    )
+    return replace(rest, point=point, low=low, high=high)

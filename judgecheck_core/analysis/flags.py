@@ -9,6 +9,7 @@ from judgecheck_core.analysis.loss import (
     CHANCE_BELOW,
     POOR_BELOW,
     label_shares,
+    label_tally,
     ranked_raters,
     skill,
     watched_labels,
@@ -19,7 +20,7 @@ from judgecheck_core.analysis.sections.scores import scores
 from judgecheck_core.analysis.sections.validity import Validity, kappa_with_truth, validity
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.truth_sample import truth_sample
-from judgecheck_core.analysis.view import NEARLY_ALL
+from judgecheck_core.analysis.view import FEWEST_LABELS, NEARLY_ALL
 from judgecheck_core.model.arrays import ROUNDING, Bools
 from judgecheck_core.model.codes import Code
 from judgecheck_core.model.findings import Finding
@@ -125,8 +126,14 @@ def _faults(analysis: Analysis, rater: str, valid: Validity | None) -> tuple[Fin
     given = distribution(analysis, rater)
     total, commonest = max(sum(given.values()), 1), max(given, key=given.__getitem__, default="")
     share, flags = given.get(commonest, 0) / total, []
-    if share > _SKEWED_ABOVE + ROUNDING and not (
-        valid and _skew_fits(analysis, valid, commonest, share)
+    by_class = truth_sample(analysis).kind == "by-class" and rater in (
+        available(validity(analysis)) or ()
+    )
+    telling = by_class and (skill(analysis, rater) or 0) >= POOR_BELOW
+    if (
+        share > _SKEWED_ABOVE + ROUNDING
+        and not telling
+        and not (valid and _skew_fits(analysis, valid, commonest, share))
     ):
         flags.append(flag_of("skewed", f"({share:.0%} {commonest}): it barely tells items apart"))
     declined = given.get(analysis.view.voters.abstention or "", 0) / total
@@ -158,6 +165,12 @@ def _against_truth(analysis: Analysis, rater: str, valid: Validity) -> Iterator[
             yield flag_of(
                 "low-accuracy", f"(quadratic kappa {kappa:.2f}): its scores stray from the truth"
             )
+    elif _blind(analysis, beyond_chance) and valid.accuracy >= _OFTEN_WRONG_BELOW - ROUNDING:
+        said = (
+            f"(balanced accuracy {(1 + (beyond_chance or 0)) / 2:.0%}): it misses most of the "
+            "rarer label"
+        )
+        yield flag_of("low-accuracy", said)
     elif valid.accuracy < _OFTEN_WRONG_BELOW - ROUNDING and not (
         watched_labels(analysis) and (1 + (beyond_chance or 0)) / 2 >= _OFTEN_WRONG_BELOW
     ):
@@ -176,6 +189,14 @@ def _against_truth(analysis: Analysis, rater: str, valid: Validity) -> Iterator[
         if high < 0:
             how = "it goes against the truth, so its scale may be backwards"
         yield flag_of("no-better-than-chance", f"(kappa {kappa:z.2f}): {how}")
+
+
+def _blind(analysis: Analysis, beyond_chance: float | None) -> bool:
+    """Whether it is often wrong by balanced accuracy, on two labels with enough truth."""
+    if beyond_chance is None or not watched_labels(analysis):
+        return False
+    enough = np.sort(label_tally(analysis))[-2] >= FEWEST_LABELS
+    return bool(enough and (1 + beyond_chance) / 2 < _OFTEN_WRONG_BELOW - ROUNDING)
 
 
 def _mark_flag(analysis: Analysis, rater: str) -> Finding | None:

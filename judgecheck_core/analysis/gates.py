@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
+import numpy as np
+
 from judgecheck_core.analysis.estimate import estimate, known
 from judgecheck_core.analysis.loss import CHANCE_BELOW, skill, watched_labels
-from judgecheck_core.analysis.quantities import Quantity
+from judgecheck_core.analysis.quantities import Quantity, verdicts_of
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.sections.pass_rate import pass_label, pass_rate_estimate
 from judgecheck_core.analysis.sections.systems import advantage, systems
@@ -207,7 +209,10 @@ def _beyond_chance(analysis: Analysis, name: str) -> Iterator[Finding]:
         f" It catches {caught.point:.0%} of the “{watched[0]}” items." if watched and caught else ""
     )
     if (beyond := skill(analysis, None)) is None:
-        yield _note("The truth has one label, so it cannot show that this is better than chance.")
+        said = f"{name} may be no better than chance, since the truth has one label."
+        votes = verdicts_of(analysis, None)
+        stamps = np.count_nonzero(votes.given[np.unique(votes.kinds), :-1].any(axis=0)) < 2
+        yield _failure(said) if stamps else _note(said)
     elif beyond < CHANCE_BELOW - ROUNDING or (caught and (caught.point or 0) < _RUBBER_STAMP):
         yield _failure(f"{name} is hardly better than chance.{said}", "below-threshold")
     elif caught and (caught.point or 0) < 0.5 and not analysis.settings.min_recall:

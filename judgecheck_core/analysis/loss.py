@@ -16,6 +16,7 @@ from judgecheck_core.model.results import Interval, needed
 # So that a label with a handful of items cannot decide alone, its share counts as at least this,
 # and as at least so many labelled items.
 _LEAST_SHARE, FEWEST_OF_A_LABEL = 0.02, 5
+_RARE_FLAG = 0.25
 # Skill runs from 0, for giving every item one label, to 1. Under these it is no better than
 # chance, and not to be relied on. With two labels they are balanced accuracies of 55% and 70%.
 CHANCE_BELOW, POOR_BELOW = 0.1, 0.4
@@ -125,7 +126,10 @@ def watched_labels(analysis: Analysis) -> tuple[str, str] | None:
     if len(labels) != 2 or meant.interchangeable:
         return None
     rarer = min(labels, key=lambda each: label_shares(analysis)[panel.labels.index(each)])
-    watched = meant.bad if meant.bad in labels else rarer
+    # With labels such as 0 and 1, a 1 that is rare is more likely a flag than a pass.
+    flagged = not meant.plain and label_shares(analysis)[panel.labels.index(rarer)] < _RARE_FLAG
+    stated = meant.better == "low" or analysis.settings.better or analysis.settings.positive_label
+    watched = meant.bad if meant.bad in labels and (stated or not flagged) else rarer
     return str(watched), next(each for each in labels if each != watched)
 
 

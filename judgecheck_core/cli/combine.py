@@ -31,7 +31,15 @@ from judgecheck_core.workspace.outputs import write_whole
     READING
     | {
         name: REPORTING[name]
-        for name in ("truth_from_humans", "truth_sample", "cluster", "seed", "cost", "prices")
+        for name in (
+            "truth_from_humans",
+            "truth_sample",
+            "cluster",
+            "seed",
+            "better",
+            "cost",
+            "prices",
+        )
     }
 )
 def combine(paths: tuple[Path, ...], save: Path | None, using: Path | None, **given: Any) -> None:

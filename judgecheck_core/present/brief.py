@@ -76,7 +76,10 @@ def brief(whole: Analysis, name: str | None = None) -> Document:
         ),
         Block(
             "Next step",
-            _line(_HOLD * bool(outcome and not outcome.passed) + managers_step(analysis)),
+            _line(
+                _HOLD * bool(outcome and not outcome.passed)
+                + managers_step(analysis, parts.values())
+            ),
         ),
     ]
     return Document(name or whole.panel.name, "A summary of the judges' results", opening, [])

@@ -200,3 +200,42 @@ def test_learned_votes_are_scored_on_items_that_they_did_not_learn_from():
 def test_the_luckiest_of_many_useless_judges_is_not_to_be_used():
     panels = (simulate_panel([(0.5, 0.5)] * 30, items=32, seed=seed) for seed in range(20))
     assert "use" not in {build_report(each, draws=200).decision.action for each in panels}
+
+
+def test_a_rubber_stamp_replaces_no_annotator():
+    people = {f"p{n}": "F" * 6 + "P" * n + "F" + "P" * (193 - n) for n in range(3)}
+    report = report_of(people | {"lazy": "P" * 200}, humans=["p*"])
+    assert report.humans.judges["lazy"].alt_test.passed
+    assert (report.decision.action, report.decision.basis) == ("do-not-rely", "people")
+    assert "can stand in" not in " ".join(str(report).split())
+
+
+def test_truth_with_one_label_shows_nothing():
+    report = report_of({"j": "P" * 200}, truth="P" * 100, min_accuracy=0.9)
+    assert (report.decision.action, report.gate.passed) == ("label-more", False)
+
+
+def test_failures_that_were_all_labelled_by_class_stay_in_the_pass_rate():
+    judge = "F" * 45 + "P" * 5 + "F" * 5 + "P" * 45 + "F" * 90 + "P" * 810
+    report = report_of({"j": judge}, truth="F" * 50 + "P" * 50, truth_sample="by-class")
+    # The other 900 fail at the judge's rate of false fails, so all of them truly pass.
+    assert report.pass_rates.raters["j"].corrected.point == approx(0.95)
+
+
+def test_a_rare_one_among_zeros_is_what_to_catch():
+    ones = {"j": [int(each == "F") for each in KEEN]}
+    report = build_report(load_panel(ones, truth=[int(each == "F") for each in RARE]))
+    assert "catches 90% of the “1” items" in str(report)
+
+
+def test_balanced_accuracy_is_the_mean_of_the_recalls_on_few_labels():
+    for seed in range(10):
+        rows = simulate_panel([(0.98, 0.9)] * 3, items=600, prevalence=0.9, seed=seed).to_frame(
+            truth=True
+        )
+        truth = rows.drop_duplicates("item").set_index("item")["truth"][:60]
+        decided = build_report(
+            load_panel(rows.drop(columns="truth"), truth=truth), draws=20
+        ).decision
+        recalls = [each.point for each in decided.recall.values()]
+        assert decided.balanced_accuracy.point == approx(np.mean(recalls))

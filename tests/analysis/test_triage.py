@@ -92,9 +92,9 @@ def test_near_copies_form_a_group_with_one_keeper():
 
 
 def test_the_most_accurate_is_not_dropped_while_a_worse_one_stays():
-    truth = "TX" * 100
+    truth = "TXTXO" * 40
     found = report_of(
-        {"best": truth[:114] + "N" * 86, "worse": truth[:112] + "O" * 88}, truth=truth
+        {"best": truth[:114] + "N" * 86, "worse": truth[:90] + "XOOTT" * 22}, truth=truth
     ).triage
     assert [(len(each.flags), each.recommendation) for each in found.values()] == [
         (2, "REVIEW"),

@@ -104,7 +104,9 @@ def test_a_double_click_settles_one_conflict_and_undoes_one_ruling(visit, tmp_pa
         # The page is now out of date, and its download is not.
         project.record("", Answer("t-120", "a", LABEL, "fail"), Answer("t-119", "a", LABEL, "fail"))
         assert (
-            len(json.loads(download(page, "truth.json"))["verdicts"])
+            [e["origin"] for e in json.loads(download(page, "truth.json"))["verdicts"]].count(
+                "review"
+            )
             == len(progress(project, panel).settled)
             > 1
         )

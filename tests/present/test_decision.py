@@ -111,3 +111,18 @@ def test_one_judge_gets_no_empty_sections_and_no_warning():
     report = report_of({"j": erring(0, 20)}, truth=TRUTH)
     assert report.warnings == ()
     assert not {"Agreement", "Independence"} & set(str(report).splitlines())
+
+
+def test_the_brief_chooses_no_system_where_the_criteria_differ():
+    rows = [
+        (f"q{n}", system, criterion, "j", label, label)
+        for n in range(60)
+        for system in "AB"
+        for criterion, best in (("facts", "A"), ("tone", "B"))
+        for label in ["pass" if system == best or n % 2 else "fail"]
+    ]
+    frame = pd.DataFrame(
+        rows, columns=["question_id", "system", "criterion", "judge", "label", "gold"]
+    )
+    step = brief(analysis_of(build_report(load_panel(frame)))).opening[-1].lead
+    assert step.startswith("Decide which criterion matters most")

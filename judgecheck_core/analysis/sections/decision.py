@@ -197,9 +197,13 @@ def verdict(analysis: Analysis) -> tuple[Action, Basis, int | None]:
     if not more:
         return "use" if _good_enough(analysis) else "do-not-rely", "truth", None
     compared = available(humans(analysis))
-    tests = [each.alt_test for each in compared.judges.values()] if compared else []
-    if not scorable(analysis) and any(each.passed is not None for each in tests):
-        unproven: Action = "label-more" if any(each.unproven for each in tests) else "do-not-rely"
+    judges = compared.judges.values() if compared else ()
+    if not scorable(analysis) and any(each.alt_test.passed is not None for each in judges):
+        unproven: Action = (
+            "label-more"
+            if any(each.alt_test.unproven and not each.near_chance for each in judges)
+            else "do-not-rely"
+        )
         return "use" if _replacing_people(analysis) else unproven, "people", None
     if sample.n and view.votes:
         return "label-more", "truth" if scorable(analysis) else "unfair-truth", more
@@ -213,7 +217,8 @@ def verdict(analysis: Analysis) -> tuple[Action, Basis, int | None]:
 def _replacing_people(analysis: Analysis) -> tuple[str, ...]:
     """The judges that can take the place of an annotator, the surest first."""
     compared = available(humans(analysis))
-    tests = {name: each.alt_test for name, each in (compared.judges if compared else {}).items()}
+    judges = compared.judges if compared else {}
+    tests = {name: each.alt_test for name, each in judges.items() if not each.near_chance}
     passed = (name for name, each in tests.items() if each.passed)
     return tuple(sorted(passed, key=lambda name: -(tests[name].advantage_probability or 0)))
 
@@ -232,7 +237,8 @@ def _more_labels(analysis: Analysis) -> int:
     more = max(FEWEST_TO_DECIDE - n, 0)
     if scarce and (more or scarce[1] < FEWEST_OF_A_LABEL or _could_go_either_way(analysis)):
         more = max(more, math.ceil((_ENOUGH_OF_A_LABEL - scarce[1]) * n / max(scarce[1], 1)))
-    if not more and _good_enough(analysis) and _could_be_luck(analysis):
+    one_sided = len(true_labels(analysis)) < 2
+    if not more and (one_sided or (_good_enough(analysis) and _could_be_luck(analysis))):
         more = n
     return math.ceil(more / 10) * 10
 
@@ -253,7 +259,8 @@ def _luck(analysis: Analysis) -> float:
 
 def _could_go_either_way(analysis: Analysis) -> bool:
     loss = known(analysis, loss_of(analysis, chosen(analysis).verdicts))
-    return loss is None or loss.holds((1 - POOR_BELOW) * constant_loss(analysis))
+    bar = (1 - POOR_BELOW) * constant_loss(analysis)
+    return loss is None or (loss.low or 0) <= bar <= (loss.high or 0) + _luck(analysis)
 
 
 def dependable(analysis: Analysis) -> bool:
@@ -274,7 +281,9 @@ def _good_enough(analysis: Analysis) -> bool:
     telling = max(skill(analysis, each) or 0 for each in tried) >= POOR_BELOW - ROUNDING
     if analysis.view.voters.scaled and not analysis.settings.cost:
         return telling
-    return telling and mean_loss(analysis, best) < constant_loss(analysis)
+    # Skipped items count here, as they do not in skill.
+    lead = 0 if analysis.settings.cost else POOR_BELOW / 2
+    return telling and mean_loss(analysis, best) < (1 - lead) * constant_loss(analysis)
 
 
 def flattered_judge(analysis: Analysis) -> Option | None:

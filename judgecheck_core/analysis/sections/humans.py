@@ -15,6 +15,8 @@ from judgecheck_core.stats import alt_test
 from judgecheck_core.stats.cohen import Crosstab
 from judgecheck_core.stats.sums import share
 
+_TELLING_FROM = 0.2
+
 
 @dataclass(frozen=True)
 class Ceiling:
@@ -93,6 +95,14 @@ class JudgeAgainstPeople:
     """Against their vote, leaving ties out."""
     concordance: Interval | None = None
     """On an ordered scale: quadratic kappa against the people's mean score."""
+
+    @property
+    def near_chance(self) -> bool:
+        """Where one label is rare, a judge that never gives it keeps up with any person."""
+        kappa = (
+            self.concordance.point if self.concordance else self.with_ties and self.with_ties.kappa
+        )
+        return isinstance(kappa, float) and kappa < _TELLING_FROM
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def cut_sentence(analysis: Analysis, cut: Cut) -> str:
         if cut.share == 1
         else f"the surest {percent(cut.share)} of the labels, and send the rest to review"
     )
-    return f"Accept {which}. They are {_figures(analysis, cut)}."
+    return f"Accept {which}. The accepted ones are {_figures(analysis, cut)}."
 
 
 def acceptance_sentence(analysis: Analysis) -> str:

@@ -41,21 +41,16 @@ def _name(analysis: Analysis, method: str) -> str:
 
 
 def best_vote_sentence(analysis: Analysis) -> str:
-    advised, decided = needed(advice(analysis)), decision(analysis)
-    if advised.reason:
-        return (
-            f"Use {policy_name(decided.policy)} for now. To compare the ways of voting, "
-            f"{advised.reason}."
-        )
-    return labels_sentence(analysis)
+    reason = needed(advice(analysis)).reason
+    return labels_sentence(analysis) + f" To compare the ways of voting, {reason}." * bool(reason)
 
 
 def labels_sentence(analysis: Analysis) -> str:
     decided = decision(analysis)
-    stopgap = f" These labels come from {policy_name(decided.policy)}." * (
-        decided.action not in ("use", "do-not-rely")
-    )
-    return on_the_judges(analysis).lead + stopgap
+    named = decided.basis == "truth" and decided.action != "label-more"
+    return on_the_judges(
+        analysis
+    ).lead + f" These labels come from {policy_name(decided.policy)}." * (not named)
 
 
 def _follows_sentence(follows: Follows, methods: list[str]) -> str:
@@ -104,8 +99,8 @@ def sub_panel_sentence(analysis: Analysis) -> str:
         return f"{name} alone is enough: no vote does clearly better.{unpriced}"
     if team.raters == decided.policy.raters:
         return (
-            f"Keep the {len(team.raters)} judges of {name}: every smaller panel that was tried "
-            f"makes costlier mistakes.{unpriced}"
+            f"Keep the {len(team.raters)} judges of {name}: no plain vote of fewer "
+            f"does as well.{unpriced}"
         )
     return (
         f"To save on judges, a plain vote of {listed(team.raters, 9)} does about as well as "

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from judgecheck_core.analysis.changes.within import runs_within
+from judgecheck_core.analysis.estimate import true_labels
+from judgecheck_core.analysis.loss import balancing_costs, watched_labels
 from judgecheck_core.analysis.sections.agreement import headline_alpha
 from judgecheck_core.analysis.sections.decision import (
     FEWEST_TO_DECIDE,
@@ -15,6 +17,7 @@ from judgecheck_core.analysis.sections.decision import (
     dependable,
     flattered_judge,
     scarce_label,
+    scorable,
 )
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.independence import independence
@@ -49,6 +52,7 @@ from judgecheck_core.present.topics.scores import scores_headline, scores_senten
 from judgecheck_core.present.topics.systems import ranking_chart, systems_lead, systems_points
 
 TITLE = "Verdict"
+_LOPSIDED_FROM = 3
 _TONES: dict[str, Tone] = {
     "use": "mixed",
     "label-more": "mixed",
@@ -145,6 +149,8 @@ def _by_truth(analysis: Analysis, decided: Decision) -> str:
     why = f"{count(labelled, 'label')} cannot"
     if scarce and labelled >= FEWEST_TO_DECIDE:
         why = f"with “{scarce[0]}” on {scarce[1]} of the labelled items, the truth cannot"
+    if len(true_labels(analysis)) < 2:
+        why = f"with “{true_labels(analysis)[0]}” on every labelled item, the truth cannot"
     what = "which judge to use" if several else f"whether {name} can be trusted"
     return f"{verb} about {decided.more_labels:,} more items first: {why} tell {what}."
 
@@ -220,6 +226,17 @@ def _of_the_policy(analysis: Analysis, decided: Decision) -> list[str]:
             f"Its {what} is {write(overall.point)}, and {write(overall.without_rulings)} "
             "without rulings."
         )
+    watched = watched_labels(analysis)
+    if (
+        watched
+        and (caught := (decided.recall or {}).get(watched[0]))
+        and caught.n < FEWEST_TO_DECIDE
+    ):
+        said.insert(
+            0,
+            f"Only {caught.n} labelled items are “{watched[0]}”, so it may catch "
+            f"{span(caught, share=True)} of those.",
+        )
     said += members_sentences(analysis, decided.policy)
     if len(raters) == 1 and (answered := analysis.view.answered[raters[0]]) < NEARLY_ALL:
         said.append(
@@ -262,10 +279,16 @@ def _of_the_rivals(analysis: Analysis, decided: Decision) -> list[str]:
 def _of_the_panel(analysis: Analysis, decided: Decision) -> list[str]:
     view, compared = analysis.view, available(humans(analysis))
     used = decided.policy.raters if decided.policy and decided.action == "use" else view.voting
-    said = [people_sentence(compared)] if compared else []
+    said = (
+        [people_sentence(compared)]
+        if compared and (decided.action, decided.basis) != ("do-not-rely", "truth")
+        else []
+    )
     if len(view.panel.rater_names) > 1 and not (decided.basis == "truth" and len(used) == 1):
         said.append(agreement_sentence(analysis))
-        if available(independence(analysis)) and truth_sample(analysis).fair:
+        # A rare label is hard for every judge, which looks like shared mistakes.
+        even = scorable(analysis) and max(balancing_costs(analysis)) < _LOPSIDED_FROM
+        if available(independence(analysis)) and truth_sample(analysis).fair and even:
             said.append(independence_sentence(analysis))
         if available(triage(analysis)) and not view.panel.crowd:
             said.append(raters_sentence(analysis, 2))

@@ -6,6 +6,7 @@ from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.present.blocks import Block, Tone
 from judgecheck_core.present.formats import listed
+from judgecheck_core.present.topics.policy import policy_name
 
 
 def asked_for(settings: Settings) -> str:
@@ -34,14 +35,12 @@ def asked_for(settings: Settings) -> str:
 def gate_block(outcome: Gate, analysis: Analysis) -> Block:
     asked = asked_for(analysis.settings)
     decided = None if outcome.passed or analysis.criteria else decision(analysis)
-    if (
-        decided
-        and decided.action == "use"
-        and decided.policy
-        and decided.policy.raters != analysis.view.voting
-    ):
-        kept = listed(decided.policy.raters)
-        asked += f" It is on the whole panel; to gate {kept} alone, leave the others out."
+    if decided and decided.action == "use" and (policy := decided.policy):
+        if policy.raters != analysis.view.voting and policy.kind in ("judge", "majority"):
+            kept = listed(policy.raters)
+            asked += f" It is on the whole panel; to gate {kept} alone, leave the others out."
+        elif policy.kind not in ("judge", "majority"):
+            asked += f" It reads the plain majority, and not {policy_name(policy)}."
     tone: Tone = "good" if outcome.passed else "bad"
     return Block(
         "Gate",

@@ -1,5 +1,6 @@
 """What to do next, and on which page."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from judgecheck_core.analysis.changes.within import runs_within
@@ -103,13 +104,18 @@ def next_steps(analysis: Analysis) -> list[Step]:
     return [step for step in steps if step is first_of_page[step.page]][:3]
 
 
-def managers_step(analysis: Analysis) -> str:
+def managers_step(analysis: Analysis, criteria: Iterable[Analysis] = ()) -> str:
     """What to approve or ask for, which needs no page of the dashboard."""
     decided, ranked = decision(analysis), available(systems(analysis))
     if decided.basis == "reading":
         return "Have the owner of this data answer the doubts above, before anyone acts on it."
     if (compared := runs_within(analysis)) and compared.changed:
         return "Have the team confirm what changed, before this run is compared with earlier ones."
+    winners = {own.ranking[0].name for each in criteria if (own := available(systems(each)))}
+    if len(winners) > 1:
+        return (
+            f"Decide which criterion matters most: {listed(sorted(winners), 3)} each lead on some."
+        )
     if ranked and (ranked.uncorrected or not leads_clearly(ranked)):
         needed = (
             "a random sample of the answers labelled"
@@ -119,6 +125,11 @@ def managers_step(analysis: Analysis) -> str:
         return f"Hold the choice of system, and have {needed}."
     if ranked:
         return f"Choose {ranked.ranking[0].name}."
+    if decided.action == "use" and len({decision(each).policy for each in criteria}) > 1:
+        return (
+            "Approve each criterion's own judge or vote, and have people check a sample of "
+            "each run."
+        )
     if decided.action == "use":
         return (
             f"Approve {policy_name(decided.policy)}, and have people check a sample of each new "

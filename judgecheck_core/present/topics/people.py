@@ -21,7 +21,8 @@ def people_sentence(compared: Humans) -> str:
     best_first = sorted(
         tested, key=lambda n: -(compared.judges[n].alt_test.advantage_probability or 0)
     )
-    passed = [name for name in best_first if tested[name]]
+    blind = [name for name in best_first if compared.judges[name].near_chance]
+    passed = [name for name in best_first if tested[name] and name not in blind]
     ceiling = compared.ceiling
     among = (
         f"The people agree with each other at alpha {number(ceiling.value)}, where 1 is perfect."
@@ -37,13 +38,18 @@ def people_sentence(compared: Humans) -> str:
             f"{listed(passed)} can stand in for an annotator, matching the other people about as "
             f"well as a person does. {among}"
         )
-    if close := [name for name in best_first if compared.judges[name].alt_test.unproven]:
+    if close := [
+        name for name in best_first if compared.judges[name].alt_test.unproven and name not in blind
+    ]:
         return (
             f"{listed(close)} may be as good as an annotator, but there are too few labels from "
             f"each person to prove it. {among}"
         )
     who = f"{listed(tested)} cannot" if len(tested) == 1 else "No judge can"
-    return f"{who} stand in for an annotator: a person matches the other people better. {among}"
+    why = "a person matches the other people better"
+    if blind == best_first:
+        why = "the match with the people is hardly better than chance"
+    return f"{who} stand in for an annotator: {why}. {among}"
 
 
 def match_table(analysis: Analysis) -> pd.DataFrame:

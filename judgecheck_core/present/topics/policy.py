@@ -77,7 +77,7 @@ def mistakes_clause(analysis: Analysis, of: Option) -> str:
     parts = [f"is right on {percent(of.accuracy.point)} of the items"] if of.accuracy else []
     if recalls and not (parts and analysis.view.meaning.interchangeable):
         weakest = min(recalls, key=recalls.__getitem__)
-        parts.append(f"catches {percent(recalls[weakest])} of the “{weakest}” items")
+        parts.append(f"catches {percent(recalls[weakest])} of its weakest label, “{weakest}”")
     return ", and ".join(parts) or "has no verdict on the labelled items"
 
 
