@@ -106,8 +106,8 @@ def skill(analysis: Analysis, of: str | Verdicts | None) -> float | None:
     has one label, since nothing can beat chance there.
     """
     panel, table = analysis.view.voters, confusion(analysis, of)[:-1]
-    if analysis.view.drops_abstentions:
-        table[panel.labels.index(str(panel.abstention))] = 0
+    if analysis.view.drops_abstentions and panel.abstention:
+        table[panel.labels.index(panel.abstention)] = 0
     if np.count_nonzero(table.sum(axis=0)) < 2:
         return None
     gaps = distances(panel) ** 2

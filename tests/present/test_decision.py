@@ -85,7 +85,8 @@ def test_the_first_sentence_gives_both_kinds_of_mistake():
     assert answer.lead == (
         "Use keen: it catches 90% of the failures, and wrongly fails 40% of the good answers."
     )
-    assert answer.points[0] == "Of what it fails, about one in five is truly bad."
+    assert answer.points[0].startswith("Only 20 labelled items are “fail”, so it may catch")
+    assert answer.points[1] == "Of what it fails, about one in five is truly bad."
     figures = {each.name: each.value for each in key_figures(analysis_of(report))}
     assert (figures["Failures caught"], figures["Good answers wrongly failed"]) == ("90%", "40%")
 
