@@ -8,7 +8,7 @@ from scripts.browser import chromium, dashboard, settle
 DOCS = Path(__file__).parents[1] / "docs"
 # {picture: (its page, its sample, its height)}
 PICTURES = {
-    "overview": ("", "code-review", 800),
+    "overview": ("", "rare-failures", 800),
     "heatmap": ("agreement", "code-review", 800),
     "ranking": ("systems", "systems", 720),
     "review": ("review", "no-truth", 720),

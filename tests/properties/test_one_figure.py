@@ -129,6 +129,17 @@ def sightings(report, found):
             see((measure, rater), "assisted", "assisted", measure, rater, "point")
     if (best := found.get("bestRater")) and best["measure"] == "accuracy":
         see(("accuracy", best["name"]), "best", "observed", "point", within=best)
+    decided = found["decision"]
+    see("decision", "decision", "accuracy", "point", within=decided)
+    see("decision", "advice", "advice", "recommendedAccuracy", "point")
+    see(
+        "decision", "method", found.get("advice", {}).get("recommended"), "accuracy", within=methods
+    )
+    for each in (decided, *decided["alternatives"]):
+        if each.get("policy", {}).get("kind") == "judge":
+            (rater,), positive = each["policy"]["raters"], found["positiveLabel"]
+            see(("accuracy", rater), "decision", "accuracy", "point", within=each)
+            see(("recall", rater), "decision", "recall", positive, "point", within=each)
     return seen
 
 

@@ -235,7 +235,9 @@ def scarce_label(analysis: Analysis) -> tuple[str, int] | None:
 def _more_labels(analysis: Analysis) -> int:
     n, scarce = int(label_tally(analysis).sum()), scarce_label(analysis)
     more = max(FEWEST_TO_DECIDE - n, 0)
-    if scarce and (more or scarce[1] < FEWEST_OF_A_LABEL or _could_go_either_way(analysis)):
+    if scarce and (
+        more or scarce[1] < FEWEST_OF_A_LABEL or _could_go_either_way(analysis, scarce[0])
+    ):
         more = max(more, math.ceil((_ENOUGH_OF_A_LABEL - scarce[1]) * n / max(scarce[1], 1)))
     one_sided = len(true_labels(analysis)) < 2
     if not more and (one_sided or (_good_enough(analysis) and _could_be_luck(analysis))):
@@ -257,7 +259,10 @@ def _luck(analysis: Analysis) -> float:
     return luck(analysis, tuple(each for each in candidates(analysis) if each.eligible))
 
 
-def _could_go_either_way(analysis: Analysis) -> bool:
+def _could_go_either_way(analysis: Analysis, scarce: str) -> bool:
+    caught = known(analysis, Quantity("recall", chosen(analysis).verdicts, scarce))
+    if caught and caught.holds(0.5):
+        return True
     loss = known(analysis, loss_of(analysis, chosen(analysis).verdicts))
     bar = (1 - POOR_BELOW) * constant_loss(analysis)
     return loss is None or (loss.low or 0) <= bar <= (loss.high or 0) + _luck(analysis)

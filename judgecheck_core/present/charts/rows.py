@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -145,7 +145,10 @@ def label_mix(
 
 @deferred
 def mistakes(
-    pairs: Mapping[str, tuple[Interval, Interval]], kinds: tuple[str, str], title: str
+    pairs: Mapping[str, tuple[Interval, Interval]],
+    kinds: tuple[str, str],
+    title: str,
+    legend: Literal["top", "bottom"] = "top",
 ) -> Chart:
     """Two shares for each name, one above the other."""
     import altair as alt
@@ -164,7 +167,9 @@ def mistakes(
     base = alt.Chart(frame).encode(
         name_channel(alt.Y, "row", short.values()),
         alt.YOffset("Mistake:N", scale=alt.Scale(domain=kinds, paddingOuter=0.2)),
-        alt.Color("Mistake:N", scale=colours, legend=legend_of(kinds)),
+        alt.Color(
+            "Mistake:N", scale=colours, legend=alt.Legend(title=None, orient=legend, labelLimit=300)
+        ),
         tooltip=["Name:N", "Mistake:N", *figures, "Items:Q"],
     )
     x = alt.X("Value:Q", title=title, axis=value_axis(True))

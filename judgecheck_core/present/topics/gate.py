@@ -39,7 +39,9 @@ def gate_block(outcome: Gate, analysis: Analysis) -> Block:
         if policy.raters != analysis.view.voting and policy.kind in ("judge", "majority"):
             kept = listed(policy.raters)
             asked += f" It is on the whole panel; to gate {kept} alone, leave the others out."
-        elif policy.kind not in ("judge", "majority"):
+        elif policy.kind not in ("judge", "majority") and (
+            outcome.min_recall or outcome.min_accuracy
+        ):
             asked += f" It reads the plain majority, and not {policy_name(policy)}."
     tone: Tone = "good" if outcome.passed else "bad"
     return Block(

@@ -98,7 +98,9 @@ def _fraction(share: float) -> str:
 
 
 def members_sentences(analysis: Analysis, policy: Rule) -> list[str]:
-    """Which judges a vote leaves out."""
+    """What a learned vote is, or which judges a plain one leaves out."""
+    if policy.kind in ("weighted-vote", "panel-model"):
+        return ["That vote has learned from the truth how far to follow each judge."]
     left = [name for name in analysis.view.voting if name not in policy.raters]
     return [f"That vote leaves out {listed(left, 3)}."] * (len(policy.raters) > 1 and bool(left))
 

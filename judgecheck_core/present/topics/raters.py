@@ -171,7 +171,7 @@ def standing_chart(analysis: Analysis) -> Drawing | None:
         name: pair for name in (names if few else ()) if (pair := both_mistakes(analysis, name))
     }
     if few and len(both) == len(names) and (said := words(analysis)):
-        return charts.mistakes(both, (said.missed, said.wrongly), "Lower is better")
+        return charts.mistakes(both, (said.missed, said.wrongly), "Lower is better", "bottom")
     return accuracy_chart(analysis)
 
 

@@ -62,7 +62,10 @@ def triage_part(analysis: Analysis) -> None:
         widgets.chart(accuracy)
     with right:
         widgets.chart(label_chart(analysis))
-    widgets.show(triage_table(analysis), "triage")
+    rows = triage_table(analysis)
+    # The chart has those two, and the table no room for them.
+    shown = [each for each in rows if each not in ("Missed", "Wrongly flagged")]
+    widgets.show(rows, "triage", column_order=shown)
     st.caption(
         "A rater with no flag gets KEEP, and one with a single flag gets REVIEW. A rater with "
         "more flags, or one that is no better than chance, gets DROP / DOWN-WEIGHT. Disagreeing "
