@@ -21,7 +21,7 @@ from judgecheck_core.analysis.sections.validity import Validity, kappa_with_trut
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import FEWEST_LABELS, NEARLY_ALL
-from judgecheck_core.model.arrays import ROUNDING, Bools
+from judgecheck_core.model.arrays import ROUNDING, Bools, tally
 from judgecheck_core.model.codes import Code
 from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.results import available
@@ -118,7 +118,7 @@ def distribution(
     panel = analysis.view.ballots
     assert panel is not None
     codes = panel.grid[rows, panel.rater_names.index(rater)]
-    counts = np.bincount(codes[codes >= 0], minlength=len(panel.labels))
+    counts = tally(codes, len(panel.labels))
     return dict(zip(panel.labels, counts.tolist(), strict=True))
 
 

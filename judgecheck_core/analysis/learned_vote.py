@@ -7,7 +7,6 @@ import numpy as np
 from judgecheck_core.analysis.estimate import MOST_LEARNED_LABELS
 from judgecheck_core.analysis.evidence import evidence
 from judgecheck_core.analysis.policies import chosen, gold, learnable
-from judgecheck_core.analysis.sections.decision import scorable
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import FEWEST_LABELS, NEEDS_THRESHOLD
 from judgecheck_core.model.arrays import Bools, Floats, Ints
@@ -76,7 +75,7 @@ def learned_vote(analysis: Analysis, lean: bool = False) -> LearnedVote | Unavai
     """The policy of the decision. A `lean` one does without the judges that it does not need."""
     if analysis.view.votes is None or analysis.view.mismatched:
         return NEEDS_THRESHOLD
-    if not (learnable(analysis) and scorable(analysis)):
+    if not learnable(analysis):
         return _NEEDS_TEACHING
     best = chosen(analysis)
     raters = best.raters if lean else analysis.view.voting

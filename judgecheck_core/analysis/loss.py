@@ -10,7 +10,7 @@ from judgecheck_core.analysis.estimate import (
 )
 from judgecheck_core.analysis.quantities import Quantity, Verdicts, distances, share_of, verdicts_of
 from judgecheck_core.analysis.state import Analysis, once
-from judgecheck_core.model.arrays import Floats, Ints, ratio
+from judgecheck_core.model.arrays import Floats, Ints, ratio, tally
 from judgecheck_core.model.results import Interval, needed
 
 # So that a label with a handful of items cannot decide alone, its share counts as at least this,
@@ -27,7 +27,7 @@ def label_tally(analysis: Analysis) -> Ints:
     """How many labelled items have each true label."""
     panel = analysis.view.voters
     assert panel.truth is not None
-    return np.bincount(panel.truth.codes[panel.truth.codes >= 0], minlength=len(panel.labels))
+    return tally(panel.truth.codes, len(panel.labels))
 
 
 def confusion(analysis: Analysis, of: str | Verdicts | None) -> Floats:
@@ -54,12 +54,12 @@ def balancing(shares: Floats, labelled: int) -> Floats:
 
 @once
 def balancing_costs(analysis: Analysis) -> tuple[float, ...]:
-    tally = label_tally(analysis)
-    if analysis.view.meaning.interchangeable or not tally.any():
-        return (1.0,) * len(tally)
-    weights = balancing(label_shares(analysis), int(tally.sum()))
+    counts = label_tally(analysis)
+    if analysis.view.meaning.interchangeable or not counts.any():
+        return (1.0,) * len(counts)
+    weights = balancing(label_shares(analysis), int(counts.sum()))
     # One of two labels matters even if no labelled item has it. A stray third one does not.
-    return tuple(np.where((tally > 0) | (len(tally) == 2), weights, 1).tolist())
+    return tuple(np.where((counts > 0) | (len(counts) == 2), weights, 1).tolist())
 
 
 def costs(analysis: Analysis) -> tuple[float, ...]:

@@ -12,6 +12,7 @@ from judgecheck_core.analysis.flags import rater_flags
 from judgecheck_core.analysis.loss import (
     constant_loss,
     costs,
+    label_tally,
     loss_of,
     mean_loss,
     ranked_raters,
@@ -83,17 +84,28 @@ def gold(analysis: Analysis, raters: tuple[str, ...]) -> Gold:
     )
 
 
-def learnable(analysis: Analysis) -> bool:
+@once
+def scorable(analysis: Analysis) -> bool:
+    """Whether the truth can score policies at all."""
     view = analysis.view
     if (
         isinstance(view.graded, Unavailable)
         or view.mismatched
-        or not truth_sample(analysis).teaches
+        or not truth_sample(analysis).fair_within_labels
     ):
         return False
+    return bool(
+        label_tally(analysis).any() and (view.voters.with_raters(view.voting).grid >= 0).any()
+    )
+
+
+def learnable(analysis: Analysis) -> bool:
+    """Whether it can also teach one."""
     return (
-        len(_gold_rows(analysis)) >= FEWEST_LABELS
-        and len(view.graded.labels) <= MOST_LEARNED_LABELS
+        scorable(analysis)
+        and truth_sample(analysis).teaches
+        and len(_gold_rows(analysis)) >= FEWEST_LABELS
+        and len(analysis.view.voters.labels) <= MOST_LEARNED_LABELS
     )
 
 

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import wraps
+from inspect import signature
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 import numpy as np
@@ -130,9 +131,14 @@ def require_labels(analysis: Analysis, setting: Literal["cost", "min_recall"]) -
 def once(compute: Callable[Concatenate[Analysis, P], T]) -> Callable[Concatenate[Analysis, P], T]:
     """Computed when first asked for. It must not read the settings of Stage.CONCLUSION."""
 
+    parameters = signature(compute)
+
     @wraps(compute)
     def remembered(analysis: Analysis, /, *arguments: P.args, **named: P.kwargs) -> T:
-        key = (compute, arguments, tuple(named.items()))
+        # A default that is left out and one that is spelt out ask for the same result.
+        call = parameters.bind(analysis, *arguments, **named)
+        call.apply_defaults()
+        key = (compute, *list(call.arguments.values())[1:])
         return analysis.memo.get(key, lambda: compute(analysis, *arguments, **named))
 
     return remembered

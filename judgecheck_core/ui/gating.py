@@ -6,7 +6,7 @@ import streamlit as st
 
 from judgecheck_core.analysis.gates import gate
 from judgecheck_core.analysis.loss import watched_labels
-from judgecheck_core.analysis.sections.decision import scorable
+from judgecheck_core.analysis.policies import scorable
 from judgecheck_core.analysis.sections.systems import systems
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.options import SettingName

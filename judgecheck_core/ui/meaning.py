@@ -3,7 +3,7 @@
 import streamlit as st
 
 from judgecheck_core.analysis.loss import costs, watched_labels
-from judgecheck_core.analysis.sections.decision import scorable
+from judgecheck_core.analysis.policies import scorable
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.settings import DECLARED, EVERY
 from judgecheck_core.present.formats import listed

@@ -13,17 +13,11 @@ from judgecheck_core.analysis.policies import (
     chosen,
     gold,
     plain_vote,
+    scorable,
 )
 from judgecheck_core.analysis.quantities import Verdicts
 from judgecheck_core.analysis.sections.acceptance import Acceptance, acceptance
-from judgecheck_core.analysis.sections.decision import (
-    Option,
-    Rule,
-    decision,
-    option,
-    rule,
-    scorable,
-)
+from judgecheck_core.analysis.sections.decision import Option, Rule, decision, option, rule
 from judgecheck_core.analysis.sections.estimates import DawidSkeneFit, estimates
 from judgecheck_core.analysis.sections.sub_panels import SubPanels, sub_panels
 from judgecheck_core.analysis.state import Analysis, once

@@ -25,6 +25,7 @@ from judgecheck_core.analysis.policies import (
     chosen,
     luck,
     plain_vote,
+    scorable,
 )
 from judgecheck_core.analysis.quantities import Measure, Quantity
 from judgecheck_core.analysis.sections.agreement import headline_alpha
@@ -35,7 +36,7 @@ from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.findings import Severity
-from judgecheck_core.model.results import Interval, Unavailable, available
+from judgecheck_core.model.results import Interval, available
 from judgecheck_core.stats.policies import AtLeast, PolicyKind
 
 Action = Literal["use", "label-more", "do-not-rely", "unknown"]
@@ -109,7 +110,7 @@ def decision(analysis: Analysis) -> Decision:
     hidden = [each for each in tried if each.policy.kind == "judge"][_MOST_JUDGES:]
     others = (each for each in tried if each is not best and each not in hidden)
     return Decision(
-        **vars(_allowing_for_luck(option(analysis, best), _luck(analysis))),
+        **vars(_picked(analysis)),
         action=action,
         basis=basis,
         alternatives=tuple(option(analysis, each) for each in others),
@@ -118,28 +119,17 @@ def decision(analysis: Analysis) -> Decision:
     )
 
 
-def _allowing_for_luck(picked: Option, lucky: float) -> Option:
-    """The winner of a contest looks better than it is, so the intervals reach further that way."""
+@once
+def _picked(analysis: Analysis) -> Option:
+    """The winner of a contest looks better than it is, so its intervals reach further that way."""
+    picked = option(analysis, chosen(analysis))
+    lucky = luck(analysis, tuple(each for each in candidates(analysis) if each.eligible))
     loss, balanced = picked.loss, picked.balanced_accuracy
     if loss and loss.high is not None:
         loss = replace(loss, high=loss.high + lucky)
     if balanced and balanced.low is not None:
         balanced = replace(balanced, low=max(balanced.low - lucky, 0))
     return replace(picked, loss=loss, balanced_accuracy=balanced)
-
-
-def scorable(analysis: Analysis) -> bool:
-    """Whether the truth can score policies at all."""
-    view = analysis.view
-    if (
-        isinstance(view.graded, Unavailable)
-        or view.mismatched
-        or not truth_sample(analysis).fair_within_labels
-    ):
-        return False
-    return bool(
-        label_tally(analysis).any() and (view.voters.with_raters(view.voting).grid >= 0).any()
-    )
 
 
 def rule(analysis: Analysis, of: Candidate | None = None) -> Rule | None:
@@ -249,23 +239,17 @@ def _could_be_luck(analysis: Analysis) -> bool:
     """Among many useless judges, one looks good on a few labels."""
     if analysis.view.voters.scaled or analysis.settings.cost:
         return False
-    loss = known(analysis, loss_of(analysis, chosen(analysis).verdicts))
-    return loss is None or (loss.high or 0) + _luck(analysis) >= (1 - CHANCE_BELOW) * constant_loss(
-        analysis
-    )
-
-
-def _luck(analysis: Analysis) -> float:
-    return luck(analysis, tuple(each for each in candidates(analysis) if each.eligible))
+    loss = _picked(analysis).loss
+    return loss is None or (loss.high or 0) >= (1 - CHANCE_BELOW) * constant_loss(analysis)
 
 
 def _could_go_either_way(analysis: Analysis, scarce: str) -> bool:
     caught = known(analysis, Quantity("recall", chosen(analysis).verdicts, scarce))
     if caught and caught.holds(0.5):
         return True
-    loss = known(analysis, loss_of(analysis, chosen(analysis).verdicts))
+    loss = _picked(analysis).loss
     bar = (1 - POOR_BELOW) * constant_loss(analysis)
-    return loss is None or (loss.low or 0) <= bar <= (loss.high or 0) + _luck(analysis)
+    return loss is None or (loss.low or 0) <= bar <= (loss.high or 0)
 
 
 def dependable(analysis: Analysis) -> bool:

@@ -14,7 +14,6 @@ from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import NEEDS_THRESHOLD
 from judgecheck_core.model.arrays import ROUNDING
-from judgecheck_core.model.codes import Code
 from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.ratings import CODE_REVIEW_LABELS
 from judgecheck_core.model.results import Unavailable, available
@@ -76,10 +75,6 @@ class Triage:
     def __post_init__(self) -> None:
         object.__setattr__(self, "flags", tuple(each.message for each in self.findings))
 
-    def has(self, code: Code) -> bool:
-        """Whether one of the flags is of this kind."""
-        return any(each.code == code for each in self.findings)
-
 
 @once
 def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
@@ -93,7 +88,7 @@ def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
     favourite = used[0] if len(used) == 1 else None
     rejected = (action, basis) == ("do-not-rely", "truth")
     split, found = view.consensus[0] == SPLIT, {}
-    for name, flags in rater_flags(analysis, *filter(None, [favourite])).items():
+    for name, flags in rater_flags(analysis, favourite).items():
         given, on_split = distribution(analysis, name), distribution(analysis, name, split)
         labeled = sum(given.values())
         kappas = {other: p.kappa for other, p in partners(analysis)[name] if p.kappa is not None}

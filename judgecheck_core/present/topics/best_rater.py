@@ -8,8 +8,8 @@ import pandas as pd
 from judgecheck_core.analysis.facets import Facet
 from judgecheck_core.analysis.loss import costs
 from judgecheck_core.analysis.mistakes import ACCURACY, rater_mistakes
-from judgecheck_core.analysis.policies import candidate
-from judgecheck_core.analysis.sections.decision import option, scorable
+from judgecheck_core.analysis.policies import candidate, scorable
+from judgecheck_core.analysis.sections.decision import option
 from judgecheck_core.analysis.sections.head_to_head import HeadToHead, best_rater, head_to_head
 from judgecheck_core.analysis.sections.items import side_by_side
 from judgecheck_core.analysis.sections.weak_spots import (

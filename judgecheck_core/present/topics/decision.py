@@ -7,6 +7,7 @@ from functools import partial
 from judgecheck_core.analysis.changes.within import runs_within
 from judgecheck_core.analysis.estimate import true_labels
 from judgecheck_core.analysis.loss import balancing_costs, watched_labels
+from judgecheck_core.analysis.policies import scorable
 from judgecheck_core.analysis.sections.agreement import headline_alpha
 from judgecheck_core.analysis.sections.decision import (
     FEWEST_TO_DECIDE,
@@ -17,7 +18,6 @@ from judgecheck_core.analysis.sections.decision import (
     dependable,
     flattered_judge,
     scarce_label,
-    scorable,
 )
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.independence import independence

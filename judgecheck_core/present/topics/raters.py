@@ -7,8 +7,9 @@ import pandas as pd
 
 from judgecheck_core.analysis.flags import flag_name
 from judgecheck_core.analysis.loss import both_mistakes, ranked_raters
+from judgecheck_core.analysis.policies import scorable
 from judgecheck_core.analysis.sections.agreement import mean_kappas
-from judgecheck_core.analysis.sections.decision import decision, scorable
+from judgecheck_core.analysis.sections.decision import decision
 from judgecheck_core.analysis.sections.scores import misfits
 from judgecheck_core.analysis.sections.triage import BALANCED, Recommendation, Triage, triage
 from judgecheck_core.analysis.sections.validity import validity, validity_intervals
