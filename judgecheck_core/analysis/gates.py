@@ -161,11 +161,8 @@ def _of_panel(analysis: Analysis) -> Iterator[Finding]:
         name = "Accuracy" if len(view.voting) == 1 else "The majority's accuracy"
         yield from _of_truth(analysis, name, _accuracy(analysis), settings.min_accuracy)
         yield from _beyond_chance(analysis, name) if available(_accuracy(analysis)) else ()
-    for label, least in view.by_label(settings.min_recall).items():
-        name = ("Recall" if len(view.voting) == 1 else "The majority's recall") + f" of “{label}”"
-        yield from _of_truth(analysis, name, _recall(analysis, label), least)
-    if settings.min_recall and view.votes is None:
-        yield _failure(f"Recall needs {NEEDS_THRESHOLD.lacks}")
+    for label, least in settings.min_recall.items():
+        yield from _of_recall(analysis, label, least)
     if settings.min_pass_rate is not None:
         name = "The corrected pass rate"
         yield from _of_truth(analysis, name, _pass_rate(analysis), settings.min_pass_rate)
@@ -193,6 +190,19 @@ def _accuracy(analysis: Analysis) -> Interval | Unavailable:
     if analysis.view.mismatched:
         return NEEDS_THRESHOLD
     return estimate(analysis, Quantity("accuracy"))
+
+
+def _of_recall(analysis: Analysis, asked: str, least: float) -> Iterator[Finding]:
+    view = analysis.view
+    name = ("Recall" if len(view.voting) == 1 else "The majority's recall") + f" of “{asked}”"
+    if view.votes is None:
+        yield _failure(f"{name} needs {NEEDS_THRESHOLD.lacks}")
+    elif label := next(iter(view.by_label({asked: least})), None):
+        yield from _of_truth(analysis, name, _recall(analysis, label), least)
+    elif len(view.votes.labels) < 2:
+        yield _failure(f"{name} is undefined, since every label is the same")
+    else:
+        yield _note(f"{name} is not checked, since this criterion has other labels.")
 
 
 def _recall(analysis: Analysis, label: str) -> Interval | Unavailable:

@@ -8,7 +8,14 @@ from judgecheck_core.analysis.estimate import (
     estimate_or_count,
     known,
 )
-from judgecheck_core.analysis.quantities import Quantity, Verdicts, distances, share_of, verdicts_of
+from judgecheck_core.analysis.quantities import (
+    Measure,
+    Quantity,
+    Verdicts,
+    distances,
+    share_of,
+    verdicts_of,
+)
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.arrays import Floats, Ints, ratio, tally
 from judgecheck_core.model.results import Interval, needed
@@ -62,9 +69,14 @@ def balancing_costs(analysis: Analysis) -> tuple[float, ...]:
     return tuple(np.where((counts > 0) | (len(counts) == 2), weights, 1).tolist())
 
 
+def stated_costs(analysis: Analysis) -> dict[str, float]:
+    """Those that the user gave for this criterion's labels."""
+    return analysis.view.by_label(analysis.settings.cost)
+
+
 def costs(analysis: Analysis) -> tuple[float, ...]:
     """What a mistake weighs, by the item's true label."""
-    stated = analysis.view.by_label(analysis.settings.cost)
+    stated = stated_costs(analysis)
     if not stated:
         return balancing_costs(analysis)
     return tuple(stated.get(label, 1.0) for label in analysis.view.voters.labels)
@@ -74,8 +86,8 @@ def loss_of(analysis: Analysis, of: str | Verdicts | None) -> Quantity:
     return Quantity("loss", of, costs=costs(analysis))
 
 
-def mean_loss(analysis: Analysis, of: str | Verdicts | None) -> float:
-    point = estimate_or_count(analysis, loss_of(analysis, of), False).point
+def mean_loss(analysis: Analysis, of: str | Verdicts | None, measure: Measure = "loss") -> float:
+    point = estimate_or_count(analysis, Quantity(measure, of, costs=costs(analysis)), False).point
     return np.inf if point is None else round(point, 12)
 
 
@@ -83,9 +95,12 @@ def mean_loss(analysis: Analysis, of: str | Verdicts | None) -> float:
 def ranked_raters(analysis: Analysis) -> tuple[str, ...]:
     """The least loss first. Among equals, the one with most verdicts, and then the cheapest."""
     view = analysis.view
+    # In a crowd, an item that a rater was never given is no mistake of theirs.
+    measure: Measure = "distance" if view.voters.crowd else "loss"
 
     def merit(name: str) -> tuple[float, float, float]:
-        return mean_loss(analysis, name), -view.coverage[name], view.settings.prices.get(name, 0)
+        loss = mean_loss(analysis, name, measure)
+        return loss, -view.coverage[name], view.settings.prices.get(name, 0)
 
     return tuple(sorted(needed(view.graded).rater_names, key=merit))
 

@@ -3,11 +3,14 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from sklearn.metrics import balanced_accuracy_score
 
 from judgecheck_core import InputError, build_report, load_panel, report_json, simulate_panel
+from judgecheck_core.analysis.loss import ranked_raters
+from judgecheck_core.analysis.registry import analysis_of
 from tests.helpers.panels import report_of
 from tests.helpers.paths import SAMPLES
 from tests.present.test_decision import TRUTH, erring
@@ -239,3 +242,36 @@ def test_balanced_accuracy_is_the_mean_of_the_recalls_on_few_labels():
         ).decision
         recalls = [each.point for each in decided.recall.values()]
         assert decided.balanced_accuracy.point == approx(np.mean(recalls))
+
+
+def test_a_crowd_is_ranked_by_its_mistakes_and_not_by_its_output():
+    workers = {f"w{n}": "." * 10 * n + TRUTH[10 * n : 10 * n + 10] for n in range(20)}
+    report = report_of(workers | {"busy": erring(0, 80)}, truth=TRUTH)
+    assert ranked_raters(analysis_of(report))[-1] == "busy"
+
+
+def two_criteria(judge, truth, **options):
+    """A faultless judge of passes and fails on one criterion, and these labels on the other."""
+    facts = ["fail"] * 20 + ["pass"] * 180
+    columns = {"item": [*range(200)] * 2, "criterion": ["facts"] * 200 + ["tone"] * 200}
+    frame = pd.DataFrame(columns | {"judge": "j", "label": facts + judge, "gold": facts + truth})
+    return build_report(load_panel(frame), **options)
+
+
+def test_a_cost_for_one_criterion_leaves_the_others_alone():
+    # It is right where it answers, and skips 45% of the items.
+    truth = ["warm", "cold"] * 100
+    report = two_criteria(truth[:110] + [None] * 90, truth, cost={"fail": 5})
+    assert report.criteria["tone"].decision.action == "do-not-rely"
+
+
+def test_a_recall_gate_is_never_passed_over_in_silence():
+    stamped = two_criteria(["pass"] * 200, ["pass"] * 200, min_recall={"fail": 0.9}).gate
+    assert stamped.failures == (
+        "tone: Recall of “fail” is undefined, since every label is the same",
+    )
+    other = two_criteria(
+        ["warm", "cold"] * 100, ["warm", "cold"] * 100, min_recall={"fail": 0.9}
+    ).gate
+    assert other.passed
+    assert "tone: Recall of “fail” is not checked" in " ".join(other.notes)

@@ -17,6 +17,7 @@ from judgecheck_core.analysis.loss import (
     loss_of,
     mean_loss,
     skill,
+    stated_costs,
 )
 from judgecheck_core.analysis.policies import (
     Candidate,
@@ -237,7 +238,7 @@ def _more_labels(analysis: Analysis) -> int:
 
 def _could_be_luck(analysis: Analysis) -> bool:
     """Among many useless judges, one looks good on a few labels."""
-    if analysis.view.voters.scaled or analysis.settings.cost:
+    if analysis.view.voters.scaled or stated_costs(analysis):
         return False
     loss = _picked(analysis).loss
     return loss is None or (loss.high or 0) >= (1 - CHANCE_BELOW) * constant_loss(analysis)
@@ -266,12 +267,12 @@ def _good_enough(analysis: Analysis) -> bool:
     """Whether the judges tell the labels apart, and the policy beats a constant label."""
     best = chosen(analysis).verdicts
     # Stated costs may favour a policy that leans far to one side, which is no fault of the judges.
-    tried = [each.verdicts for each in candidates(analysis)] if analysis.settings.cost else [best]
+    tried = [each.verdicts for each in candidates(analysis)] if stated_costs(analysis) else [best]
     telling = max(skill(analysis, each) or 0 for each in tried) >= POOR_BELOW - ROUNDING
-    if analysis.view.voters.scaled and not analysis.settings.cost:
+    if analysis.view.voters.scaled and not stated_costs(analysis):
         return telling
     # Skipped items count here, as they do not in skill.
-    lead = 0 if analysis.settings.cost else POOR_BELOW / 2
+    lead = 0 if stated_costs(analysis) else POOR_BELOW / 2
     return telling and mean_loss(analysis, best) < (1 - lead) * constant_loss(analysis)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from judgecheck_core.analysis.estimate import known
-from judgecheck_core.analysis.loss import both_mistakes, watched_labels
+from judgecheck_core.analysis.loss import both_mistakes, stated_costs, watched_labels
 from judgecheck_core.analysis.quantities import Quantity
 from judgecheck_core.analysis.sections.decision import Option, Rule
 from judgecheck_core.analysis.state import Analysis
@@ -69,7 +69,7 @@ def mistakes_clause(analysis: Analysis, of: Option) -> str:
         )
     if of.distance and of.loss:
         clause, weighed = f"is off by {number(of.distance.point)} on average", number(of.loss.point)
-        how = "at your costs" if analysis.settings.cost else "when rare scores count as much"
+        how = "at your costs" if stated_costs(analysis) else "when rare scores count as much"
         return (
             clause if weighed == number(of.distance.point) else f"{clause}, or by {weighed} {how}"
         )
