@@ -4,7 +4,7 @@ from judgecheck_core.analysis.sections.decision import decision
 from judgecheck_core.analysis.sections.warnings import open_doubts, plain_warnings
 from judgecheck_core.present.formats import literal
 from judgecheck_core.present.topics.decision import (
-    on_the_judges,
+    judges_lead,
     opening_answer,
     scope,
 )
@@ -46,7 +46,7 @@ if whole.criteria:
 offer_missing_labels(analysis)
 # A vote that was measured against truth says more of the judges than their agreement can.
 voted = saved_vote.show(analysis) and decision(analysis).basis == "agreement"
-if not (voted and answer.lead == on_the_judges(analysis).lead):
+if not (voted and answer.lead == judges_lead(analysis)):
     widgets.verdict_box(answer.tone or "unknown", answer.lead, answer.points)
 for column, each in zip(st.columns(MOST_FIGURES), figures, strict=False):
     detail = each.interval and f"95%: {each.interval}"

@@ -54,9 +54,13 @@ class LearnedVote:
     # A shrunken model is less sure than it is right, and a clipped one can claim certainty.
     calibration: tuple[float, float] = (0, 0)
 
-    def winners(self, said: Evidence) -> tuple[Ints, Bools]:
+    def _scores(self, said: Evidence) -> Floats:
         heard = said.grid[:, np.isin(self.raters, self.voters)]
-        return voting.winners(self.policy.predict(replace(said, grid=heard)))
+        return self.policy.predict(replace(said, grid=heard))
+
+    def winners(self, said: Evidence, among: Evidence | None = None) -> tuple[Ints, Bools]:
+        """A draw goes to the label that is commoner `among` some items, or else among these."""
+        return voting.winners(self._scores(said), self._scores(among) if among else None)
 
     def labels(self, panel: Panel, said: Evidence) -> Labelled:
         codes, drawn = self.winners(said)

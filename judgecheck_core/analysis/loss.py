@@ -149,13 +149,14 @@ def watched_labels(analysis: Analysis) -> tuple[str, str] | None:
 
 
 def both_mistakes(
-    analysis: Analysis, of: str | Verdicts | None
+    analysis: Analysis, of: str | Verdicts | None, resampled: bool = False
 ) -> tuple[Interval, Interval] | None:
     """Of two labels: the shares of the watched items that it misses, and of others it flags."""
     labels = watched_labels(analysis)
     if labels is None:
         return None
     caught, spared = (
-        known(analysis, Quantity(each, of, labels[0])) for each in ("recall", "specificity")
+        known(analysis, Quantity(each, of, labels[0]), resampled)
+        for each in ("recall", "specificity")
     )
     return (caught.complement(), spared.complement()) if caught and spared else None

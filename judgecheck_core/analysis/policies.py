@@ -110,8 +110,8 @@ def learnable(analysis: Analysis) -> bool:
 
 
 @once
-def _folds(analysis: Analysis, raters: tuple[str, ...]) -> list[tuple[Gold, Ints]]:
-    """For each fold: the truth outside it, and its rows. Every policy gets the same folds."""
+def _folds(analysis: Analysis, raters: tuple[str, ...]) -> tuple[list[tuple[Gold, Evidence]], Ints]:
+    """For each fold, the truth outside it and its distinct evidence; and each item's place."""
     rows, units = _gold_rows(analysis), analysis.view.resampler.clusters
     # A cluster stays whole, unless there are too few to fill the folds.
     if units is None or len(np.unique(units[rows])) < FOLDS:
@@ -122,18 +122,27 @@ def _folds(analysis: Analysis, raters: tuple[str, ...]) -> list[tuple[Gold, Ints
         np.random.default_rng(analysis.settings.seed).permutation(len(labelled)) % FOLDS
     )
     folds, whole = folds[units], gold(analysis, raters)
-    return [(whole.part(folds[rows] != n), np.flatnonzero(folds == n)) for n in range(FOLDS)]
+    parts: list[tuple[Gold, Evidence]] = []
+    places = np.empty(len(folds), dtype=np.int32)
+    for fold in range(FOLDS):
+        within = np.flatnonzero(folds == fold)
+        said, own = evidence(analysis, raters).merged(within)
+        places[within] = own + sum(len(each.grid) for _, each in parts)
+        parts.append((whole.part(folds[rows] != fold), said))
+    return parts, places
 
 
 def held_out(
     analysis: Analysis, raters: tuple[str, ...], predict: Callable[[Gold, Evidence], Floats]
-) -> Floats:
-    """A row for each item, from what was learned without its fold."""
-    said, folds = evidence(analysis, raters), _folds(analysis, raters)
-    parts = np.concatenate([predict(train, said.on(rows)) for train, rows in folds])
-    ordered = np.empty_like(parts)
-    ordered[np.concatenate([rows for _, rows in folds])] = parts
-    return ordered
+) -> tuple[Floats, Ints]:
+    """What was learned without each fold makes of it, and each item's row of that."""
+    folds, places = _folds(analysis, raters)
+    return np.concatenate([predict(train, said) for train, said in folds]), places
+
+
+@once
+def _distinct_evidence(analysis: Analysis, raters: tuple[str, ...]) -> tuple[Evidence, Ints]:
+    return evidence(analysis, raters).merged(np.arange(len(analysis.view.voters.items)))
 
 
 def candidate(analysis: Analysis, policy: Policy, raters: tuple[str, ...]) -> Candidate:
@@ -141,10 +150,11 @@ def candidate(analysis: Analysis, policy: Policy, raters: tuple[str, ...]) -> Ca
         return Candidate(Judge(), raters, raters[0])
     if policy.learns:
         scores = held_out(analysis, raters, lambda train, test: policy.fit(train).predict(test))
-        return Candidate(policy.fit(gold(analysis, raters)), raters, Verdicts.of_scores(scores))
+        return Candidate(policy.fit(gold(analysis, raters)), raters, Verdicts.of_scores(*scores))
     if policy.kind == "majority" and raters == analysis.view.voting:
         return Candidate(policy, raters, None)
-    return Candidate(policy, raters, Verdicts.of_scores(policy.predict(evidence(analysis, raters))))
+    said, places = _distinct_evidence(analysis, raters)
+    return Candidate(policy, raters, Verdicts.of_scores(policy.predict(said), places))
 
 
 def plain_vote(analysis: Analysis) -> Policy:

@@ -7,7 +7,15 @@ import numpy as np
 
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import View
-from judgecheck_core.model.arrays import MISSING, Floats, Ints, distinct_rows, label_counts, ratio
+from judgecheck_core.model.arrays import (
+    MISSING,
+    Floats,
+    Ints,
+    distinct_rows,
+    label_counts,
+    or_zero,
+    ratio,
+)
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import needed
 from judgecheck_core.stats.shares import Share
@@ -45,12 +53,14 @@ class Verdicts:
         return cls(codes, np.eye(n_labels + 1))
 
     @classmethod
-    def of_scores(cls, scores: Floats | Ints) -> "Verdicts":
-        """From items × labels. The top score wins, and an item without one has no verdict."""
+    def of_scores(cls, scores: Floats | Ints, rows: Ints | None = None) -> "Verdicts":
+        """From items × labels, or each item's row of them. Without a score there is no verdict."""
         leaders, kinds = distinct_rows(leading(scores).view(np.int8))
         leaders = np.pad(leaders, (0, 1))
         leaders[:, -1] = ~leaders.any(axis=1)
-        return cls(kinds, leaders / leaders.sum(axis=1, keepdims=True))
+        return cls(
+            kinds if rows is None else kinds[rows], leaders / leaders.sum(axis=1, keepdims=True)
+        )
 
 
 @dataclass(frozen=True)
@@ -95,14 +105,14 @@ def share_of(analysis: Analysis, quantity: Quantity) -> Share:
     def of(whom: str | Verdicts | None) -> Share:
         verdicts = verdicts_of(analysis, whom)
         mass = verdicts.given @ weights
-        means = np.nan_to_num(ratio(verdicts.given @ (values * weights), mass)).round(12)
+        means = or_zero(ratio(verdicts.given @ (values * weights), mass)).round(12)
         return Share(verdicts.kinds, means, mass, span)
 
     first = of(quantity.of)
     if quantity.minus is None:
         return first
     second = of(quantity.minus)
-    pairs, kinds = distinct_rows(np.column_stack([first.kinds, second.kinds]))
+    pairs, kinds = distinct_rows(np.array([first.kinds, second.kinds]).T)
     a, b = np.pad(pairs, ((0, 1), (0, 0)), constant_values=MISSING).T
     both = np.minimum(first.weights[a], second.weights[b])
     return Share(kinds, first.values[a] - second.values[b], both, (-span[1], span[1]))
@@ -111,8 +121,8 @@ def share_of(analysis: Analysis, quantity: Quantity) -> Share:
 def _tables(view: View, quantity: Quantity) -> tuple[Floats, Floats, tuple[float, float]]:
     """Given × true labels: what an item adds, and its weight. The last row is for no verdict."""
     panel = needed(view.graded)
-    codes = np.arange(len(panel.labels))
-    given, true = np.meshgrid(np.append(codes, MISSING), codes, indexing="ij")
+    given, true = np.indices((len(panel.labels) + 1, len(panel.labels)))
+    given[-1] = MISSING
     label, abstention = (
         -2 if (code := panel.code(name)) is None else code
         for name in (quantity.label, panel.abstention)

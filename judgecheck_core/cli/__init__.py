@@ -91,6 +91,8 @@ def main() -> NoReturn:
         # Sweeping pandas' objects for cycles, on import and at exit, takes a fifth of a second.
         gc.set_threshold(500_000)
         atexit.register(gc.freeze)
+        # The matrices are small, so more threads mostly wait for each other.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Arrow's own allocator keeps a large file's memory, where NumPy could use it again.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     sys.exit(run(sys.argv[1:]))

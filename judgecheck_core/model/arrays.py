@@ -51,7 +51,9 @@ def distinct_rows(matrix: Ints) -> tuple[Ints, Ints]:
     for column in matrix.T:
         if span * base >= 2**62:
             keys, span = np.unique(keys, return_inverse=True)[1], len(matrix)
-        keys = keys * base + column + 1
+        keys *= base
+        keys += column
+        keys += 1
         span *= base
     distinct, places, _ = compress(keys)
     examples = np.empty(len(distinct), dtype=np.int64)

@@ -264,6 +264,8 @@ class Ratings:
 
 def _renumbered(rows: pd.DataFrame, axis: str, kept: Ints, size: int) -> pd.DataFrame:
     """The rows of the kept items or raters, under their new places."""
+    if rows.empty:
+        return rows
     places = np.full(size, MISSING)
     places[kept] = np.arange(len(kept))
     rows = rows.assign(**{axis: places[rows[axis].to_numpy()]})

@@ -14,7 +14,7 @@ from judgecheck_core.model.findings import Severity
 from judgecheck_core.present.blocks import Block, Document, Figure
 from judgecheck_core.present.controls import in_words
 from judgecheck_core.present.topics.bias import bias_sentences
-from judgecheck_core.present.topics.decision import on_the_judges, scope
+from judgecheck_core.present.topics.decision import judges_lead, scope
 from judgecheck_core.present.topics.gate import gate_block
 from judgecheck_core.present.topics.headline import key_figures
 from judgecheck_core.present.topics.next_steps import managers_step
@@ -33,7 +33,6 @@ def brief(whole: Analysis, name: str | None = None) -> Document:
         else {"": whole}
     )
     analysis, answer, outcome = next(iter(parts.values())), first_answer(whole), gate(whole)
-    judged = on_the_judges(analysis)
     points = tuple(map(_line, answer.points[: _MOST_LINES - bool(outcome)]))
     figures = list if whole.criteria else partial(_three_figures, analysis)
     opening = [
@@ -55,7 +54,7 @@ def brief(whole: Analysis, name: str | None = None) -> Document:
     policy = decision(analysis).policy
     # Every judge has a hand in a ranking or a change, and only its own in a policy.
     biases = bias_sentences(
-        analysis, policy.raters if policy and answer.lead == judged.lead else ()
+        analysis, policy.raters if policy and answer.lead == judges_lead(analysis) else ()
     )
     basis = (
         f"Based on {scope(analysis)}. It holds for items like these, and agreement alone does "

@@ -4,12 +4,14 @@ For each label, a ridge regression starts from that label's share of the votes. 
 to trust the shares, and how far to follow each judge where that judge departs from them.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
 import numpy as np
 
-from judgecheck_core.model.arrays import MISSING, Bools, Floats, Ints
+from judgecheck_core.model.arrays import MISSING, Bools, Floats, Ints, compress, distinct_rows
 
 VOTE, SWAPPED, REPEAT, CONFIDENCE, SCORE = "vote", "swapped", "repeat", "confidence", "score"
 _SHARE_PENALTIES, _VOICE_PENALTIES = (0.3, 3.0), (1.0, 3.0, 10.0, 30.0, 100.0, 1e4)
@@ -57,6 +59,19 @@ class Evidence:
         voices = tuple(voice.on(rows) for voice in self.voices)
         return Evidence(self.shares[rows], voices, self.grid[rows])
 
+    @cached_property
+    def patterns(self) -> Ints:
+        """For each item, a number that it shares only with items on which the same was said."""
+        votes_alone = [voice.kind for voice in self.voices] == [VOTE] * self.grid.shape[1]
+        return distinct_rows(self.grid)[1] if votes_alone else np.arange(len(self.grid))
+
+    def merged(self, rows: Ints) -> tuple["Evidence", Ints]:
+        """One of these items for each pattern, and each one's place among those."""
+        distinct, places, _ = compress(self.patterns[rows])
+        examples = np.empty(len(distinct), dtype=int)
+        examples[places] = rows
+        return self.on(examples), places
+
 
 @dataclass(frozen=True, eq=False)
 class PanelModel:
@@ -90,23 +105,24 @@ def fit(evidence: Evidence, truth: Ints) -> tuple[PanelModel, Floats]:
     for label in range(n_labels):
         inputs = _inputs(known, standards, label)
         widths = [inputs.shape[1] - len(standards), len(standards)]
-        fits.append([_ridge(inputs, gaps[:, label], np.repeat(pair, widths)) for pair in grid])
-    left_out = [
-        _as_probabilities(known.shares + np.column_stack([own[place][1] for own in fits]))
-        for place in range(len(grid))
-    ]
-    best = int(np.argmin([((each - known.shares - gaps) ** 2).sum() for each in left_out]))
+        fits.append(list(_ridges(inputs, gaps[:, label], np.repeat(grid, widths, axis=1))))
+    # Labels × penalties × items
+    raw = np.array([[each[1] for each in own] for own in fits]) + known.shares.T[:, None]
+    left_out = _as_probabilities(raw.transpose(1, 2, 0))
+    best = int(((left_out - known.shares - gaps) ** 2).sum(axis=(1, 2)).argmin())
     model = PanelModel(standards, np.array([own[best][0] for own in fits]))
     probabilities = model.probabilities(evidence)
     probabilities[rows] = left_out[best]
     return model, probabilities
 
 
-def _ridge(inputs: Floats, target: Floats, penalties: Floats) -> tuple[Floats, Floats]:
-    """The coefficients, and the exact leave-one-out prediction of each row."""
-    solved = np.linalg.solve(inputs.T @ inputs + np.diag(penalties), inputs.T)
-    coefficients, leverage = solved @ target, np.einsum("ij,ji->i", inputs, solved)
-    return coefficients, target - (target - inputs @ coefficients) / (1 - leverage)
+def _ridges(inputs: Floats, target: Floats, penalties: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """For each row of penalties: the coefficients, and the exact leave-one-out predictions."""
+    gram = inputs.T @ inputs + penalties[:, None] * np.eye(inputs.shape[1])
+    for inverse in np.linalg.inv(gram):
+        solved = inputs @ inverse
+        coefficients, leverage = target @ solved, np.einsum("ij,ij->i", inputs, solved)
+        yield coefficients, target - (target - inputs @ coefficients) / (1 - leverage)
 
 
 def _standard(voice: Voice) -> tuple[float, float]:
@@ -127,9 +143,9 @@ def _inputs(evidence: Evidence, standards: Floats, label: int) -> Floats:
         if voice.amounts is not None:
             column = column * np.nan_to_num((voice.amounts - centre) / spread)
         columns.append(column)
-    return np.column_stack(columns)
+    return np.array(columns).T
 
 
 def _as_probabilities(raw: Floats) -> Floats:
     held = np.clip(raw, 1e-9, 1)
-    return np.asarray(held / held.sum(axis=1, keepdims=True))
+    return np.asarray(held / held.sum(axis=-1, keepdims=True))

@@ -1,9 +1,8 @@
 """95% intervals for any Statistic, by drawing new weights for its items."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any
+import pickle
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -28,8 +27,6 @@ class Resampler:
     draws: int = 1000
     seed: int = 0
     clusters: Ints | None = None
-    # The latest draws, by what they were made from. The figures of one report mostly share them.
-    _latest: dict[Hashable, tuple[Floats, Any]] = field(default_factory=dict, repr=False)
 
     def on(self, rows: Ints) -> "Resampler":
         """For a statistic of these rows. One that is MISSING is a cluster of its own."""
@@ -89,7 +86,10 @@ class Resampler:
         formula = statistic.formula
         if self.method == "calibrated" and statistic.debiased:
             formula = partial(statistic.debiased, total)
-        values = [formula(self._weights(copies, size, rng) @ units) for size in sizes]
+        values, state = [], pickle.dumps(rng)
+        for size in sizes:
+            drawn, state = draw_weights(self.method, copies.tobytes(), size, state)
+            values.append(formula(drawn @ units))
         draws = np.concatenate(values).reshape(self.draws, -1)
         clusters = None if self.clusters is None else independent
         return [
@@ -122,21 +122,6 @@ class Resampler:
             groups, count = (rng.permutation(count) % most)[groups], most
         return patterns, mass, groups, np.ones(count)
 
-    def _weights(self, copies: Floats, size: int, rng: np.random.Generator) -> Floats:
-        key = (self.method, copies.tobytes(), size, repr(rng.bit_generator.state))
-        if (kept := self._latest.get(key)) is not None:
-            weights, rng.bit_generator.state = kept
-            return weights
-        if self.method == "percentile":
-            weights = rng.multinomial(int(copies.sum()), copies / copies.sum(), size).astype(float)
-        else:
-            weights = rng.standard_gamma(copies, (size, len(copies)))
-            # Alpha's small-sample term reads the total, so every draw keeps the same one.
-            weights *= copies.sum() / weights.sum(axis=1, keepdims=True)
-        self._latest.clear()
-        self._latest[key] = weights, rng.bit_generator.state
-        return weights
-
     def _bounds(self, point: float, draws: Floats, n: int, independent: int) -> Interval:
         draws = np.sort(draws[np.isfinite(draws)])
         if np.isnan(point) or len(draws) < 2:
@@ -152,6 +137,20 @@ class Resampler:
             bounds = _widened(bounds, point, draws, independent)
         low, high = min(float(bounds[0]), point), max(float(bounds[1]), point)
         return Interval(point, low, high, n, len(draws), draws=draws)
+
+
+# Drawing is most of an interval's cost, and the figures of one report mostly draw alike.
+@lru_cache(maxsize=6)
+def draw_weights(method: str, packed: bytes, size: int, state: bytes) -> tuple[Floats, bytes]:
+    """Weights for units with the `packed` copies, and the pickled generator after drawing them."""
+    copies, rng = np.frombuffer(packed), pickle.loads(state)
+    if method == "percentile":
+        weights = rng.multinomial(int(copies.sum()), copies / copies.sum(), size).astype(float)
+    else:
+        weights = rng.standard_gamma(copies, (size, len(copies)))
+        # Alpha's small-sample term reads the total, so every draw keeps the same one.
+        weights *= copies.sum() / weights.sum(axis=1, keepdims=True)
+    return weights, pickle.dumps(rng)
 
 
 def _flat(interval: Interval) -> bool:

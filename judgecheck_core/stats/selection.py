@@ -1,11 +1,12 @@
 """The best of several raters, and how much of its lead is the luck of being picked."""
 
+import pickle
 from collections.abc import Callable
 
 import numpy as np
 
-from judgecheck_core.model.arrays import Floats, ratio
-from judgecheck_core.stats.resample import MOST_UNITS, Resampler
+from judgecheck_core.model.arrays import Floats, compress, or_zero, ratio
+from judgecheck_core.stats.resample import MOST_UNITS, Resampler, draw_weights
 
 _AVERAGE_ITEMS = 2
 _DRAWS = 400
@@ -22,8 +23,7 @@ def loss_of_the_pick(loss: Floats, weights: Floats, costs: Floats, resampler: Re
 
     `loss` is items × raters, with NaN for no verdict. The items' `costs` count in the pick alone.
     """
-    clusters = np.arange(len(loss)) if resampler.clusters is None else resampler.clusters
-    units = np.unique(clusters, return_inverse=True)[1]
+    units = np.arange(len(loss)) if resampler.clusters is None else compress(resampler.clusters)[1]
     rng, count = np.random.default_rng(resampler.seed), int(units.max()) + 1
     if count > MOST_UNITS:
         units, count = rng.integers(MOST_UNITS, size=count)[units], MOST_UNITS
@@ -31,10 +31,10 @@ def loss_of_the_pick(loss: Floats, weights: Floats, costs: Floats, resampler: Re
     def sums(part: Callable[[Floats], Floats], mass: Floats) -> Floats:
         return np.column_stack([np.bincount(units, part(each) * mass, count) for each in loss.T])
 
-    losses, counts = sums(np.nan_to_num, weights), sums(np.isfinite, weights)
+    losses, counts = sums(or_zero, weights), sums(np.isfinite, weights)
     stakes = weights * costs / np.average(costs, weights=weights)
-    copies = rng.multinomial(count, np.full(count, 1 / count), _DRAWS).astype(float)
+    copies = draw_weights("percentile", np.ones(count).tobytes(), _DRAWS, pickle.dumps(rng))[0]
     seen = copies @ sums(np.isfinite, stakes)
-    means = np.where(seen > 0, shrunk(copies @ sums(np.nan_to_num, stakes), seen), np.inf)
+    means = np.where(seen > 0, shrunk(copies @ sums(or_zero, stakes), seen), np.inf)
     picks, left_out = means.round(12).argmin(axis=1), copies == 0
     return float(ratio((left_out * losses.T[picks]).sum(), (left_out * counts.T[picks]).sum()))

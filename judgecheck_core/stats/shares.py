@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from judgecheck_core.model.arrays import MISSING, Floats, Ints
+from judgecheck_core.model.arrays import MISSING, ROUNDING, Floats, Ints
 from judgecheck_core.model.results import Interval
 from judgecheck_core.stats.resample import Resampler
 from judgecheck_core.stats.significance import Z, wilson
-from judgecheck_core.stats.sums import Statistic, mean
+from judgecheck_core.stats.sums import Statistic, mean, mean_of_cells
 
 # Errors of each sign that the labels are taken to have missed.
 _IMAGINED_ERRORS = 0.5
@@ -51,37 +51,49 @@ class CountedTruth:
     def __init__(self, labels: Labels, resampler: Resampler) -> None:
         self.labels, self.resampler = labels, resampler
         self.weights = np.ones(len(labels.rows)) if labels.weights is None else labels.weights
-        self._latest: tuple[Ints, Ints, Floats] | None = None
+        # By the identity of the kinds, which are kept so that nothing else can take it.
+        self._counted: dict[int, tuple[Ints, Floats, Floats]] = {}
 
-    def _places(self, share: Share) -> tuple[Ints, Floats]:
-        """Each label's cell, and the labels in each cell. One rater's shares come in a row."""
-        if self._latest is None or self._latest[0] is not share.kinds:
-            kinds, n_labels = share.values.shape
-            own = np.append(share.kinds, MISSING)[self.labels.rows]
-            places = np.where(own < 0, kinds - 1, own) * n_labels + self.labels.codes
-            counts = np.bincount(places, minlength=share.values.size).reshape(kinds, n_labels)
-            self._latest = share.kinds, places, counts.astype(float)
-        return self._latest[1:]
+    def _places(self, share: Share) -> Ints:
+        """Each label's cell."""
+        own = np.append(share.kinds, np.array(MISSING, share.kinds.dtype))[self.labels.rows]
+        kinds, n_labels = share.values.shape
+        return np.asarray((np.arange(kinds) * n_labels)[own] + self.labels.codes)
 
-    def labelled(self, share: Share) -> int:
-        """How many labels bear on the share."""
-        return int(self._places(share)[1][share.weights > 0].sum())
+    def _tallies(self, share: Share) -> tuple[Floats, Floats]:
+        """How many labels each cell has, and how many items they stand for."""
+        if id(share.kinds) not in self._counted:
+            places, shape = self._places(share), share.values.shape
+            counts = np.bincount(places, minlength=share.values.size).reshape(shape).astype(float)
+            self._counted[id(share.kinds)] = share.kinds, counts, self._mass(share, places, counts)
+        return self._counted[id(share.kinds)][1:]
 
-    def cells(self, share: Share) -> Floats:
-        places, counts = self._places(share)
+    def _mass(self, share: Share, places: Ints, counts: Floats) -> Floats:
         if self.labels.weights is None:
             return counts
         return np.bincount(places, self.weights, counts.size).reshape(counts.shape).astype(float)
 
+    def labelled(self, share: Share) -> int:
+        """How many labels bear on the share."""
+        return int(self._tallies(share)[0][share.weights > 0].sum())
+
+    def cells(self, share: Share) -> Floats:
+        return self._tallies(share)[1]
+
     def interval(self, share: Share) -> Interval:
-        places, counts = self._places(share)
-        bearing = (share.weights > 0) & (counts > 0)
-        by_cell = mean(np.where(bearing, share.values, np.nan).ravel(), share.span)
-        known = np.bincount(by_cell.patterns + 1, counts.ravel())[1:].astype(int)
-        statistic = replace(by_cell, patterns=by_cell.patterns[places], known_counts=known)
-        weights = self.labels.weights
-        if len(np.unique(share.weights[bearing])) > 1:
-            weights = self.weights * share.weights.ravel()[places]
+        counts = self._tallies(share)[0].ravel()
+        bearing = (share.weights.ravel() > 0) & (counts > 0)
+        values = np.where(bearing, share.values.ravel(), np.nan)
+        stakes = share.weights.ravel() / share.weights.max(initial=ROUNDING)
+        if self.labels.weights is None and self.resampler.clusters is None:
+            return self.resampler.interval(mean_of_cells(values, stakes, counts, share.span))
+        by_cell, places = mean(values, share.span), self._places(share)
+        statistic = replace(by_cell, patterns=by_cell.patterns[places])
+        weights = (
+            self.weights * stakes[places]
+            if len(np.unique(stakes[bearing])) > 1
+            else self.labels.weights
+        )
         return self.resampler.on(self.labels.rows).interval(statistic, weights)
 
     def assumed(self, share: Share, rows: Ints, weights: Floats) -> Floats:
@@ -118,12 +130,12 @@ class AssistedTruth(CountedTruth):
         # Errors come by clusters too. Tuned by the `rates` part of benchmarks/coverage.py.
         clusters = resampler.on(labels.rows).clusters
         self.fellows = 1 if clusters is None else (len(clusters) / len(np.unique(clusters))) ** 0.35
-        self._summed: tuple[Ints, Floats] | None = None
+
+    def _mass(self, share: Share, places: Ints, counts: Floats) -> Floats:
+        return _by_kind(share, share.kinds, self.mass)
 
     def cells(self, share: Share) -> Floats:
-        if self._summed is None or self._summed[0] is not share.kinds:
-            self._summed = share.kinds, _by_kind(share, share.kinds, self.mass)
-        return self._summed[1] * (self.labelled(share) > 0)
+        return super().cells(share) * (self.labelled(share) > 0)
 
     def assumed(self, share: Share, rows: Ints, weights: Floats) -> Floats:
         return _by_kind(share, share.kinds[rows], self.probabilities[rows] * weights[:, None])
@@ -160,7 +172,7 @@ class AssistedTruth(CountedTruth):
         size = float((self.cells(share) * share.weights).sum())
         # An unseen error may lie among any items of a kind that counts, whatever their label.
         own = self.stands_for[(share.weights.sum(axis=1) > 0)[share.kinds[self.labels.rows]]]
-        importance = share.weights.ravel()[self._places(share)[0]] * self.stands_for
+        importance = share.weights.ravel()[self._places(share)] * self.stands_for
         widest = max(map(abs, share.span))
         typical = _typical(own, own) * _typical(importance / self.stands_for, importance)
         return share.weights * (share.values - point) / size, widest * typical / size

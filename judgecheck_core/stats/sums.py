@@ -101,6 +101,20 @@ def mean(values: Floats, span: tuple[float, float]) -> Statistic:
     return Statistic(patterns, table_totals(terms), _mean, pseudo, np.full(2, 0.5))
 
 
+def mean_of_cells(
+    values: Floats, weights: Floats, counts: Floats, span: tuple[float, float]
+) -> Statistic:
+    """A weighted mean of items that come in cells, at a cost that hardly grows with the items."""
+    known = np.isfinite(values)
+    distinct, cells = np.unique(values[known] + 1j * weights[known], return_inverse=True)
+    copies, mass = np.bincount(cells, counts[known]).astype(int), distinct.imag
+    terms = np.column_stack([distinct.real * mass, mass])
+    # An imagined item weighs as much as a typical one.
+    pseudo = np.column_stack([span, np.ones(2)]) * ratio(copies @ mass**2, copies @ mass)
+    patterns = np.repeat(np.arange(len(copies), dtype=np.int32), copies)
+    return Statistic(patterns, table_totals(terms), _mean, pseudo, np.full(2, 0.5), copies)
+
+
 def _mean(sums: Floats) -> Floats:
     return ratio(sums[:, 0], sums[:, 1])
 

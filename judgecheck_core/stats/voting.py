@@ -15,7 +15,8 @@ def tally(grid: Ints, influence: Floats, n_labels: int) -> Floats:
 
 def leading(scores: Floats | Ints) -> Bools:
     """The labels with an item's top score, and none where it has no score."""
-    top = scores.max(axis=-1, keepdims=True)
+    # NumPy is slow along a short axis, unless that is the one with the long strides.
+    top = np.asfortranarray(scores).max(axis=-1, keepdims=True)
     return np.asarray((scores >= top * (1 - ROUNDING)) & (top > 0))
 
 
@@ -25,8 +26,8 @@ def credit(scores: Floats, truth: Ints) -> Floats:
     return np.asarray(top[np.arange(len(truth)), truth] / top.sum(axis=1))
 
 
-def winners(scores: Floats) -> tuple[Ints, Bools]:
+def winners(scores: Floats, among: Floats | None = None) -> tuple[Ints, Bools]:
     """Each item's top label, and where that was a draw, which the commoner label wins."""
     top = leading(scores)
-    chosen = np.where(top, scores.sum(axis=0), -1).argmax(axis=1)
+    chosen = np.where(top, (scores if among is None else among).sum(axis=0), -1).argmax(axis=1)
     return np.where(top.any(axis=1), chosen, MISSING), top.sum(axis=1) > 1

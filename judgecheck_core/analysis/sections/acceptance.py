@@ -112,13 +112,14 @@ def _held_out_places(analysis: Analysis, vote: LearnedVote, voted: Ints) -> tupl
         if vote.policy.kind == "judge":
             # The pick of the judge is part of what is learned.
             refitted = replace(refitted, voters=(vote.raters[train.rater_losses().argmin()],))
-        codes, others = (refitted.winners(each)[0] for each in (test, among))
+        codes, others = (refitted.winners(each, among)[0] for each in (test, among))
         sure = sureness(model.probabilities(test), codes)
         return np.column_stack(
             [codes, _surer_share(sure, sureness(model.probabilities(among), others))]
         )
 
-    codes, places = held_out(analysis, vote.raters, predict).T
+    found, rows = held_out(analysis, vote.raters, predict)
+    codes, places = found[rows].T
     return codes.astype(int), places
 
 

@@ -115,19 +115,19 @@ def decision(analysis: Analysis) -> Decision:
     )
 
 
-def rivals(analysis: Analysis, resampled: bool = True) -> tuple[Option, ...]:
+def rivals(analysis: Analysis) -> tuple[Candidate, ...]:
     if not scorable(analysis):
         return ()
     best, tried = chosen(analysis), candidates(analysis)
     hidden = [each for each in tried if each.policy.kind == "judge"][_MOST_JUDGES:]
-    others = (each for each in tried if each is not best and each not in hidden)
-    return tuple(option(analysis, each, resampled) for each in others)
+    return tuple(each for each in tried if each is not best and each not in hidden)
 
 
 @once
 def with_alternatives(analysis: Analysis) -> Decision:
     """Which judge or vote to use, if any, by the mistakes that matter."""
-    return replace(decision(analysis), alternatives=rivals(analysis))
+    others = tuple(option(analysis, each) for each in rivals(analysis))
+    return replace(decision(analysis), alternatives=others)
 
 
 @once
@@ -288,20 +288,18 @@ def _good_enough(analysis: Analysis) -> bool:
 
 def flattered_judge(analysis: Analysis) -> Option | None:
     """The most accurate judge, where it is clearly worse than the policy by what matters."""
-    decided = decision(analysis)
-    judges = [
-        each
-        for each in rivals(analysis, resampled=False)
-        if each.policy and each.policy.kind == "judge"
-    ]
 
-    def accuracy(of: Option) -> float:
-        return (of.accuracy.point or 0) if of.accuracy else 0
+    def accuracy(of: Candidate) -> float:
+        found = known(analysis, Quantity("accuracy", of.verdicts), False)
+        return (found.point or 0) if found else 0
 
-    best = max(judges, key=accuracy, default=None)
-    if not (best and best.candidate and decided.candidate) or accuracy(best) <= accuracy(decided):
+    judges = (each for each in rivals(analysis) if each.policy.kind == "judge")
+    best, used = max(judges, key=accuracy, default=None), decision(analysis).candidate
+    if not (best and used) or accuracy(best) <= accuracy(used):
         return None
-    return None if as_good(analysis, best.candidate.verdicts, decided.candidate.verdicts) else best
+    return (
+        None if as_good(analysis, best.verdicts, used.verdicts) else option(analysis, best, False)
+    )
 
 
 def ahead_of(rival: Option, decided: Decision) -> bool:

@@ -102,10 +102,12 @@ def sub_panels(analysis: Analysis) -> SubPanels | Unavailable:
         sizes = range(1, len(order) + 1)
         return np.stack([subpanel.vote_of(order[:size], policy, test) for size in sizes], axis=1)
 
-    scores = held_out(analysis, names, votes)
+    scores, rows = held_out(analysis, names, votes)
     teams: dict[tuple[str, ...], str | Verdicts | None] = {}
     for size in range(1, len(grown) + 1):
-        teams[tuple(names[each] for each in grown[:size])] = Verdicts.of_scores(scores[:, size - 1])
+        teams[tuple(names[each] for each in grown[:size])] = Verdicts.of_scores(
+            scores[:, size - 1], rows
+        )
     best = chosen(analysis)
     # The decision has already turned down every single judge, or taken one.
     cheaper = [

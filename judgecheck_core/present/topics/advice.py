@@ -16,7 +16,7 @@ from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import listed, needs, span, table
-from judgecheck_core.present.topics.decision import on_the_judges
+from judgecheck_core.present.topics.decision import judges_lead
 from judgecheck_core.present.topics.estimates import estimate_rows
 from judgecheck_core.present.topics.judge_chart import options_chart
 from judgecheck_core.present.topics.policy import policy_name, short_policy_name, words
@@ -48,9 +48,9 @@ def best_vote_sentence(analysis: Analysis) -> str:
 def labels_sentence(analysis: Analysis) -> str:
     decided = decision(analysis)
     named = decided.basis == "truth" and decided.action != "label-more"
-    return on_the_judges(
-        analysis
-    ).lead + f" These labels come from {policy_name(decided.policy)}." * (not named)
+    return judges_lead(analysis) + f" These labels come from {policy_name(decided.policy)}." * (
+        not named
+    )
 
 
 def _follows_sentence(follows: Follows, methods: list[str]) -> str:

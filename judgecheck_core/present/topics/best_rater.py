@@ -49,7 +49,7 @@ def best_sentence(analysis: Analysis) -> str:
     seen, fair, share = best.observed, best.expected, best.measure == ACCURACY
     write = percent if share else number
     if scorable(analysis) and len(set(costs(analysis))) > 1:
-        own = option(analysis, candidate(analysis, Judge(), (best.name,)))
+        own = option(analysis, candidate(analysis, Judge(), (best.name,)), False)
         return f"{best.name} is the best single rater: it {mistakes_clause(analysis, own)}."
     how = "right" if share else "away from the truth on average"
     said = (

@@ -1,8 +1,9 @@
 """The decision in words, with its chart. The Overview and every report open with it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 
 from judgecheck_core.analysis.changes.within import runs_within
 from judgecheck_core.analysis.estimate import true_labels
@@ -17,6 +18,7 @@ from judgecheck_core.analysis.sections.decision import (
     decision,
     dependable,
     flattered_judge,
+    option,
     rivals,
     scarce_label,
 )
@@ -32,7 +34,7 @@ from judgecheck_core.analysis.sections.weak_spots import weak_spots
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import NEARLY_ALL
-from judgecheck_core.model.results import available, needed
+from judgecheck_core.model.results import Unavailable, available, needed
 from judgecheck_core.present.blocks import Block, Tone
 from judgecheck_core.present.formats import count, listed, number, percent, span
 from judgecheck_core.present.topics.agreement import agreement_sentence, strength
@@ -64,9 +66,9 @@ _TONES: dict[str, Tone] = {
 
 
 @once
-def opening_answer(analysis: Analysis) -> Block:
+def opening_answer(analysis: Analysis, most_points: int | None = None) -> Block:
     """The latest change, or the systems' ranking, or else what to do with the judges."""
-    block = on_the_judges(analysis)
+    block = on_the_judges(analysis, most_points)
     if decision(analysis).basis == "reading" and open_doubts(analysis):
         return block
     beside = "On the judges: " + block.lead
@@ -116,19 +118,24 @@ def scope(analysis: Analysis) -> str:
 
 
 @once
-def on_the_judges(analysis: Analysis) -> Block:
+def on_the_judges(analysis: Analysis, most_points: int | None = None) -> Block:
+    """Points past `most_points` are not worked out."""
     decided = decision(analysis)
     tone = "good" if dependable(analysis) else _TONES[decided.action]
-    points = _of_the_policy(analysis, decided) if decided.candidate else []
+    points: Iterable[str] = _of_the_policy(analysis, decided) if decided.candidate else ()
     if decided.basis in ("scores", "pass-mark"):
         points = scores_sentences(analysis) if available(scores(analysis)) else []
         tone = scores_headline(analysis)[0] if decided.basis == "scores" else tone
     elif not unfinished(analysis):
-        points += _of_the_panel(analysis, decided)
-    chart = partial(chart_of_the_judges, analysis)
-    return Block(
-        TITLE, _HEADLINES[decided.basis](analysis, decided), tuple(points), chart=chart, tone=tone
-    )
+        points = chain(points, _of_the_panel(analysis, decided))
+    chart, lead = partial(chart_of_the_judges, analysis), judges_lead(analysis)
+    return Block(TITLE, lead, tuple(islice(points, most_points)), chart=chart, tone=tone)
+
+
+def judges_lead(analysis: Analysis) -> str:
+    """The decision as one sentence."""
+    decided = decision(analysis)
+    return _HEADLINES[decided.basis](analysis, decided)
 
 
 def _by_truth(analysis: Analysis, decided: Decision) -> str:
@@ -212,95 +219,86 @@ _HEADLINES: dict[Basis, Callable[[Analysis, Decision], str]] = {
 }
 
 
-def _of_the_policy(analysis: Analysis, decided: Decision) -> list[str]:
+def _of_the_policy(analysis: Analysis, decided: Decision) -> Iterator[str]:
     assert decided.policy is not None
     name, raters = policy_name(decided.policy), decided.policy.raters
-    said = precision_sentences(analysis, decided)
-    if decided.action not in ("use", "do-not-rely"):
-        said = [f"So far {name} {mistakes_clause(analysis, decided)}."]
-    if (
-        overall := decided.balanced_accuracy or decided.distance
-    ) and overall.without_rulings is not None:
-        what, write = (
-            ("balanced accuracy", percent) if decided.balanced_accuracy else ("distance", number)
-        )
-        said.append(
-            f"Its {what} is {write(overall.point)}, and {write(overall.without_rulings)} "
-            "without rulings."
-        )
-    watched = watched_labels(analysis)
-    if (
-        watched
-        and (caught := (decided.recall or {}).get(watched[0]))
-        and caught.n < FEWEST_TO_DECIDE
-    ):
-        said.insert(
-            0,
-            f"Only {caught.n} labelled items are “{watched[0]}”, so it may catch "
-            f"{span(caught, share=True)} of those.",
-        )
-    said += members_sentences(analysis, decided.policy)
-    if len(raters) == 1 and (answered := analysis.view.answered[raters[0]]) < NEARLY_ALL:
-        said.append(
-            f"It answers only {percent(answered)} of the items, and a skip counts as a miss."
-        )
-    if decided.action != "label-more":
-        said += _of_the_rivals(analysis, decided)
-    if (true := true_pass_rate(analysis)) and len(analysis.view.voting) == 1:
-        judged = needed(pass_rates(analysis)).raters[raters[0]].judged
-        said.append(
-            f"It passes {percent(judged)} of the items, and the true pass rate is about "
-            f"{percent(true.point)} ({span(true, share=True)})."
-        )
     if differing := [each for n, each in (applicability(analysis) or {}).items() if n in raters]:
-        most = max(differing, key=lambda each: each.point or 0)
+        most = max(each.point or 0 for each in differing)
         who = (
             "A judge and the people differ on up to"
             if raters[1:]
             else "It and the people differ on"
         )
-        said.insert(0, f"{who} {percent(most.point)} of the items as to whether this applies.")
+        yield f"{who} {percent(most)} of the items as to whether this applies."
+    watched = watched_labels(analysis)
+    caught = (decided.recall or {}).get(watched[0]) if watched else None
+    if watched and caught and caught.n < FEWEST_TO_DECIDE:
+        yield (
+            f"Only {caught.n} labelled items are “{watched[0]}”, so it may catch "
+            f"{span(caught, share=True)} of those."
+        )
+    if decided.action in ("use", "do-not-rely"):
+        yield from precision_sentences(analysis, decided)
+    else:
+        yield f"So far {name} {mistakes_clause(analysis, decided)}."
+    overall = decided.balanced_accuracy or decided.distance
+    if overall and overall.without_rulings is not None:
+        what, write = (
+            ("balanced accuracy", percent) if decided.balanced_accuracy else ("distance", number)
+        )
+        yield (
+            f"Its {what} is {write(overall.point)}, and {write(overall.without_rulings)} "
+            "without rulings."
+        )
+    yield from members_sentences(analysis, decided.policy)
+    if len(raters) == 1 and (answered := analysis.view.answered[raters[0]]) < NEARLY_ALL:
+        yield f"It answers only {percent(answered)} of the items, and a skip counts as a miss."
+    if decided.action != "label-more":
+        yield from _of_the_rivals(analysis, decided)
+    if (true := true_pass_rate(analysis)) and len(analysis.view.voting) == 1:
+        judged = needed(pass_rates(analysis)).raters[raters[0]].judged
+        yield (
+            f"It passes {percent(judged)} of the items, and the true pass rate is about "
+            f"{percent(true.point)} ({span(true, share=True)})."
+        )
     spots = [each for each in available(weak_spots(analysis)) or () if (each.rater,) == raters]
-    return said + [spot_sentence(analysis, each) for each in spots[:1]]
+    yield from (spot_sentence(analysis, each) for each in spots[:1])
 
 
-def _of_the_rivals(analysis: Analysis, decided: Decision) -> list[str]:
+def _of_the_rivals(analysis: Analysis, decided: Decision) -> Iterator[str]:
     """What the reader might have used instead: the plain vote, or one judge."""
-    others = reversed(rivals(analysis, resampled=False))
-    kinds = {each.policy.kind: each for each in others if each.policy}
+    kinds = {each.policy.kind: each for each in reversed(rivals(analysis))}
     assert decided.policy is not None
     alone = decided.policy.kind == "judge"
-    rival = (kinds.get("median") or kinds.get("majority")) if alone else kinds.get("judge")
-    said = []
-    if rival:
+    other = (kinds.get("median") or kinds.get("majority")) if alone else kinds.get("judge")
+    if rival := other and option(analysis, other, resampled=False):
         who = short_policy_name(rival.policy)
         who = who if alone else f"The best single judge, {who},"
         close = " That is no clear gain for the cost." if alone else " That lead may be luck."
-        close *= ahead_of(rival, decided)
-        said.append(f"{who} {mistakes_clause(analysis, rival)}.{close}")
+        yield f"{who} {mistakes_clause(analysis, rival)}.{close * ahead_of(rival, decided)}"
     if (flattered := flattered_judge(analysis)) and flattered != rival and flattered.accuracy:
-        said.append(
+        yield (
             f"{policy_name(flattered.policy)} is right more often "
             f"({percent(flattered.accuracy.point)}), "
             f"but it {mistakes_clause(analysis, flattered)}."
         )
-    return said
 
 
-def _of_the_panel(analysis: Analysis, decided: Decision) -> list[str]:
+def _of_the_panel(analysis: Analysis, decided: Decision) -> Iterator[str]:
     view, compared = analysis.view, available(humans(analysis))
     used = decided.policy.raters if decided.policy and decided.action == "use" else view.voting
-    said = (
-        [people_sentence(compared)]
-        if compared and (decided.action, decided.basis) != ("do-not-rely", "truth")
-        else []
-    )
+    if compared and (decided.action, decided.basis) != ("do-not-rely", "truth"):
+        yield people_sentence(compared)
     if len(view.panel.rater_names) > 1 and not (decided.basis == "truth" and len(used) == 1):
-        said.append(agreement_sentence(analysis))
+        yield agreement_sentence(analysis)
         # A rare label is hard for every judge, which looks like shared mistakes.
         even = scorable(analysis) and max(balancing_costs(analysis)) < _LOPSIDED_FROM
-        if available(independence(analysis)) and truth_sample(analysis).fair and even:
-            said.append(independence_sentence(analysis))
+        if (
+            even
+            and truth_sample(analysis).fair
+            and not isinstance(independence(analysis), Unavailable)
+        ):
+            yield independence_sentence(analysis)
         if available(triage(analysis)) and not view.panel.crowd:
-            said.append(raters_sentence(analysis, 2))
-    return said + bias_sentences(analysis, used)[:3]
+            yield raters_sentence(analysis, 2)
+    yield from bias_sentences(analysis, used)[:3]

@@ -128,7 +128,9 @@ def _against_truth(analysis: Analysis) -> Iterator[Figure]:
     if decided.candidate is None or decided.basis != "truth":
         return
     by = f"By {policy_name(decided.policy)}."
-    if (said := words(analysis)) and (both := both_mistakes(analysis, decided.candidate.verdicts)):
+    if (said := words(analysis)) and (
+        both := both_mistakes(analysis, decided.candidate.verdicts, True)
+    ):
         caught = said.caught
         yield from _figure(caught, both[0].complement(), True, f"{by} It is the recall.")
         yield from _figure(said.wrongly, both[1], True, f"{by} These are its false alarms.")

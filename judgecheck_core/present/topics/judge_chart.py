@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from judgecheck_core.analysis.loss import both_mistakes
 from judgecheck_core.analysis.sections.agreement import mean_kappas
-from judgecheck_core.analysis.sections.decision import Option, decision, rivals
+from judgecheck_core.analysis.sections.decision import Option, decision, option, rivals
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.scores import scores
 from judgecheck_core.analysis.state import Analysis
@@ -24,13 +24,10 @@ def chart_of_the_judges(analysis: Analysis) -> Drawing | None:
     if decided.basis in ("scores", "pass-mark"):
         return scores_chart(analysis) if available(scores(analysis)) else None
     if decided.candidate:
-        others = [each for each in rivals(analysis) if each.policy and each.policy.kind == "judge"]
-        plain = [
-            each
-            for each in rivals(analysis)
-            if each.policy and each.policy.kind in ("majority", "median")
-        ]
-        return options_chart(analysis, [decided, *plain[:1], *others[: MOST_SHOWN - 2]])
+        others = [each for each in rivals(analysis) if each.policy.kind == "judge"]
+        plain = [each for each in rivals(analysis) if each.policy.kind in ("majority", "median")]
+        shown = (option(analysis, each) for each in (*plain[:1], *others[: MOST_SHOWN - 2]))
+        return options_chart(analysis, [decided, *shown])
     if available(humans(analysis)):
         return people_chart(analysis)
     kappas = {n: each for n, each in mean_kappas(analysis).items() if each is not None}
@@ -64,7 +61,7 @@ def options_chart(analysis: Analysis, options: Sequence[Option]) -> Drawing | No
     both = {
         n: pair
         for n, each in rows.items()
-        if each.candidate and (pair := both_mistakes(analysis, each.candidate.verdicts))
+        if each.candidate and (pair := both_mistakes(analysis, each.candidate.verdicts, True))
     }
     if both and (said := words(analysis)):
         return charts.mistakes(

@@ -85,7 +85,7 @@ def precision_sentences(analysis: Analysis, of: Option) -> list[str]:
     said, labels = words(analysis), watched_labels(analysis)
     if not (said and labels and of.candidate):
         return []
-    found = known(analysis, Quantity("precision", of.candidate.verdicts, labels[0]))
+    found = known(analysis, Quantity("precision", of.candidate.verdicts, labels[0]), False)
     return (
         [f"Of what it {said.flags}, {_fraction(found.point or 0)} {said.truly}."] if found else []
     )

@@ -169,7 +169,9 @@ def standing_chart(analysis: Analysis) -> Drawing | None:
     """Both kinds of mistake where there are two labels, since accuracy hides the rarer one."""
     few = scorable(analysis) and len(names := ranked_raters(analysis)) <= charts.MOST_RATERS
     both = {
-        name: pair for name in (names if few else ()) if (pair := both_mistakes(analysis, name))
+        name: pair
+        for name in (names if few else ())
+        if (pair := both_mistakes(analysis, name, True))
     }
     if few and len(both) == len(names) and (said := words(analysis)):
         return charts.mistakes(both, (said.missed, said.wrongly), "Lower is better", "bottom")

@@ -11,7 +11,7 @@ from judgecheck_core.analysis.loss import both_mistakes
 from judgecheck_core.analysis.overall import derived, every_part, overall
 from judgecheck_core.analysis.policies import scorable
 from judgecheck_core.analysis.sections.agreement import headline_alpha
-from judgecheck_core.analysis.sections.decision import decision
+from judgecheck_core.analysis.sections.decision import decision, dependable
 from judgecheck_core.analysis.sections.scorecard import (
     halo,
     judge_strengths,
@@ -28,7 +28,7 @@ from judgecheck_core.present.blocks import Block, MakeTable, Tone, tables_of
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.charts.grids import by_criterion
 from judgecheck_core.present.formats import listed, number, percent, span, table
-from judgecheck_core.present.topics.decision import TITLE, on_the_judges, opening_answer
+from judgecheck_core.present.topics.decision import TITLE, judges_lead, opening_answer
 from judgecheck_core.present.topics.policy import short_policy_name
 from judgecheck_core.present.topics.systems import ranking_table
 
@@ -86,11 +86,11 @@ def _lead(whole: Analysis) -> tuple[str, Tone]:
     if open_doubts(whole) and (
         waiting := [n for n in names if decision(parts[n]).basis == "reading"]
     ):
-        return on_the_judges(parts[waiting[0]]).lead, "unknown"
+        return judges_lead(parts[waiting[0]]), "unknown"
     by_action = {a: [n for n in names if standing(parts[n]) == a] for a in _VERDICTS}
     trusted, poor, unproven = (by_action[each] for each in ("use", "do-not-rely", "label-more"))
     if len(trusted) == len(names):
-        sure = all(on_the_judges(each).tone == "good" for each in parts.values())
+        sure = all(map(dependable, parts.values()))
         return f"Trust the judges on {_all_of(len(names))}.", "good" if sure else "mixed"
     if len(poor) == len(names):
         return f"Do not rely on the judges for any of the {len(names)} criteria.", "bad"
@@ -156,7 +156,7 @@ def first_answer(whole: Analysis) -> Block:
     if not available(systems(summed)):
         return replace(of_lines, points=(*of_lines.points, rule))
     ranked, beside = opening_answer(summed), "On the judges, line by line: " + of_lines.lead
-    points = tuple(p for p in ranked.points if not p.endswith(on_the_judges(summed).lead))
+    points = tuple(p for p in ranked.points if not p.endswith(judges_lead(summed)))
     return replace(ranked, points=(*points[:1], rule, beside, *points[1:]))
 
 
@@ -214,7 +214,7 @@ def rubric_blocks(whole: Analysis, lines: int = 2) -> Iterator[Block]:
         )
         yield Block("Systems by criteria", tables=tables, chart=partial(systems_chart, whole))
     for name, part in rows_of(whole).items():
-        answer = opening_answer(part)
+        answer = opening_answer(part, lines)
         yield Block(name, answer.lead, answer.points[:lines])
 
 
