@@ -23,6 +23,7 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.options import Options
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.steps import counted
 from judgecheck_core.readers.load import Data, Location, collect, read_parts
 from judgecheck_core.readers.runs import in_order, in_run, read_runs, scores_beside, split_runs
 from judgecheck_core.report import Report, build_report
@@ -123,7 +124,7 @@ def _reader(
 ) -> tuple[_Reader, Settings]:
     ready, parts = {}, {}
     settings = Settings().changed({n: v for n, v in options.items() if n != "config"})
-    for name, run in runs.items():
+    for name, run in counted(runs.items(), "Opening run"):
         if not isinstance(run, Panel | Report):
             sources, settings, tables, _ = collect(run, truth, items, options)
             parts[name] = read_parts(sources, settings, tables)[1]

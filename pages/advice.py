@@ -309,5 +309,4 @@ parts = {
 part = st.segmented_control(
     "Question", list(parts), default="Best vote", required=True, label_visibility="collapsed"
 )
-with st.spinner("Working it out", show_time=True):
-    parts[part](state.analysis())
+parts[part](state.analysis())

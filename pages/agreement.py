@@ -27,8 +27,7 @@ _MOST_LABELS_BESIDE = 6
 
 st.title("Agreement", anchor=False)
 analysis = state.analysis()
-with st.spinner("Comparing the raters", show_time=True):
-    agreed = agreement(analysis)
+agreed = agreement(analysis)
 widgets.lead(agreement_sentence(analysis))
 widgets.warnings(
     each
@@ -36,8 +35,7 @@ widgets.warnings(
     if each.code in ("lopsided-labels", "numbers-as-names", "labels-differ")
 )
 
-with st.spinner("Drawing the pairs", show_time=True):
-    ranked, heatmap = state.kept(pairs_from_worst, analysis), state.kept(kappa_heatmap, analysis)
+ranked, heatmap = state.kept(pairs_from_worst, analysis), state.kept(kappa_heatmap, analysis)
 if least := least_agreeing_sentence(analysis):
     st.markdown(widgets.said(least))
 if heatmap:
@@ -73,8 +71,7 @@ st.subheader(
     help="When nearly all items get one label, alpha can be low although raters rarely differ. "
     "Raw agreement and AC1 show that. No gate reads them.",
 )
-with st.spinner("Working out the intervals", show_time=True):
-    coefficients = coefficient_table(analysis, intervals=True)
+coefficients = coefficient_table(analysis, intervals=True)
 widgets.show(coefficients, "coefficients")
 widgets.terms(coefficients)
 if agreed.decided and agreed.decided.agreeing_pairs:
@@ -96,8 +93,7 @@ if len(analysis.panel.fields.columns):
         "by", items.grouping_fields(analysis.panel), "Choose a field of the items", width=360
     )
     if analysis.slices:
-        with st.spinner("Comparing the slices", show_time=True):
-            widgets.chart(slice_chart(analysis))
+        widgets.chart(slice_chart(analysis))
         widgets.show(slice_table(analysis), "slices")
         if caution := slice_caution(analysis, "page"):
             st.caption(caution)

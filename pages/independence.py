@@ -22,10 +22,9 @@ from judgecheck_core.ui import item_list, state, widgets
 
 st.title("Independence", anchor=False)
 analysis = state.analysis()
-with st.spinner("Comparing the raters' mistakes", show_time=True):
-    worth = widgets.require(independence(analysis), "code-review")
-    errors = widgets.require(rater_errors(analysis), "code-review")
-    shared = widgets.require(coincident_error(analysis), "code-review")
+worth = widgets.require(independence(analysis), "code-review")
+errors = widgets.require(rater_errors(analysis), "code-review")
+shared = widgets.require(coincident_error(analysis), "code-review")
 widgets.lead(independence_sentence(analysis))
 widgets.warnings(each for each in warnings(analysis) if each.code == "truth-not-representative")
 widgets.points(absence_sentences(analysis))
@@ -49,8 +48,7 @@ st.subheader(
     help="Each rater's errors are shuffled among its items, many times. On few items even "
     "independent raters score below their number.",
 )
-with st.spinner("Working out the interval", show_time=True):
-    figures = independence_table(analysis)
+figures = independence_table(analysis)
 left, right = st.columns([2, 3], gap="medium")
 with left:
     if comparison := null_chart(analysis):

@@ -27,9 +27,8 @@ from judgecheck_core.ui.review.planning import offer_missing_labels
 
 st.title("Overview", anchor=False)
 opened, whole, analysis = state.opened(), state.whole_analysis(), state.analysis()
-with st.spinner("Working out the figures", show_time=True):
-    first, figures = first_answer(whole), state.kept(key_figures, analysis)
-    answer = opening_answer(analysis) if whole.criteria else first
+first, figures = first_answer(whole), state.kept(key_figures, analysis)
+answer = opening_answer(analysis) if whole.criteria else first
 
 with st.container(horizontal=True, vertical_alignment="center"):
     sample = " A synthetic sample." if opened.kind == catalogue.SAMPLE else ""

@@ -30,8 +30,7 @@ from judgecheck_core.ui import item_list, state, widgets
 
 st.title("People and bias", anchor=False)
 analysis = state.analysis()
-with st.spinner("Comparing with the people", show_time=True):
-    compared, biases = humans(analysis), bias_sentences(analysis)
+compared, biases = humans(analysis), bias_sentences(analysis)
 
 if isinstance(compared, Unavailable):
     widgets.lead(

@@ -26,8 +26,7 @@ _FIRST_REVIEW, _MOST_SIDE_BY_SIDE = 100, 8
 
 st.title("Systems", anchor=False)
 analysis = state.analysis()
-with st.spinner("Ranking the systems", show_time=True):
-    ranked = widgets.require(systems(analysis), "systems")
+ranked = widgets.require(systems(analysis), "systems")
 names = [each.name for each in ranked.ranking]
 widgets.lead(systems_sentence(ranked))
 widgets.points(systems_points(analysis))

@@ -14,8 +14,7 @@ _INTERVALS = {"calibrated": "Safe on small panels", "percentile": "Plain"}
 st.title("Uncertainty", anchor=False)
 analysis = state.analysis()
 settings = analysis.settings
-with st.spinner("Working out the intervals", show_time=True):
-    headline = headline_intervals(analysis)
+headline = headline_intervals(analysis)
 widgets.lead(uncertainty_sentence(analysis))
 
 tried = f"tried:{state.opened().digest}"

@@ -26,6 +26,7 @@ from judgecheck_core.model.arrays import Floats, Ints
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import first_few, flag
 from judgecheck_core.model.results import Unavailable
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats.panel_model import Evidence
 from judgecheck_core.stats.policies import (
     AtLeast,
@@ -203,6 +204,7 @@ def _best_quorum(analysis: Analysis, raters: tuple[str, ...]) -> Candidate | Non
 
 
 @once
+@step("Scoring each judge and vote")
 def candidates(analysis: Analysis) -> tuple[Candidate, ...]:
     """Every policy that the truth can score, the least loss first."""
     voting, kept = analysis.view.voting, kept_judges(analysis)

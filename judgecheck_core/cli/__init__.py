@@ -5,11 +5,13 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
+from judgecheck_core.cli.bar import BAR
 from judgecheck_core.model.errors import JudgecheckError
 from judgecheck_core.version import __version__
 
@@ -62,8 +64,10 @@ def run(arguments: Sequence[str]) -> int:
 
     if arguments and arguments[0].startswith("--") and arguments[0] not in ("--help", "--version"):
         arguments = ["app", *arguments]
+    # The dashboard shows its steps on the page.
+    bar = nullcontext() if list(arguments[:1]) in ([], ["app"]) else BAR.running()
     try:
-        with judgecheck.make_context("judgecheck", list(arguments)) as context:
+        with judgecheck.make_context("judgecheck", list(arguments)) as context, bar:
             return int(judgecheck.invoke(context) or 0)
     except click.exceptions.Exit as stop:
         return stop.exit_code

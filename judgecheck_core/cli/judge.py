@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 import click
 
+from judgecheck_core.cli.bar import BAR
 from judgecheck_core.cli.options import FILE, F
 from judgecheck_core.cli.output import emit, say
 from judgecheck_core.judging import bench as benching
@@ -178,7 +180,9 @@ def _refuse_without(failed: list[str]) -> None:
 
 
 def _progress(_: Outcome, done: int, total: int) -> None:
-    if done * 10 // total > (done - 1) * 10 // total:
+    if sys.stderr.isatty():
+        BAR.show(done / total, f"Call {done:,} of {total:,}")
+    elif done * 10 // total > (done - 1) * 10 // total:
         say(f"{done:,} of {total:,}")
 
 

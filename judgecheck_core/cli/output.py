@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import click
 
+from judgecheck_core.cli.bar import BAR
 from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.results import Receipt
 from judgecheck_core.present.formats import printable
@@ -13,12 +14,14 @@ _MOST_NOTES = 20
 
 
 def say(message: str) -> None:
-    click.echo(printable(message), err=True)
+    with BAR.erased():
+        click.echo(printable(message), err=True)
 
 
 def emit(content: str | bytes) -> None:
-    sys.stdout.buffer.write(content.encode() if isinstance(content, str) else content)
-    sys.stdout.buffer.flush()
+    with BAR.erased():
+        sys.stdout.buffer.write(content.encode() if isinstance(content, str) else content)
+        sys.stdout.buffer.flush()
 
 
 def say_receipt(receipt: Receipt, asked: Sequence[Finding] = ()) -> None:

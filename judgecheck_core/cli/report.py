@@ -16,6 +16,7 @@ from judgecheck_core.cli.output import emit, say, say_receipt
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.settings import DECLARED, Settings
+from judgecheck_core.model.steps import counted
 from judgecheck_core.readers.formats.config import read_json_object
 from judgecheck_core.readers.load import load_panel
 from judgecheck_core.workspace.outputs import write_whole
@@ -38,20 +39,10 @@ def report(paths: tuple[Path, ...], **given: Any) -> int:
         options = _as_saved(saved_options(saved, check.name), options)
     analysis = analyse_as_asked(load_panel(list(paths), truth=truth, items=items, **options))
     name = _name_of(paths, analysis)
-    content = _json(analysis) if as_json else _text(analysis, name)
-    files = {}
-    if markdown:
-        from judgecheck_core.present.render.text import markdown_report
-
-        files[markdown] = markdown_report(analysis, name)
-    if html:
-        from judgecheck_core.present.render.html import html_report
-
-        files[html] = html_report(analysis, name)
-    if brief:
-        from judgecheck_core.present.render.html import brief_report
-
-        files[brief] = brief_report(analysis, name)
+    asked = {"markdown": markdown, "html": html, "brief": brief}
+    media = ["json" if as_json else "text", *(each for each in asked if asked[each])]
+    content, *others = [_written(each, analysis, name) for each in counted(media, "Report")]
+    files = {asked[each]: own for each, own in zip(media[1:], others, strict=True)}
     write_whole(files)
     emit(content)
 
@@ -62,7 +53,8 @@ def report(paths: tuple[Path, ...], **given: Any) -> int:
             say(f"Gate failed: {failure}")
     moved = False
     if saved is not None:
-        moved = _say_drift(drift(saved, json.loads(content if as_json else _json(analysis))))
+        now = content if as_json else _written("json", analysis, name)
+        moved = _say_drift(drift(saved, json.loads(now)))
     return int(moved or (outcome is not None and not outcome.passed))
 
 
@@ -73,17 +65,19 @@ def _name_of(paths: tuple[Path, ...], analysis: Analysis) -> str:
     return folders.pop().name if nameless else analysis.panel.name
 
 
-# Each medium is imported when it is wanted, since imports are most of a small report's time.
-def _json(analysis: Analysis) -> bytes:
-    from judgecheck_core.present.render.json_report import json_report
+def _written(medium: str, analysis: Analysis, name: str) -> str | bytes:
+    """A medium is imported when it is wanted, since imports are most of a small report's time."""
+    if medium == "json":
+        from judgecheck_core.present.render.json_report import json_report
 
-    return json_report(analysis)
+        return json_report(analysis)
+    if medium in ("text", "markdown"):
+        from judgecheck_core.present.render.text import markdown_report, text_report
 
+        return (text_report if medium == "text" else markdown_report)(analysis, name)
+    from judgecheck_core.present.render.html import brief_report, html_report
 
-def _text(analysis: Analysis, name: str) -> str:
-    from judgecheck_core.present.render.text import text_report
-
-    return text_report(analysis, name)
+    return (html_report if medium == "html" else brief_report)(analysis, name)
 
 
 def _as_saved(saved: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:

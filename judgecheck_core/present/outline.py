@@ -9,6 +9,7 @@ from judgecheck_core.analysis.sections.warnings import open_doubts, plain_warnin
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.ratings import OVERALL
+from judgecheck_core.model.steps import counted
 from judgecheck_core.present.blocks import Block, Document, Topic
 from judgecheck_core.present.topics import (
     acceptance,
@@ -77,7 +78,8 @@ def outline(analysis: Analysis, intervals: bool, name: str | None = None) -> Doc
 def _in_full(analysis: Analysis, intervals: bool) -> Iterator[Block]:
     if summed := overall(analysis):
         yield from (_of(OVERALL, block) for block in systems.TOPIC.blocks(summed, intervals))
-    for topic in sorted(TOPICS, key=lambda topic: not topic.leads(analysis)):
+    topics = sorted(TOPICS, key=lambda topic: not topic.leads(analysis))
+    for topic in counted(topics, "Writing part"):
         yield from topic.blocks(analysis, intervals)
 
 

@@ -16,6 +16,7 @@ from judgecheck_core.model.options import Options
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.plan import TablePlan, stored_plan
 from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.steps import counted, step
 from judgecheck_core.readers.assembly.assemble import assemble
 from judgecheck_core.readers.assembly.checklists import as_lines, is_checklist, line_fields
 from judgecheck_core.readers.assembly.criteria import by_criterion, ratings_and_truth
@@ -127,6 +128,7 @@ def _path_of(file: str, paths: Sequence[Path]) -> str:
     return next((str(path / inner) for path in paths if path.resolve().name == root), file)
 
 
+@step("Reading the files")
 def read_parts(
     sources: Sequence[Source], settings: Settings, tables: Sequence[InMemory] = ()
 ) -> tuple[str, list[Part]]:
@@ -135,7 +137,7 @@ def read_parts(
     name = "panel"
     if not tables or any(source.role is None for source in sources):
         name, sources = select(sources)
-    parts = [part for source in sources for part in parts_of(source, settings)]
+    parts = [part for source in counted(sources, "File") for part in parts_of(source, settings)]
     parts += [part_of(table, role, settings, ReadLog()) for table, role in tables]
     return name, with_exports_reconciled(parts, settings)
 
@@ -164,6 +166,7 @@ def planned(parts: Sequence[Part], settings: Settings, all_rate: bool = False) -
     return drafts
 
 
+@step("Putting the panel together")
 def panel_of_plans(
     name: str, drafts: Sequence[Draft], parts: Sequence[Part], gathered: Gathered
 ) -> Panel:

@@ -66,18 +66,16 @@ def comparison() -> Comparison | Unavailable:
                 on_change=_take_files,
                 args=[key],
             )
-    with st.spinner("Reading the runs", show_time=True):
-        panels, scores = _read()
+    panels, scores = _read()
     if len(panels) < 2:
         return _NEEDS_RUNS
     accepted = tuple(each for each in now.settings.accept_change if each in panels)
     settings = replace(now.settings, rename=_matched_names(panels), accept_change=accepted)
-    with st.spinner("Comparing the runs", show_time=True):
-        return state.remembered(
-            "comparison",
-            [now.digest, now.project and [now.key, now.project.revision()], settings.chosen()],
-            lambda: compare(analyses_of(panels), settings, analyses_of(scores)),
-        )
+    return state.remembered(
+        "comparison",
+        [now.digest, now.project and [now.key, now.project.revision()], settings.chosen()],
+        lambda: compare(analyses_of(panels), settings, analyses_of(scores)),
+    )
 
 
 def _has_runs() -> bool:

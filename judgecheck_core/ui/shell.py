@@ -9,6 +9,7 @@ import streamlit as st
 from judgecheck_core.model.errors import JudgecheckError, StoreError, message_of
 from judgecheck_core.model.ratings import NOT_APPLICABLE
 from judgecheck_core.model.settings import DECLARED
+from judgecheck_core.model.steps import watched
 from judgecheck_core.present.formats import count, listed, literal
 from judgecheck_core.ui import access, address, catalogue, options, state, widgets
 from judgecheck_core.ui.access import DEMO, Visitor
@@ -32,7 +33,9 @@ def main() -> None:
         if visitor is None:
             st.navigation([st.Page(_locked, title="judgecheck")], position="hidden").run()
             return
-        _serve(visitor, token)
+        # style.css shows it only once the page has been running for a second.
+        with watched(st.container(key="progress").empty().progress):
+            _serve(visitor, token)
     except JudgecheckError as error:
         st.error(widgets.said(message_of(error)), icon=":material/error:")
         if "pages" in st.session_state:
@@ -151,7 +154,7 @@ def _sidebar(visitor: Visitor, offers: dict[str, str]) -> None:
         format_func=offers.get,
     )
     # A panel that cannot be read is explained on the page, not here.
-    with suppress(JudgecheckError), st.spinner("Reading the panel", show_time=True):
+    with suppress(JudgecheckError):
         panel = state.uploaded_panel()
         if (
             parts := state.criteria_on_offer(state.whole_analysis(reviewed=False))

@@ -19,6 +19,7 @@ from judgecheck_core.model.errors import InputError, JudgecheckError, StoreError
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.plan import stored_plan
 from judgecheck_core.model.settings import DECLARED, Settings
+from judgecheck_core.model.steps import step
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_panel
 from judgecheck_core.review.truth import truth_json, truth_rows
@@ -266,7 +267,8 @@ def kept(make: Callable[[Analysis], T], of: Analysis) -> T:
     made = st.session_state.setdefault("cache:exhibits", WeakKeyDictionary())
     own = made.setdefault(of.memo, {})
     if make not in own:
-        own[make] = make(of)
+        with step("Drawing the page"):
+            own[make] = make(of)
     exhibit: T = own[make]
     return exhibit
 

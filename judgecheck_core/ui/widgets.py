@@ -4,17 +4,20 @@ import html
 import re
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from contextlib import suppress
+from functools import cache, partial
 from typing import Any, Literal, TypeVar
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.scriptrunner import StopException
 
 from judgecheck_core.model.errors import JudgecheckError, message_of
 from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.options import SettingName
 from judgecheck_core.model.results import Unavailable
 from judgecheck_core.model.settings import DECLARED, TYPES
+from judgecheck_core.model.steps import step, watched
 from judgecheck_core.model.validation import choices_of, without_none
 from judgecheck_core.present.charts import PICK, Drawing
 from judgecheck_core.present.controls import in_words
@@ -106,11 +109,24 @@ def guarded(action: Callable[..., object]) -> Callable[..., None]:
     def run(*arguments: Any, **named: Any) -> None:
         try:
             if st.session_state["identify"]() == state.visitor():
-                action(*arguments, **named)
+                with watched(_bar_of_a_callback()):
+                    action(*arguments, **named)
         except JudgecheckError as error:
             st.session_state["failure"] = message_of(error)
 
     return run
+
+
+def _bar_of_a_callback() -> Callable[[float, str], None]:
+    # In the sidebar, since an element above the page would make the browser draw that anew.
+    place = cache(lambda: st.sidebar.container(key=f"progress-{secrets.token_hex(4)}").empty())
+
+    def show(done: float, name: str) -> None:
+        # Drawing is where another click stops a script, and this one has something to save.
+        with suppress(StopException):
+            place().progress(done, name)
+
+    return show
 
 
 @guarded
@@ -245,7 +261,7 @@ def download(label: str, make: Callable[[], str | bytes], file: str, **named: An
     with st.container(width="content", gap=None):
         if st.button(label, key, icon=":material/download:", **named) and allowed():
             try:
-                with st.spinner("Making the file"):
+                with step("Making the file"):
                     made = make()
             except JudgecheckError as error:
                 st.error(said(message_of(error)), icon=":material/error:")

@@ -15,6 +15,7 @@ from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.ratings import OVERALL
 from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.steps import counted
 from judgecheck_core.readers.log import some
 
 
@@ -58,7 +59,7 @@ def compare(
     }
     criteria = list(dict.fromkeys(each for own in parts.values() for each in own))
     compared = {}
-    for criterion in criteria:
+    for criterion in counted(criteria, "Criterion"):
         having = {name: own[criterion] for name, own in parts.items() if criterion in own}
         if absent := [name for name in runs if name not in having]:
             found.append(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from judgecheck_core.analysis.changes.aligned import Aligned, Series, align, same_truth
 from judgecheck_core.analysis.changes.blame import (
@@ -25,6 +26,7 @@ from judgecheck_core.model.arrays import defined_mean, figure
 from judgecheck_core.model.findings import Finding, Severity
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.settings import Settings
+from judgecheck_core.model.steps import counted
 
 _MOST_QUIET_RUNS, _FIRST_RUNS, _FEWEST_ITEMS = 20, 3, 20
 _WOULD_SETTLE = (
@@ -67,7 +69,7 @@ def follow(
     good = (-1 if meant.lower_is_better else 1) * (measure in (PASS_RATE, MEAN_SCORE))
     follower = _Follower(series, settings, criteria * len(series.figures), good, series.runs[:1])
     runs, notes = [run_figures(series, series.runs[0], settings.by)], list(series.notes)
-    for before, now in zip(series.runs, series.runs[1:], strict=False):
+    for before, now in counted(list(pairwise(series.runs)), "Comparing run"):
         runs.append(follower.next_run(before, now, runs[-1]))
         notes += _notes_on(before, now)
     if series.runs[0].texts is None and any(run.shared_items for run in runs):

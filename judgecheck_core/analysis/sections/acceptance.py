@@ -19,6 +19,7 @@ from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import FEWEST_LABELS
 from judgecheck_core.model.arrays import MISSING, ROUNDING, Bools, Floats, Ints
 from judgecheck_core.model.results import Interval, Unavailable
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats.panel_model import Evidence
 from judgecheck_core.stats.policies import Gold
 
@@ -54,6 +55,7 @@ class Acceptance:
 
 
 @once
+@step("Finding the items to accept")
 def acceptance(analysis: Analysis, lean: bool = False) -> Acceptance | Unavailable:
     if isinstance(vote := learned_vote(analysis, lean), Unavailable):
         return vote

@@ -26,6 +26,7 @@ from judgecheck_core.analysis.view import NEEDS_THRESHOLD
 from judgecheck_core.model.arrays import Bools, Floats, Ints
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Interval, Unavailable, available
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats import reliance
 from judgecheck_core.stats.policies import (
     DawidSkene,
@@ -97,6 +98,7 @@ class Advice:
 
 
 @once
+@step("Labelling the items")
 def advice(analysis: Analysis) -> Advice | Unavailable:
     """The labels that the decision gives, the other ways to vote, and the best smaller panel."""
     view, decided = analysis.view, decision(analysis)

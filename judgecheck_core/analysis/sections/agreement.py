@@ -17,6 +17,7 @@ from judgecheck_core.analysis.view import View, mirror
 from judgecheck_core.model.arrays import Ints, figure, label_counts, tally
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Coefficient, band
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats import alpha
 from judgecheck_core.stats.agreement import Tallies, fleiss, gwet_ac1, raw_agreement
 from judgecheck_core.stats.icc import FORMS, intraclass
@@ -149,6 +150,7 @@ def gated_coefficients(analysis: Analysis) -> Coefficients:
 
 
 @once
+@step("Comparing the raters")
 def agreement(analysis: Analysis) -> Agreement:
     """How far the raters agree: the panel's coefficients, and each pair's kappa."""
     view, gated = analysis.view, gated_coefficients(analysis)

@@ -16,6 +16,7 @@ from judgecheck_core.model.findings import AS_WARNINGS, Finding
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Interval, Unavailable
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats import dawid_skene
 from judgecheck_core.stats.significance import wilson
 
@@ -81,6 +82,7 @@ def correlated_clusters(pairs: tuple[PairKappa, ...], items: int) -> tuple[tuple
 
 
 @once
+@step("Estimating the errors without truth")
 def estimates(analysis: Analysis, merge: bool, bootstrap: int) -> DawidSkeneFit | Unavailable:
     view = analysis.view
     if view.votes is None:

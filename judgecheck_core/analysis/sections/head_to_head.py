@@ -14,6 +14,7 @@ from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import NEARLY_ALL
 from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.results import Interval, Unavailable, needed
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats.selection import loss_of_the_pick
 from judgecheck_core.stats.significance import LEVEL, Z, holm, mcnemar, two_sided
 from judgecheck_core.stats.sums import mean
@@ -102,6 +103,7 @@ def leader(analysis: Analysis) -> str | Unavailable:
 
 
 @once
+@step("Holding each rater against the best")
 def head_to_head(analysis: Analysis) -> tuple[HeadToHead, ...] | Unavailable:
     """Each rater against the best one, the nearest first."""
     best = leader(analysis)

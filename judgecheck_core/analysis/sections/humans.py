@@ -11,6 +11,7 @@ from judgecheck_core.model.arrays import MISSING, Floats, Ints, defined_mean, fi
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Interval, Unavailable
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats import alt_test
 from judgecheck_core.stats.cohen import Crosstab
 from judgecheck_core.stats.sums import share
@@ -118,6 +119,7 @@ class Humans:
 
 
 @once
+@step("Comparing with the people")
 def humans(analysis: Analysis) -> Humans | Unavailable:
     """Each judge against the people, beside how well the people agree with each other."""
     view = analysis.view

@@ -12,6 +12,7 @@ from judgecheck_core.analysis.view import View
 from judgecheck_core.model.arrays import Floats, defined_mean, figure, ratio
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Unavailable
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats.cohen import overlaps
 from judgecheck_core.stats.errors import FEWEST_SHARED, ErrorPairs, error_grid, excess
 from judgecheck_core.stats.null import NullDraws, draw_null, p_value
@@ -200,6 +201,7 @@ def rater_errors(analysis: Analysis) -> Errors | Unavailable:
 
 
 @once
+@step("Comparing the raters' mistakes")
 def independence(analysis: Analysis) -> Independence | Unavailable:
     """How many raters with unrelated errors would be worth as much as this panel."""
     errors = rater_errors(analysis)

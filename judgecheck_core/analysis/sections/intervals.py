@@ -12,6 +12,7 @@ from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import View
 from judgecheck_core.model.results import Interval, available
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats.cohen import Crosstab
 from judgecheck_core.stats.resample import CONFIDENCE, MOST_UNITS
 
@@ -67,6 +68,7 @@ class Intervals:
 
 
 @once
+@step("Working out the intervals")
 def headline_intervals(analysis: Analysis) -> Intervals:
     """Without the cost of every pair and every rater."""
     view, gated = analysis.view, gated_coefficients(analysis)
@@ -113,6 +115,7 @@ def alpha_interval(analysis: Analysis) -> Interval:
 
 
 @once
+@step("Working out the intervals")
 def intervals(analysis: Analysis) -> Intervals:
     """95% intervals for the headline figures, for each pair, and for each rater's accuracy."""
     view, headline = analysis.view, headline_intervals(analysis)

@@ -13,6 +13,7 @@ from judgecheck_core.model.arrays import Ints, figure
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import band
+from judgecheck_core.model.steps import counted
 from judgecheck_core.stats.cohen import Crosstab, overlaps
 from judgecheck_core.stats.sums import Statistic
 
@@ -97,7 +98,7 @@ def all_pairs(panel: Panel) -> tuple[PairKappa, ...]:
     rated = [np.flatnonzero(column >= 0) if panel.crowd else slice(None) for column in columns]
     return tuple(
         pair_kappa(names[a], names[b], columns[a, rated[a]], columns[b, rated[a]], panel)
-        for a, b in zip(first, second, strict=True)
+        for a, b in counted(list(zip(first, second, strict=True)), "Pair")
     )
 
 

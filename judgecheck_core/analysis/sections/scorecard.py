@@ -18,6 +18,7 @@ from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.arrays import Bools, Floats, ratio
 from judgecheck_core.model.ratings import NOT_APPLICABLE
 from judgecheck_core.model.results import Interval, available
+from judgecheck_core.model.steps import counted
 from judgecheck_core.stats.significance import Z
 
 _WORST_FIRST = ("do-not-rely", "unknown", "label-more", "use")
@@ -59,7 +60,8 @@ def weakest_first(whole: Analysis) -> tuple[str, ...]:
         strength = _skill(part) or headline_alpha(part).value or 0
         return _WORST_FIRST.index(decision(part).action), strength
 
-    return tuple(sorted(whole.criteria, key=place))
+    places = {name: place(name) for name in counted(whole.criteria, "Deciding on criterion")}
+    return tuple(sorted(places, key=places.__getitem__))
 
 
 def true_level(analysis: Analysis) -> Interval | None:

@@ -13,6 +13,7 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.ratings import THRESHOLD_LABELS
 from judgecheck_core.model.results import Interval, Unavailable, available
+from judgecheck_core.model.steps import step
 from judgecheck_core.model.verdict_words import PASSES
 from judgecheck_core.stats.pass_mark import best_mark, held_out_hits
 from judgecheck_core.stats.ranks import auc, spearman
@@ -48,6 +49,7 @@ class Score:
 
 
 @once
+@step("Finding the pass marks")
 def scores(analysis: Analysis) -> dict[str, Score] | Unavailable:
     """For each rater: how well its scores order the items, and its best pass mark."""
     view, written = analysis.view, analysis.view.written

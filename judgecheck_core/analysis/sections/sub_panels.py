@@ -25,6 +25,7 @@ from judgecheck_core.analysis.view import mirror
 from judgecheck_core.model.arrays import Floats, figure, label_counts
 from judgecheck_core.model.messages import first_few
 from judgecheck_core.model.results import Interval, Unavailable, available
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats import subpanel
 from judgecheck_core.stats.panel_model import Evidence
 from judgecheck_core.stats.policies import Gold
@@ -82,6 +83,7 @@ class SubPanels:
 
 
 @once
+@step("Trying smaller panels")
 def sub_panels(analysis: Analysis) -> SubPanels | Unavailable:
     voting, stated = analysis.view.voting, analysis.settings.prices
     if (

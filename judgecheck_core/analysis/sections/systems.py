@@ -10,6 +10,7 @@ from judgecheck_core.analysis.sections.bias import length_covariate
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.arrays import Bools, Floats, Ints, figure, ratio
 from judgecheck_core.model.results import Interval, Unavailable, needed
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats.resample import CONFIDENCE
 from judgecheck_core.stats.significance import Z
 from judgecheck_core.stats.standings import clearly_apart
@@ -111,6 +112,7 @@ def _intervals(
 
 
 @once
+@step("Ranking the systems")
 def systems(analysis: Analysis) -> Systems | Unavailable:
     """The systems under test, ranked by their scores as the truth would give them."""
     held = contest(analysis)

@@ -17,6 +17,7 @@ from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.ratings import CODE_REVIEW_LABELS
 from judgecheck_core.model.results import Unavailable, available
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats.consensus import SPLIT
 
 _LEANS_FROM, _FEWEST_SPLIT, _FEWEST_ERRORS = 0.7, 3, 5
@@ -77,6 +78,7 @@ class Triage:
 
 
 @once
+@step("Checking each rater")
 def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
     """For each rater: its flags, whether to keep, review or drop it, and its place."""
     view = analysis.view

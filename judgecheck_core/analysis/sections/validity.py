@@ -10,6 +10,7 @@ from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.arrays import MISSING, Ints, figure
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Interval, Unavailable, needed
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats.cohen import Crosstab
 from judgecheck_core.stats.shares import Labels
 
@@ -84,6 +85,7 @@ _RATES: tuple[Measure, ...] = (
 
 
 @once
+@step("Holding the raters against the truth")
 def validity(analysis: Analysis) -> dict[str, Validity] | Unavailable:
     """For each rater: its accuracy, recall and precision against the truth."""
     panel = analysis.view.graded
@@ -159,6 +161,7 @@ def kappa_with_truth(analysis: Analysis, rater: str, on_scale: bool = True) -> I
 
 
 @once
+@step("Working out the intervals")
 def validity_intervals(analysis: Analysis) -> dict[str, ValidityIntervals]:
     """Empty without truth."""
     panel = analysis.view.graded

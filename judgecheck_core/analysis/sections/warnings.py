@@ -24,6 +24,7 @@ from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.ratings import CODE_REVIEW_LABELS
 from judgecheck_core.model.results import Receipt, available
 from judgecheck_core.model.settings import EVERY
+from judgecheck_core.model.steps import counted
 from judgecheck_core.readers.names import MODEL_LIKE, axis_named
 
 FEW_ITEMS = 30
@@ -87,7 +88,7 @@ def _of_criteria(parts: dict[str, Analysis]) -> Iterator[Finding]:
     if len(lone) > 1 and all(len(names) == 1 for names in lone):
         advice = f"If they are one question, say {flag('criterion_key')} none."
         yield Finding("raters-as-criteria", "Each criterion has one rater.", advice)
-    for name, part in parts.items():
+    for name, part in counted(parts.items(), "Checking criterion"):
         yield from (each.within(name) for each in findings(part))
     judges = {name: set(part.view.judges) for name, part in parts.items()}
     for name, rating_here in judges.items():

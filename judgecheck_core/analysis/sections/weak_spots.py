@@ -11,6 +11,7 @@ from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import FEWEST_LABELS
 from judgecheck_core.model.arrays import Ints, label_counts
 from judgecheck_core.model.results import Interval, Unavailable, needed
+from judgecheck_core.model.steps import step
 from judgecheck_core.stats.significance import LEVEL, benjamini_hochberg
 from judgecheck_core.stats.subgroups import contrasts
 from judgecheck_core.stats.sums import share
@@ -46,6 +47,7 @@ def searched_facets(analysis: Analysis) -> list[Facet]:
 
 
 @once
+@step("Searching for weak spots")
 def weak_spots(analysis: Analysis) -> tuple[WeakSpot, ...] | Unavailable:
     """Where each rater is less accurate than elsewhere, the surest first."""
     mistakes = rater_mistakes(analysis)

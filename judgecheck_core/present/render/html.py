@@ -9,6 +9,7 @@ from markupsafe import Markup
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import UnavailableError
 from judgecheck_core.model.messages import with_flags
+from judgecheck_core.model.steps import step
 from judgecheck_core.present.blocks import Block, Document
 from judgecheck_core.present.brief import brief
 from judgecheck_core.present.formats import cells, shortened
@@ -25,6 +26,7 @@ def brief_report(analysis: Analysis, name: str | None = None) -> str:
     return as_html(brief(analysis, name))
 
 
+@step("Drawing the charts")
 def as_html(document: Document) -> str:
     source = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     template = Environment(autoescape=True, trim_blocks=True).from_string(source)

@@ -38,6 +38,7 @@ from judgecheck_core.analysis.view import kept_raters
 from judgecheck_core.model.declarations import Stage
 from judgecheck_core.model.findings import AS_WARNINGS, JSON_KEYS, Finding
 from judgecheck_core.model.results import SCHEMA_VERSION, Receipt, Unavailable, available, needed
+from judgecheck_core.model.steps import counted, step
 
 # Its entries are written as if they were fields.
 INLINE = "plain_sections"
@@ -103,6 +104,7 @@ def json_report(analysis: Analysis) -> bytes:
     return to_json(whole)
 
 
+@step("Writing the JSON")
 def to_json(content: Any) -> bytes:
     return msgspec.json.format(msgspec.json.encode(_as_data(content)), indent=2) + b"\n"
 
@@ -151,7 +153,9 @@ def _part(analysis: Analysis, of: Analysis | None = None) -> Part:
     """A slice `of` a report has no gate, no advice and no lists of items."""
     panel, settings = analysis.panel, (of or analysis).settings
     if panel.criteria:
-        criteria = {name: _part(each) for name, each in analysis.criteria.items()}
+        criteria = {
+            name: _part(each) for name, each in counted(analysis.criteria.items(), "Criterion")
+        }
         sections: dict[str, Any] = {"criteria": criteria, "halo": halo(analysis)}
     else:
         sections = _sections(analysis, of)
@@ -194,5 +198,7 @@ def _sections(analysis: Analysis, of: Analysis | None) -> dict[str, Any]:
         sections["intervals"] = headline_intervals(analysis) if of else intervals(analysis)
     if settings.advice and not of:
         sections["advice"] = advice(analysis)
-    slices = {name: _part(each, analysis) for name, each in analysis.slices.items()}
+    slices = {
+        name: _part(each, analysis) for name, each in counted(analysis.slices.items(), "Slice")
+    }
     return sections | {"slices": slices or None}

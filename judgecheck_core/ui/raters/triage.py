@@ -45,10 +45,9 @@ def triage_part(analysis: Analysis) -> None:
     if scores_first := scores_lead(analysis) or mark_misleads(analysis):
         _scores(analysis)
         st.subheader("Votes", anchor=False)
-    with st.spinner("Checking each rater", show_time=True):
-        widgets.require(triage(analysis), "code-review")
-        valid = available(validity(analysis))
-        accuracy = state.kept(standing_chart, analysis) if valid else None
+    widgets.require(triage(analysis), "code-review")
+    valid = available(validity(analysis))
+    accuracy = state.kept(standing_chart, analysis) if valid else None
     widgets.lead(raters_sentence(analysis))
     widgets.warnings(
         each
