@@ -10,7 +10,7 @@ from statistics import median
 
 from playwright.sync_api import Page
 
-from benchmarks.speed import ROOT, released_checkout
+from benchmarks.speed import ROOT, released_checkout, write_panel
 from scripts.browser import chromium, dashboard, go_to, settle
 from scripts.shared_data import SHARED
 
@@ -22,9 +22,9 @@ PAGES = {
     "Advice": "Advice",
     "Overview": "Overview|Can this panel",
 }
-
-
 PANELS = ("code-review-7", "trec-relevance")
+# Enough for every figure against the truth.
+_LABELS = 40
 
 
 def switch(page: Page, title: str) -> float:
@@ -39,41 +39,60 @@ def switch(page: Page, title: str) -> float:
     return seconds
 
 
+def after_one_label(page: Page) -> float:
+    page.bring_to_front()
+    go_to(page, "Review")
+    page.keyboard.press("1")
+    settle(page)
+    return switch(page, "Overview")
+
+
+def show(name: str, rounds: list[list[float]]) -> None:
+    ours, released = map(median, zip(*rounds, strict=True))
+    print(f"| {name} | {ours:.2f} s | {released:.2f} s | {ours / released:.2f} |", flush=True)
+
+
 def main() -> None:
     checkouts = ROOT, released_checkout(sys.argv[1])
-    paths = [str(SHARED / "panels" / name) for name in PANELS]
-    rows: dict[str, list[str]] = {title: [] for title in PAGES}
+    print("| Page | Ours | Released | Ratio |\n|---|---|---|---|")
     with ExitStack() as stack:
-        scratch, browser = (
-            Path(stack.enter_context(tempfile.TemporaryDirectory())),
-            stack.enter_context(chromium()),
-        )
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        browser = stack.enter_context(chromium())
+        write_panel(large := scratch / "large", 5, 50_000, as_csv=True)
+        (large / "truth.csv").unlink()
+        paths = [str(large), *(str(SHARED / "panels" / name) for name in PANELS)]
         addresses = [
             stack.enter_context(
                 dashboard(scratch / str(n), *paths, PYTHONPATH=str(each), PYTHONSAFEPATH="1")
             )
             for n, each in enumerate(checkouts)
         ]
-        for place in range(len(paths)):
-            pages = [browser.new_page(viewport={"width": 1280, "height": 800}) for _ in addresses]
+        pages = [browser.new_page(viewport={"width": 1280, "height": 800}) for _ in addresses]
+
+        def open_panel(place: int) -> None:
             for page, address in zip(pages, addresses, strict=True):
                 page.goto(f"{address}/?panel=path:{place}")
                 settle(page)
+
+        open_panel(0)
+        for page in pages:
+            page.bring_to_front()
+            go_to(page, "Review")
+            page.get_by_role("button", name="Start the review").click()
+            for number in range(_LABELS):
+                settle(page)
+                page.keyboard.press("12"[number % 2])
+            settle(page)
+            go_to(page, "Overview")
+        rounds = [[after_one_label(page) for page in pages] for _ in range(5)]
+        show("Overview after a label, 50,000 items", rounds)
+
+        for place, name in enumerate(PANELS, 1):
+            open_panel(place)
             # The first round computes the figures.
-            rounds = [
-                {title: [switch(page, title) for page in pages] for title in PAGES}
-                for _ in range(6)
-            ][1:]
-            for title, row in rows.items():
-                ours, released = (median(each[title][side] for each in rounds) for side in (0, 1))
-                row += [f"{ours:.2f} s", f"{ours / released:.2f}"]
-            for page in pages:
-                page.close()
-    print(
-        "| Page | " + " | ".join(f"{name} | Ratio" for name in PANELS) + " |\n" + "|---" * 5 + "|"
-    )
-    for title, row in rows.items():
-        print(f"| {title} | {' | '.join(row)} |")
+            _, *tours = [{t: [switch(p, t) for p in pages] for t in PAGES} for _ in range(6)]
+            for title in PAGES:
+                show(f"{title}, {name}", [each[title] for each in tours])
 
 
 if __name__ == "__main__":

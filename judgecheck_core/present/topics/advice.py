@@ -18,7 +18,7 @@ from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.formats import listed, needs, span, table
 from judgecheck_core.present.topics.decision import judges_lead
 from judgecheck_core.present.topics.estimates import estimate_rows
-from judgecheck_core.present.topics.judge_chart import options_chart
+from judgecheck_core.present.topics.judge_chart import policies_chart
 from judgecheck_core.present.topics.policy import policy_name, short_policy_name, words
 
 HOW_METHODS_WORK = {
@@ -187,8 +187,9 @@ def probability_rows(result: Labelled) -> pd.DataFrame:
 
 
 def method_chart(analysis: Analysis) -> Drawing | None:
-    measured = [each.option for each in needed(advice(analysis)).methods if each.option]
-    return options_chart(analysis, measured) if measured else None
+    options = (each.option for each in needed(advice(analysis)).methods)
+    tried = [each.candidate for each in options if each and each.candidate]
+    return policies_chart(analysis, tried) if tried else None
 
 
 def size_chart(analysis: Analysis) -> Drawing | None:

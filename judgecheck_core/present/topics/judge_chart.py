@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from judgecheck_core.analysis.loss import both_mistakes
+from judgecheck_core.analysis.policies import Candidate
 from judgecheck_core.analysis.sections.agreement import mean_kappas
-from judgecheck_core.analysis.sections.decision import Option, decision, option, rivals
+from judgecheck_core.analysis.sections.decision import decision, option, rivals, rule
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.scores import scores
 from judgecheck_core.analysis.state import Analysis
@@ -26,8 +27,7 @@ def chart_of_the_judges(analysis: Analysis) -> Drawing | None:
     if decided.candidate:
         others = [each for each in rivals(analysis) if each.policy.kind == "judge"]
         plain = [each for each in rivals(analysis) if each.policy.kind in ("majority", "median")]
-        shown = (option(analysis, each) for each in (*plain[:1], *others[: MOST_SHOWN - 2]))
-        return options_chart(analysis, [decided, *shown])
+        return policies_chart(analysis, [decided.candidate, *plain[:1], *others[: MOST_SHOWN - 2]])
     if available(humans(analysis)):
         return people_chart(analysis)
     kappas = {n: each for n, each in mean_kappas(analysis).items() if each is not None}
@@ -47,26 +47,29 @@ def chart_of_the_judges(analysis: Analysis) -> Drawing | None:
     )
 
 
-def options_chart(analysis: Analysis, options: Sequence[Option]) -> Drawing | None:
+def policies_chart(analysis: Analysis, tried: Sequence[Candidate]) -> Drawing | None:
     """Both kinds of mistake where there are two labels, and otherwise one figure for each."""
     decided = decision(analysis)
-    rows = {
-        short_policy_name(each.policy)
-        + " (use)" * (each.candidate is decided.candidate and decided.action == "use"): each
-        for each in options
+    named = {
+        short_policy_name(rule(analysis, each))
+        + " (use)" * (each is decided.candidate and decided.action == "use"): each
+        for each in tried
     }
-    shown = sum(each.policy is not None and each.policy.kind == "judge" for each in options)
-    judges = len(analysis.view.voting)
+    shown, judges = sum(each.policy.kind == "judge" for each in tried), len(analysis.view.voting)
     part = f". The best {shown} of {judges} judges" * (1 < shown < judges)
     both = {
         n: pair
-        for n, each in rows.items()
-        if each.candidate and (pair := both_mistakes(analysis, each.candidate.verdicts, True))
+        for n, each in named.items()
+        if (pair := both_mistakes(analysis, each.verdicts, True))
     }
     if both and (said := words(analysis)):
         return charts.mistakes(
             both, (said.missed, said.wrongly), f"Lower is better; with 95% intervals{part}"
         )
+    rows = {
+        n: decided if each is decided.candidate else option(analysis, each)
+        for n, each in named.items()
+    }
     scaled = analysis.view.voters.scaled
     figures = {
         n: own
