@@ -175,7 +175,7 @@ def _require_every_judge(outcomes: list[Outcome]) -> None:
 def _refuse_without(failed: list[str]) -> None:
     if failed:
         raise InputError(
-            f"The result is partial: {', '.join(failed)} stopped early, or failed on most items."
+            f"The result is partial: {', '.join(failed)} stopped early, or lost too many calls."
         )
 
 

@@ -28,6 +28,8 @@ _MOST_CHARACTERS_A_TOKEN = 8
 _SHORTEST_CUT_PROMPT = 500
 # Shares of a judge's calls without a verdict: one that is warned of, and one that fails the run.
 _NOTABLE_LOSS, _FAILING_LOSS = 0.1, 0.5
+# Fewer are enough where the calls failed, since a resume can bring those back.
+_FAILING_ERRORS = 0.25
 
 
 def form_of(labels: str | None, scores: str | None, pairwise: bool) -> Form:
@@ -185,11 +187,13 @@ def losses(outcomes: Sequence[Outcome]) -> list[str]:
 
 
 def failed_judges(outcomes: Sequence[Outcome]) -> list[str]:
-    """Those that were stopped, or that gave no verdict in most of their calls."""
+    """Those that were stopped, or that lost much of their work."""
     names = []
     for judge, own in _by_judge(outcomes).items():
         lost, made = _lost(own)
-        if lost > _FAILING_LOSS * made or any(outcome.judge_stopped for outcome in own):
+        failed = sum(outcome.status == "error" for outcome in own)
+        much = lost > _FAILING_LOSS * made or failed > _FAILING_ERRORS * made
+        if much or any(outcome.judge_stopped for outcome in own):
             names.append(judge.name)
     return names
 

@@ -104,7 +104,7 @@ def test_a_judge_that_failed_on_every_item_fails_the_run(saved):
 
 
 @pytest.mark.parametrize(
-    ("lost", "warned", "failed"), [(1, False, False), (8, True, False), (9, True, True)]
+    ("lost", "warned", "failed"), [(1, False, False), (4, True, False), (5, True, True)]
 )
 def test_lost_work_counts_alike_on_the_page_and_in_the_command(
     saved, cli, server, arguments, lost, warned, failed
