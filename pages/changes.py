@@ -6,12 +6,13 @@ from judgecheck_core.present.render.html import as_html
 from judgecheck_core.present.render.json_report import to_json
 from judgecheck_core.present.topics import changes as topic
 from judgecheck_core.readers.formats.sources import Source
-from judgecheck_core.ui import item_list, series, state, widgets
+from judgecheck_core.ui import doubts, item_list, series, state, widgets
 from judgecheck_core.ui.clicks import once_a_look, page_drawn
 from judgecheck_core.ui.run import draft
 
 st.title("Changes", anchor=False)
 whole = compared = widgets.require(series.comparison(), "weekly-runs")
+doubts.show(whole.doubts)
 answer = topic.change_block(whole)
 widgets.verdict_box(answer.tone or "unknown", answer.lead, answer.points)
 last, accepted = whole.runs[-1], state.opened().settings.accept_change

@@ -56,4 +56,6 @@ def compare(
             say(f"Note: {note}")
         for change in compared.runs[-1].changes:
             say(f"Changed: {change_sentence(change)}")
-    return int(fail_on_change and compared.changed)
+        for doubt in compared.doubts:
+            say(f"Doubt: {doubt.within(doubt.file).message} {doubt.fix}")
+    return int(fail_on_change and (compared.changed or bool(compared.doubts)))

@@ -96,3 +96,13 @@ def test_how_many_more_labels_reach_a_margin():
     analysis = analyse(with_truth_on(panel, np.arange(100) < 50))
     assert finest_margin(analysis, Quantity("accuracy")) == approx(0.098, abs=0.003)
     assert labels_to_narrow(analysis, Quantity("accuracy"), 0.05) is None
+
+
+def test_labels_on_two_clusters_do_not_make_the_finest_margin_wider_than_one_item_a_cluster():
+    panel = simulate_panel([(0.5, 0.5)] * 3, items=1000, seed=2)
+    questions = [f"q{n // 10}" for n in range(1000)]
+    panel = replace(panel, fields=panel.fields.assign(question_id=questions))
+    analysis = analyse(with_truth_on(panel, np.arange(1000) < 20))
+    assert analysis.view.clustering
+    # 100 clusters at a rate of a half: 1.96 × √(0.25 / 100)
+    assert finest_margin(analysis, Quantity("accuracy")) <= 0.098

@@ -503,3 +503,20 @@ def test_a_file_of_the_history_and_one_of_the_latest_run(cli, write):
         ["1", "2", "3"],
         True,
     )
+
+
+def test_an_unfinished_run_gets_no_verdict_and_fails_the_gate_until_it_is_accepted(cli, write):
+    def run(name, asked):
+        said = ["pass,ok", "fail,ok"] * (asked // 2) + [",skipped"] * (200 - asked)
+        rows = [f"{name}{n},gpt-4o,{each}" for n, each in enumerate(said)]
+        return write(f"{name}.csv", "\n".join(["item,rater,label,status", *rows]))
+
+    files = run("a", 160), run("b", 160)
+    ran = cli("compare", *files, "--fail-on-change")
+    assert ran.code == 1
+    assert "No verdict until" in ran.out
+    assert "No change shows" not in ran.out
+    (doubt,) = compare_runs(list(files)).doubts
+    assert doubt.code == "unfinished-run"
+    accepted = cli("compare", *files, "--fail-on-change", "--accept", doubt.id)
+    assert (accepted.code, "No change shows in b" in accepted.out) == (0, True)

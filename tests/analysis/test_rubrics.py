@@ -9,7 +9,7 @@ import pytest
 from judgecheck_core import InputError, build_report, compare_runs, load_panel, plan_review
 from judgecheck_core.analysis.registry import analysis_of
 from judgecheck_core.present.topics.agreement import item_table
-from judgecheck_core.present.topics.scorecard import on_every_criterion
+from judgecheck_core.present.topics.scorecard import on_every_criterion, scorecard_table
 from tests.helpers.panels import as_json
 from tests.helpers.paths import SAMPLES
 
@@ -146,3 +146,13 @@ def test_points_are_read_as_spreadsheets_write_them_or_refused(penalty):
     else:
         found, want = (as_json(each, draws=20)["overall"]["systems"] for each in (written, rows))
         assert found == want
+
+
+@pytest.mark.parametrize(("follows", "verdict"), [(True, "Use with care"), (False, "Keep people")])
+def test_a_mean_score_gets_a_verdict_by_how_it_orders_the_answers(follows, verdict):
+    true, other = np.random.default_rng(0).integers(1, 6, (2, 2, 300))
+    said = true if follows else other
+    names = "gold_tone", "gold_style", "gpt_tone", "gpt_style"
+    frame = pd.DataFrame(dict(zip(names, [*true, *said], strict=True))).reset_index(names="id")
+    card = scorecard_table(analysis_of(build_report(load_panel(frame), draws=50)))
+    assert card.set_index("Criterion")["Verdict"]["overall"] == verdict

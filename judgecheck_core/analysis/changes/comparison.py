@@ -3,15 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from judgecheck_core.analysis.changes.blame import (
-    COVERAGE,
-    UNCLEAR,
-)
+from judgecheck_core.analysis.changes.blame import COVERAGE, UNCLEAR
 from judgecheck_core.analysis.changes.following import follow, matching_note
 from judgecheck_core.analysis.changes.results import Change, Comparison, Run
 from judgecheck_core.analysis.overall import every_part, overall
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.findings import Severity
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.ratings import OVERALL
 from judgecheck_core.model.settings import Settings
@@ -23,6 +21,14 @@ def compare(
     runs: Mapping[str, Analysis], settings: Settings, scores: Mapping[str, Analysis] | None = None
 ) -> Comparison:
     """`scores` are the same runs, read by a score that stands beside their verdicts."""
+    doubts = (each for run in runs.values() for each in run.panel.receipt.doubts)
+    blocking = {each.id: each for each in doubts if each.severity is Severity.BLOCKING}
+    return replace(_compared(runs, settings, scores), doubts=tuple(blocking.values()))
+
+
+def _compared(
+    runs: Mapping[str, Analysis], settings: Settings, scores: Mapping[str, Analysis] | None
+) -> Comparison:
     if unknown := [name for name in settings.accept_change if name not in runs]:
         raise InputError(
             f"{flag('accept_change')}: no run is named {unknown[0]!r}. The runs: {some(runs, 30)}."

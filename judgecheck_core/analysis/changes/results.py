@@ -100,6 +100,8 @@ class Comparison:
     """The good end of a pass rate or a mean score: high or low."""
     series: Series | None = field(default=None, repr=False, compare=False)
     """The runs' items, for the dashboard."""
+    doubts: tuple[Finding, ...] = field(default=(), repr=False)
+    """The open doubts about the files. While there are any, the figures may mean nothing."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "notes", tuple(each.message for each in self.findings))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from judgecheck_core.analysis.estimate import MOST_LEARNED_LABELS, assisted_truth, estimate
 from judgecheck_core.analysis.quantities import Quantity, share_of
 from judgecheck_core.analysis.sections.pass_rate import true_pass_rate
@@ -11,6 +13,7 @@ from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import FEWEST_LABELS
 from judgecheck_core.model.results import Interval, Unavailable, needed
 from judgecheck_core.stats.planning import labels_between
+from judgecheck_core.stats.sampling import effective_size
 from judgecheck_core.stats.significance import Z
 
 
@@ -72,9 +75,11 @@ def finest_margin(analysis: Analysis, quantity: Quantity) -> float:
     interval, items = needed(estimate(analysis, quantity)), len(analysis.panel.items)
     rate = ((interval.point or 0) * items + 2) / (items + 4)
     variance = rate * (1 - rate) / items
-    if analysis.view.clustering and (truth := assisted_truth(analysis)):
-        removable = truth.labelling_variance(share_of(analysis, quantity))
-        variance = max(variance, (interval.margin / Z) ** 2 - removable)
+    if (clustering := analysis.view.clustering) and (truth := assisted_truth(analysis)):
+        left = (interval.margin / Z) ** 2 - truth.labelling_variance(share_of(analysis, quantity))
+        # At worst, a cluster tells no more than one item.
+        most = rate * (1 - rate) / effective_size(np.bincount(clustering.codes).astype(float))
+        variance = min(max(variance, left), most)
     return float(Z * variance**0.5)
 
 

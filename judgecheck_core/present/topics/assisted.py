@@ -34,10 +34,11 @@ def precision_sentence(name: str, quantity: Quantity, points: int, analysis: Ana
     said = f"{name} is {with_span(needed(estimate(analysis, quantity)))}."
     wanted, more = f"±{points} points", labels_to_narrow(analysis, quantity, points / 100)
     if more is None:
+        unit = "line" if analysis.panel.checklist else "item"
         return (
             f"{said} Labels alone cannot reach {wanted}: truth on all "
-            f"{len(analysis.panel.items):,} items would give about "
-            f"±{100 * finest_margin(analysis, quantity):.1f}. That takes more items."
+            f"{count(len(analysis.panel.items), unit)} would give about "
+            f"±{100 * finest_margin(analysis, quantity):.1f}. That takes more {unit}s."
         )
     if not more:
         return f"{said} That is within {wanted}."

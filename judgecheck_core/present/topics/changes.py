@@ -14,6 +14,7 @@ from judgecheck_core.present.blocks import Block, Document
 from judgecheck_core.present.charts import Drawing
 from judgecheck_core.present.charts.runs import over_runs
 from judgecheck_core.present.formats import count, good_end, listed, span, table
+from judgecheck_core.present.topics.receipt import NO_VERDICT_YET, doubt_blocks
 
 METHOD = (
     "A run is held against the earlier runs that showed no change, allowing for the spread among "
@@ -135,6 +136,8 @@ def change_points(compared: Comparison) -> list[str]:
 
 
 def change_block(compared: Comparison) -> Block:
+    if compared.doubts:
+        return Block("Changes", NO_VERDICT_YET, tone="unknown")
     chart = partial(
         run_chart, compared, "Each judge" if _a_judge_changed(compared) else "The panel"
     )
@@ -274,6 +277,7 @@ def _evidence(compared: Comparison, of: str) -> Iterator[Block]:
 
 def comparison_outline(compared: Comparison) -> Document:
     opening = [
+        *doubt_blocks(compared.doubts),
         change_block(compared),
         *([Block("Notes", points=compared.notes)] * bool(compared.notes)),
     ]

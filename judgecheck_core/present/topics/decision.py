@@ -52,6 +52,7 @@ from judgecheck_core.present.topics.policy import (
     short_policy_name,
 )
 from judgecheck_core.present.topics.raters import raters_sentence
+from judgecheck_core.present.topics.receipt import NO_VERDICT_YET
 from judgecheck_core.present.topics.scores import scores_headline, scores_sentences
 from judgecheck_core.present.topics.systems import ranking_chart, systems_lead, systems_points
 
@@ -197,7 +198,7 @@ def _by_reading(analysis: Analysis, _: Decision) -> str:
     if doubt := unfinished(analysis):
         return f"{doubt.cause} There is no verdict yet."
     if open_doubts(analysis):
-        return "No verdict until the doubts about the reading are answered."
+        return NO_VERDICT_YET
     return _UNKNOWN
 
 

@@ -13,6 +13,8 @@ from judgecheck_core.model.results import Receipt
 from judgecheck_core.present.blocks import Block
 from judgecheck_core.present.formats import count, listed, table
 
+NO_VERDICT_YET = "No verdict until the doubts about the reading are answered."
+
 
 def note_table(receipt: Receipt) -> pd.DataFrame:
     rows = [

@@ -30,6 +30,7 @@ from judgecheck_core.present.charts.grids import by_criterion
 from judgecheck_core.present.formats import listed, number, percent, span, table
 from judgecheck_core.present.topics.decision import TITLE, judges_lead, opening_answer
 from judgecheck_core.present.topics.policy import short_policy_name
+from judgecheck_core.present.topics.scores import scores_headline
 from judgecheck_core.present.topics.systems import ranking_table
 
 _VERDICTS = {
@@ -62,12 +63,11 @@ def scorecard_table(whole: Analysis) -> pd.DataFrame:
         decided, true = decision(part), true_level(part)
         both = both_mistakes(part, decided.candidate.verdicts) if decided.candidate else None
         share = part.view.votes is not None and not part.view.votes_are_scores
+        verdict = _standing_of_overall(part) if name == OVERALL else standing(part)
         rows.append(
             {
                 "Criterion": name,
-                "Verdict": "–"
-                if name == OVERALL and part.panel.continuous
-                else _VERDICTS[standing(part)],
+                "Verdict": _VERDICTS[verdict],
                 "Best policy": short_policy_name(decided.policy) if decided.candidate else None,
                 "Missed": both[0].point if both else None,
                 "Wrongly flagged": both[1].point if both else None,
@@ -79,6 +79,13 @@ def scorecard_table(whole: Analysis) -> pd.DataFrame:
             }
         )
     return table(rows, ["Missed", "Wrongly flagged", "True pass rate"])
+
+
+def _standing_of_overall(summed: Analysis) -> str:
+    """A derived score has no pass mark to wait for, so it is judged by the order that it gives."""
+    if decision(summed).basis != "scores":
+        return standing(summed)
+    return {"bad": "do-not-rely", "mixed": "with-care"}.get(scores_headline(summed)[0], "unknown")
 
 
 def _lead(whole: Analysis) -> tuple[str, Tone]:
