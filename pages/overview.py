@@ -3,11 +3,7 @@ import streamlit as st
 from judgecheck_core.analysis.sections.decision import decision
 from judgecheck_core.analysis.sections.warnings import open_doubts, plain_warnings
 from judgecheck_core.present.formats import literal
-from judgecheck_core.present.topics.decision import (
-    judges_lead,
-    opening_answer,
-    scope,
-)
+from judgecheck_core.present.topics.decision import opening_answer, opens_with, scope
 from judgecheck_core.present.topics.headline import MOST_FIGURES, key_figures
 from judgecheck_core.present.topics.next_steps import next_steps
 from judgecheck_core.present.topics.receipt import cast_sentence
@@ -45,7 +41,7 @@ if whole.criteria:
 offer_missing_labels(analysis)
 # A vote that was measured against truth says more of the judges than their agreement can.
 voted = saved_vote.show(analysis) and decision(analysis).basis == "agreement"
-if not (voted and answer.lead == judges_lead(analysis)):
+if not (voted and opens_with(analysis) == "judges"):
     widgets.verdict_box(answer.tone or "unknown", answer.lead, answer.points)
 for column, each in zip(st.columns(MOST_FIGURES), figures, strict=False):
     detail = each.interval and f"95%: {each.interval}"

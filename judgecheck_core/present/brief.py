@@ -14,7 +14,7 @@ from judgecheck_core.model.findings import Severity
 from judgecheck_core.present.blocks import Block, Document, Figure
 from judgecheck_core.present.controls import in_words
 from judgecheck_core.present.topics.bias import bias_sentences
-from judgecheck_core.present.topics.decision import judges_lead, scope
+from judgecheck_core.present.topics.decision import opens_with, scope
 from judgecheck_core.present.topics.gate import gate_block
 from judgecheck_core.present.topics.headline import key_figures
 from judgecheck_core.present.topics.next_steps import managers_step
@@ -53,9 +53,8 @@ def brief(whole: Analysis, name: str | None = None) -> Document:
     cautions = [each.cause for each in plain_warnings(whole)]
     policy = decision(analysis).policy
     # Every judge has a hand in a ranking or a change, and only its own in a policy.
-    biases = bias_sentences(
-        analysis, policy.raters if policy and answer.lead == judges_lead(analysis) else ()
-    )
+    of_a_policy = policy and not whole.criteria and opens_with(whole) == "judges"
+    biases = bias_sentences(analysis, policy.raters if policy and of_a_policy else ())
     basis = (
         f"Based on {scope(analysis)}. It holds for items like these, and agreement alone does "
         "not show that judges are right."

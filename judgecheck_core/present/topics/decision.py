@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
+from typing import Literal
 
 from judgecheck_core.analysis.changes.within import runs_within
 from judgecheck_core.analysis.estimate import true_labels
@@ -66,20 +67,29 @@ _TONES: dict[str, Tone] = {
 }
 
 
-@once
-def opening_answer(analysis: Analysis, most_points: int | None = None) -> Block:
+def opens_with(analysis: Analysis) -> Literal["changes", "systems", "judges"]:
     """The latest change, or the systems' ranking, or else what to do with the judges."""
-    block = on_the_judges(analysis, most_points)
     if decision(analysis).basis == "reading" and open_doubts(analysis):
-        return block
-    beside = "On the judges: " + block.lead
-    if ranked := available(systems(analysis)):
-        block = _of_the_systems(analysis, ranked, beside)
-    if compared := runs_within(analysis):
+        return "judges"
+    if (compared := runs_within(analysis)) and compared.changed:
+        return "changes"
+    return "systems" if available(systems(analysis)) else "judges"
+
+
+@once
+def opening_answer(analysis: Analysis, most_points: int | None = None, beside: str = "") -> Block:
+    """`beside` takes the place of the line on the judges, under another subject's answer."""
+    subject, beside = opens_with(analysis), beside or "On the judges: " + judges_lead(analysis)
+    block = (
+        _of_the_systems(analysis, needed(systems(analysis)), beside)
+        if subject == "systems"
+        else on_the_judges(analysis, most_points)
+    )
+    if (compared := runs_within(analysis)) and not compared.doubts:
         from judgecheck_core.present.topics.changes import change_block
 
         changes = change_block(compared)
-        if compared.changed:
+        if subject == "changes":
             return replace(changes, title=TITLE, points=(beside, *changes.points[:3]))
         block = replace(block, points=(*block.points, changes.lead))
     return block

@@ -162,9 +162,8 @@ def first_answer(whole: Analysis) -> Block:
     rule = overall_sentences(whole)[0]
     if not available(systems(summed)):
         return replace(of_lines, points=(*of_lines.points, rule))
-    ranked, beside = opening_answer(summed), "On the judges, line by line: " + of_lines.lead
-    points = tuple(p for p in ranked.points if not p.endswith(judges_lead(summed)))
-    return replace(ranked, points=(*points[:1], rule, beside, *points[1:]))
+    ranked = opening_answer(summed, beside="On the judges, line by line: " + judges_lead(whole))
+    return replace(ranked, points=(*ranked.points[:1], rule, *ranked.points[1:]))
 
 
 def judges_chart(whole: Analysis) -> Drawing | None:
