@@ -125,7 +125,7 @@ def main() -> None:
         reading = "import pandas, sys; pandas.read_csv(sys.argv[1])"
         reader = Process([sys.executable, "-c", reading, large / "ratings.csv"])
         ours, released, read = in_turns(3, *both(large), reader)
-        show("10 × 1,000,000", ours, "released", released, "At most 0.5, in no more memory")
+        show("10 × 1,000,000", ours, "released", released)
         show("10 × 1,000,000", ours, "read_csv", read, "At most 6")
 
         few, many = both(panel(30, 500)), both(panel(300, 500))
