@@ -89,6 +89,12 @@ DESCRIPTIVE = re.compile(
     r"|unnamed|temperature|seed|version|priority|rank|order|weight|points|(?<= )system)\d*\b"
     rf"|^(is|has|was|contains|needs|meta|metadata) |{MEASURE.pattern}"
 )
+# What items come in. Such groups are often numbered, and then look like scores.
+GROUPING = re.compile(
+    r"(sub ?)?(cluster|group|conversation|conv|convo|dialog(ue)?|chat|session|thread|trace|query"
+    r"|doc(ument)?|article|passage|task|scenario|episode|source|site|customer|fold|bucket|bin"
+    r"|segment|section|stratum|strata|block|cohort|shard|round|wave)( ?(num|nr|key|code|\d+))?"
+)
 MODEL_LIKE = re.compile(
     r"gpt|claude|gemini|llama|mistral|qwen|deepseek|mixtral|gemma|sonnet|grok|haiku|prometheus"
     r"|openai|anthropic|cohere(?!n)"

@@ -16,6 +16,7 @@ from judgecheck_core.readers.names import (
     DERIVED,
     DESCRIPTIVE,
     GOLD_LIKE,
+    GROUPING,
     MEASURE,
     NAMES,
     SUMMARY_LIKE,
@@ -88,7 +89,8 @@ def give_values(draft: Draft, known: Known) -> None:
     if not stated and not any(name_evidence(each, known) > 0 and each.sample for each in pool):
         inner = candidates(draft, nested=True)
         pool += [c for c in inner if c.labels.fits(known.labels) or not known.labels.counts]
-    lead = stated[0] if stated else _lead(pool, known)
+    leaders = [each for each in pool if not _numbers_groups(each, draft, known)]
+    lead = stated[0] if stated else _lead(leaders, known)
     trusted = stated or (lead and name_evidence(lead, known) > 0) or not known.labels.counts
     labels = known.labels
     if lead and trusted:
@@ -110,6 +112,15 @@ def give_values(draft: Draft, known: Known) -> None:
         fitting = column.labels.fits(labels) or bool(column.labels.numbers and labels.numbers)
         if fitting or len(column.sample) <= _MOST_CLASSES:
             draft.give([column.name] * (not draft.stated.roles_of("truth")), "truth")
+
+
+def _numbers_groups(column: Column, draft: Draft, known: Known) -> bool:
+    """Whether it says which group an item is in. An item's raters never differ about that."""
+    chosen = column.name == draft.settings.cluster
+    named = (
+        GROUPING.fullmatch(column.words) and column.labels.numbers and column.labels.are_everyday
+    )
+    return bool(chosen or named) and not known.differs(draft, column.name)
 
 
 def _lead(pool: list[Column], known: Known) -> Column | None:
@@ -146,6 +157,8 @@ def _weighed(
         ):
             continue
         named, own = name_evidence(column, known), column.labels
+        if _numbers_groups(column, draft, known):
+            named = min(named, -1)
         if own.fits(labels):
             fit = 2 if own.are_everyday else 2.5
         elif not own.counts:

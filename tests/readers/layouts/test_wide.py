@@ -54,3 +54,31 @@ def test_raters_as_rows(export, shared):
     name = "generic/grammaticality-raters-as-rows.csv"
     cells = pd.read_csv(shared / "exports" / name, dtype=str, index_col=0).stack().dropna()
     assert ratings(export(name)) == {(item, rater, label) for (rater, item), label in cells.items()}
+
+
+def in_groups(name):
+    """Three judges who agree, and two items with each of the scores 1, 3 and 5 in each group."""
+    scores = [1, 3, 5] * 8
+    groups = [1] * 6 + [2] * 6 + [3] * 6 + [4] * 6
+    return pd.DataFrame({"item": range(24), name: groups, "a": scores, "b": scores, "c": scores})
+
+
+@pytest.mark.parametrize("name", ["cluster", "Group", "conversation", "sessionNr", "fold"])
+def test_numbered_groups_describe_the_items(name):
+    panel = load_panel(in_groups(name))
+    assert (panel.rater_names, panel.receipt.doubts) == (("a", "b", "c"), ())
+    assert panel.fields[name].value_counts().to_dict() == {"1": 6, "2": 6, "3": 6, "4": 6}
+
+
+def test_the_column_to_cluster_by_is_no_rater():
+    assert load_panel(in_groups("ward"), cluster="ward").rater_names == ("a", "b", "c")
+
+
+def test_numbered_groups_that_follow_the_scores_are_asked_about():
+    panel = load_panel(in_groups("task").assign(task=[1, 3, 5] * 8))
+    assert [each.id for each in panel.receipt.doubts] == ["unused-ratings:task"]
+
+
+def test_groups_that_raters_differ_about_are_their_labels():
+    frame = pd.DataFrame({"item": [1, 1, 2, 2], "rater": [*"abab"], "cluster": [1, 2, 3, 3]})
+    assert load_panel(frame).raters == {"a": {"1": "1", "2": "3"}, "b": {"1": "2", "2": "3"}}
