@@ -24,9 +24,10 @@ from judgecheck_core.readers.layouts.draft import Draft
 from judgecheck_core.readers.layouts.headers import header_of
 from judgecheck_core.readers.layouts.planner import holds_ratings, plan_parts
 from judgecheck_core.readers.load import panel_of_plans, planned
-from judgecheck_core.readers.log import ReadLog
+from judgecheck_core.readers.log import ReadLog, some
 from judgecheck_core.readers.names import NAMES, TRUTH_LIKE, plain
 from judgecheck_core.readers.parts import Part
+from judgecheck_core.readers.spelling import NO_VERDICT, PLACEHOLDERS, label_key
 
 _DATE = re.compile(
     r"\d{4}-\d\d|.*\d{1,4}[-/.]\d\d?[-/.]\d{1,4}.*"
@@ -39,6 +40,8 @@ _SECONDS_SINCE_1970 = re.compile(r"(1\d{9})(\d{3}|\.\d+)?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}\b")
 _DATE_IN_A_NAME = re.compile(r"(?<!\d)\d\d?[-._]\d\d?[-._]20\d\d(?!\d)")
 _FEWEST_ROWS_OF_A_RUN = 10
+# Of the rows of a usual run.
+_STRAY_SHARE = 0.25
 _PAUSE_IN_A_BATCH, _PAUSE_IN_A_JOB = pd.Timedelta(minutes=1), pd.Timedelta(minutes=30)
 _LONGEST_JOB = pd.Timedelta(hours=12)
 _EARLIER = re.compile(r"(?<![a-z])(before|old|base(line)?|prev(ious)?)(?![a-z])", re.IGNORECASE)
@@ -63,6 +66,8 @@ def runs_among(fields: pd.DataFrame) -> dict[str, Ints]:
     if not keys or (cells := fields[keys].bfill(axis=1)[key := keys[0]]).hasnans:
         return {}
     try:
+        if _strays(cells, key):
+            return {}
         runs, order = _runs(cells, key)
     except InputError:
         return {}
@@ -93,13 +98,9 @@ def split_runs(parts: Sequence[Part], settings: Settings) -> dict[str, Panel]:
         if (panels := _by_names(drafts, settings, bool(key))) or not key:
             return panels or _no_runs()
     columns = _of_the_runs(columns, key)
-    for part, name in columns.items():
-        if len(blank := part.table.frame.index[part.table.frame[name] == ""]):
-            raise InputError(
-                f"{part.file}: {len(blank):,} rows have no {name}, from line {blank[0]}. "
-                "Fill it in, or remove them."
-            )
-    runs, order = _runs(pd.concat([part.table.frame[name] for part, name in columns.items()]), key)
+    cells = pd.concat([part.table.frame[name] for part, name in columns.items()])
+    _require_runs(columns, _strays(cells, key))
+    runs, order = _runs(cells, key)
     of_rows = {part: part.table.frame[name].map(runs) for part, name in columns.items()}
     rated = {run for part in _of_ratings(columns) for run in of_rows[part].unique()}
     order = [run for run in order if run in rated]
@@ -116,6 +117,37 @@ def split_runs(parts: Sequence[Part], settings: Settings) -> dict[str, Panel]:
         }
         panels[run] = _of_one_run(run, own, settings)
     return panels
+
+
+def _require_runs(columns: dict[Part, str], strays: list[str]) -> None:
+    for part, name in columns.items():
+        cells = part.table.frame[name]
+        if len(lacking := cells[cells.isin(["", *strays])]):
+            said = [each for each in lacking.unique() if each]
+            instead = f" They say {some(said)}, which is unlike the other runs' names." * bool(said)
+            raise InputError(
+                f"{part.file}: {len(lacking):,} rows have no {name}, from line {lacking.index[0]}."
+                f"{instead} Fill it in, or remove them."
+            )
+
+
+def _strays(cells: "pd.Series[str]", column: str) -> list[str]:
+    """Placeholders such as n/a, and text in a few rows that is unlike the other runs' names."""
+    sizes = cells[cells != ""].value_counts()
+    unfilled = [each for each in sizes.index if label_key(each) in NO_VERDICT | PLACEHOLDERS]
+    sizes = sizes.drop(unfilled)
+    names = sizes.index.astype(str)
+    dated = np.array([bool(_DATE.fullmatch(n) and not _VERSION.fullmatch(n)) for n in names], bool)
+    dated[dated] = pd.to_datetime(names[dated], format="mixed", errors="coerce", utc=True).notna()
+    usual = dated if 2 * sizes[dated].sum() > sizes.sum() else names.str.contains(r"\d")
+    odd = sizes[~usual & (sizes < _FEWEST_ROWS_OF_A_RUN)]
+    if odd.empty or len(odd) == len(sizes):
+        return unfilled
+    rest = cells[cells.isin(names.difference(odd.index))]
+    runs, order = _runs(rest, column)
+    # A run may be spelt in several ways, and one as large as the others is meant.
+    spelt, few = set(map(plain, runs)), _STRAY_SHARE * len(rest) / len(order)
+    return unfilled + [each for each in odd.index[odd < few] if plain(each) not in spelt]
 
 
 def _run_of(draft: Draft) -> str | None:
