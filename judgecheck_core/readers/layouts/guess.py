@@ -8,7 +8,7 @@ from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.findings import Remedy
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.plan import ColumnPlan, Place, Role
-from judgecheck_core.readers.formats.tables import stem
+from judgecheck_core.readers.formats.tables import is_usual, stem
 from judgecheck_core.readers.layouts.column_axes import give_annexes, give_places
 from judgecheck_core.readers.layouts.draft import BY_NAME, CHOSEN, Draft, Known
 from judgecheck_core.readers.layouts.headers import cuts, header_of
@@ -16,6 +16,7 @@ from judgecheck_core.readers.layouts.keys import give_keys, give_once
 from judgecheck_core.readers.layouts.naming import commonest_axis, item_places
 from judgecheck_core.readers.layouts.profile import Vocabulary
 from judgecheck_core.readers.layouts.values import (
+    ENOUGH,
     ask_if_unused,
     candidates,
     give_values,
@@ -36,7 +37,7 @@ from judgecheck_core.readers.names import (
     names_the_truth,
     plain,
 )
-from judgecheck_core.readers.spelling import label_key
+from judgecheck_core.readers.spelling import label_key, number
 
 _PIVOT = re.compile(r"(row labels$|(count|sum|average) of )", re.IGNORECASE)
 _COMPARED = re.compile(r"\b(match(es)?|(dis)?agree\w*)\b")
@@ -48,6 +49,8 @@ _REASONS = {
 }
 # A few columns beside a rater's name may as well be that rater's accuracy and cost.
 _MOST_PROFILED, _MOST_MEASURES = 500, 12
+# A line with more words is a sentence, and no label.
+_MOST_WORDS = 4
 
 
 def purpose_by_place(draft: Draft) -> tuple[str, str]:
@@ -139,6 +142,7 @@ def _give_ratings(draft: Draft, known: Known) -> None:
     failed = any((draft.frame[name] != "").all() for name in draft.having("error"))
     if not values and not (failed and draft.having("item")):
         if draft.layout or not known.share_items(draft):
+            _refuse_mere_text(draft, known)
             raise InputError(
                 f"{draft.file} has no column of labels among {listed}. Name it, or a column for "
                 f"each rater, with {flag('label_key')}."
@@ -146,6 +150,7 @@ def _give_ratings(draft: Draft, known: Known) -> None:
         draft.layout = "truth" if draft.stated.roles_of("truth") else "items"
         draft.reason = "No column holds the raters' labels."
         return
+    _refuse_mere_text(draft, known)
     if draft.layout == "pairwise" and not draft.having("system-a"):
         raise InputError(f"{draft.file} needs the columns model_a, model_b and winner.")
     if len(draft.having("label", "ratings", "truth")) > 1:
@@ -164,6 +169,24 @@ def _give_ratings(draft: Draft, known: Known) -> None:
         marks: tuple[Role, ...] = ("flipped", "inconsistent")
         for mark in marks:
             draft.give([mark] * (mark in draft.frame), mark)
+
+
+def _refuse_mere_text(draft: Draft, known: Known) -> None:
+    """Any text parses as one column, so its name or its values must show that it holds labels."""
+    if draft.names[1:] or draft.stated.roles or is_usual(draft.names[0]):
+        return
+    column = draft.profile[draft.names[0]]
+    labels, brief = column.labels, all(len(cell.split()) <= _MOST_WORDS for cell in column.sample)
+    recurring = 2 * len(labels.counts) <= labels.counts.total() and (brief or column.holds_replies)
+    named = name_evidence(column, known) >= ENOUGH
+    plausible = labels.are_verdicts or labels.numbers or labels.fits(known.labels) or recurring
+    if column.is_prose or number(column.name) is not None or not (named or plausible):
+        raise InputError(
+            f"{draft.file} is not a table of ratings: it has one column, and its first line, "
+            f"{some([column.name])}, is followed by no labels. Give a table with a header "
+            "row, such as item,rater,label. If it is one rater's labels, name that column with "
+            f"{flag('label_key')}."
+        )
 
 
 def _require_item(draft: Draft) -> None:
