@@ -13,13 +13,12 @@ from judgecheck_core.model.results import Probe
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers import exports
 from judgecheck_core.readers.exports.rows import ITEM
-from judgecheck_core.readers.exports.together import reconciled
+from judgecheck_core.readers.exports.signatures import EXPORTS
 from judgecheck_core.readers.formats import documents
 from judgecheck_core.readers.formats.delimited import read_delimited
 from judgecheck_core.readers.formats.grids import OneHeader
 from judgecheck_core.readers.formats.nested import paths_in
 from judgecheck_core.readers.formats.probes import read_probes
-from judgecheck_core.readers.formats.sheets import read_parquet, read_workbook
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.formats.tables import Table, stem, text_frame
 from judgecheck_core.readers.layouts.stated import has_one_header, stated_layout
@@ -47,9 +46,14 @@ class Part:
 
 
 def parse(source: Source, log: ReadLog, one_header: OneHeader | None = None) -> list[Content]:
+    """The readers of rarer formats are imported late, as they bring libraries of their own."""
     if source.suffix == ".xlsx":
+        from judgecheck_core.readers.formats.sheets import read_workbook
+
         return list(read_workbook(source, log, one_header))
     if source.suffix == ".parquet":
+        from judgecheck_core.readers.formats.parquet import read_parquet
+
         return [read_parquet(source)]
     if source.suffix == ".eval":
         return [documents.read_inspect_archive(source)]
@@ -98,7 +102,7 @@ def part_of(content: Content, given: str | None, settings: Settings, log: ReadLo
         return Part(empty, probes=read_probes(content))
     layout = stated_layout(content.file, settings) or settings.format
     tool = None if given else layout or exports.recognised(content)
-    if tool in exports.EXPORTS:
+    if tool in EXPORTS:
         export = exports.convert(content, tool, settings.label_key)
         return Part(Table(content.file, _fields(export)), export=export)
     if isinstance(content, Table):
@@ -111,6 +115,10 @@ def part_of(content: Content, given: str | None, settings: Settings, log: ReadLo
 def with_exports_reconciled(parts: list[Part], settings: Settings) -> list[Part]:
     """Exports that are set aside are read only for want of others, and never rename those."""
     own = {part: part.export for part in parts if part.export and not part.table.aside}
+    if not own:
+        return parts
+    from judgecheck_core.readers.exports.together import reconciled
+
     keyed, old = bool(settings.item_key), "before_axes" in settings.plan
     exported = reconciled(list(own.values()), keyed=keyed, as_released=old)
     renewed = {

@@ -1,11 +1,14 @@
 """Input that must agree, and input that must be refused."""
 
 import json
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
 
 from judgecheck_core import InputError, load_panel
+from judgecheck_core.readers.exports.signatures import EXPORTS
 from tests.helpers.files import LONG, RATERS, WANT, WIDE, workbook, zipped
 from tests.helpers.panels import as_json, figures, ratings
 from tests.helpers.paths import SAMPLES
@@ -125,3 +128,14 @@ def test_refusals_name_the_cause(write, name, content, options, words):
     with pytest.raises(InputError) as refusal:
         load_panel(write(name, content), **options)
     assert words in str(refusal.value)
+
+
+def test_a_plain_csv_imports_no_other_formats_reader(write):
+    path = write("p.csv", "item,gpt,claude\n1,pass,fail\n")
+    script = f"import sys, judgecheck_core as j; j.load_panel({str(path)!r}); print(*sys.modules)"
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    modules = set(ran.stdout.split())
+    own = {name.rpartition(".")[2] for name in modules if name.startswith("judgecheck_core")}
+    assert "delimited" in own
+    assert not own & {"sheets", "parquet", "together", *(name for name, _ in EXPORTS.values())}
+    assert not modules & {"openpyxl", "pyarrow.parquet", "tomllib", "clevercsv"}

@@ -6,7 +6,7 @@ from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.systems import QUESTION, SYSTEM, holds_prompts, one_spelling
 from judgecheck_core.readers.assembly.gathered import BY_CRITERION, Gathered
-from judgecheck_core.readers.exports import EXPORTS
+from judgecheck_core.readers.exports.signatures import EXPORTS
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import NAMES, plain
 from judgecheck_core.readers.spelling import item_ids

@@ -1,46 +1,20 @@
-"""Other tools' exports. An adapter has `recognises(first record)` and `read(records, rows)`."""
+"""Other tools' exports. An adapter is a module with `read(records, rows)`."""
 
 import json
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from importlib import import_module
+from typing import Any
 
 import pandas as pd
 
 from judgecheck_core.model.errors import InputError, message_of
 from judgecheck_core.model.messages import flag
-from judgecheck_core.readers.exports import (
-    argilla,
-    deepeval,
-    inspect_ai,
-    label_studio,
-    langfuse,
-    mlflow,
-    mturk,
-    prodigy,
-    promptfoo,
-)
-from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
+from judgecheck_core.readers.exports.rows import Numbered as Numbered
+from judgecheck_core.readers.exports.rows import Record, Rows
+from judgecheck_core.readers.exports.signatures import EXPORTS
 from judgecheck_core.readers.formats.documents import Document
 from judgecheck_core.readers.formats.tables import Table, text, text_frame
 from judgecheck_core.readers.names import plain
-
-
-class Adapter(Protocol):
-    def recognises(self, record: Record) -> bool: ...
-    def read(self, records: Numbered, rows: Rows) -> None: ...
-
-
-EXPORTS: dict[str, Adapter] = {
-    "label-studio": label_studio,
-    "langfuse": langfuse,
-    "promptfoo": promptfoo,
-    "inspect": inspect_ai,
-    "mlflow": mlflow,
-    "deepeval": deepeval,
-    "argilla": argilla,
-    "prodigy": prodigy,
-    "mturk": mturk,
-}
 
 # As the tools spell them, for a sheet whose header was retyped.
 _COLUMNS = {
@@ -76,7 +50,7 @@ class Export:
 
 def recognised(content: Table | Document) -> str | None:
     sample = [record for _, record in _records(content, 20) if isinstance(record, dict)]
-    return next((name for name, tool in EXPORTS.items() if any(map(tool.recognises, sample))), None)
+    return next((tool for tool, (_, fits) in EXPORTS.items() if any(map(fits, sample))), None)
 
 
 def convert(content: Table | Document, tool: str, wanted: tuple[str, ...]) -> Export:
@@ -84,7 +58,7 @@ def convert(content: Table | Document, tool: str, wanted: tuple[str, ...]) -> Ex
     try:
         content, untyped = _as_declared(content) if isinstance(content, Table) else (content, set())
         rows = Rows(wanted, untyped)
-        EXPORTS[tool].read(_records(content), rows)
+        import_module(f"{__name__}.{EXPORTS[tool][0]}").read(_records(content), rows)
     except InputError as refusal:
         raise InputError(f"{content.file}: {message_of(refusal)}") from refusal
     except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
@@ -104,9 +78,12 @@ def convert(content: Table | Document, tool: str, wanted: tuple[str, ...]) -> Ex
 
 def _records(content: Table | Document, most: int | None = None) -> list[tuple[int, Any]]:
     if isinstance(content, Table):
-        frame = content.frame.iloc[:most].rename(columns=lambda n: _COLUMNS.get(plain(n), n))
-        frame = frame.loc[:, ~frame.columns.duplicated()]
-        return list(zip(frame.index, frame.to_dict("records"), strict=True))
+        names = pd.Index([_COLUMNS.get(plain(name), name) for name in content.columns])
+        frame, first = content.frame.iloc[:most], ~names.duplicated()
+        rows, keys = frame.to_numpy()[:, first].tolist(), names[first].tolist()
+        return list(
+            zip(frame.index, (dict(zip(keys, row, strict=True)) for row in rows), strict=True)
+        )
     data = content.content
     records = content.numbered(data if isinstance(data, list) else _unwrapped(data))[:most]
     if isinstance(data, list) and _pages(content, 1):

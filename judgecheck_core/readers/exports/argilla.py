@@ -17,11 +17,6 @@ _BOOKKEEPING = ("id", "status", "_server_id")
 Answer = tuple[int, Any, Any, Any, Record]
 
 
-def recognises(record: Record) -> bool:
-    flat = any(key.endswith((".responses.users", ".suggestion.agent")) for key in record)
-    return flat or {"fields", "responses", "suggestions"} <= record.keys()
-
-
 def read(records: Numbered, rows: Rows) -> None:
     questions: dict[str, list[Answer]] = {}
     for line, record in records:

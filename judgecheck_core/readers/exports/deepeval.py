@@ -1,15 +1,8 @@
 """DeepEval's test runs."""
 
-from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
-from judgecheck_core.readers.formats.tables import text
+from judgecheck_core.readers.exports.rows import Numbered, Rows
 
 _SHOWN = ("input", "actualOutput", "expectedOutput")
-
-
-def recognises(record: Record) -> bool:
-    cases = record.get("testCases")
-    own = isinstance(cases, list) and any("metricsData" in text(each) for each in cases[:1])
-    return own or "testRunData" in record or {"testCases", "metricsScores"} <= record.keys()
 
 
 def read(records: Numbered, rows: Rows) -> None:

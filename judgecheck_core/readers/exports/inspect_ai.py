@@ -19,10 +19,6 @@ _NO_GRADE = "Grade not found in model output"
 Scorers = dict[str, tuple[str, list[str]]]
 
 
-def recognises(record: Record) -> bool:
-    return isinstance(record.get("eval"), dict) and "samples" in record
-
-
 def read(records: Numbered, rows: Rows) -> None:
     log = records[0][1]
     samples = sorted(log["samples"] or [], key=lambda each: (each["epoch"], text(each["id"])))

@@ -18,11 +18,6 @@ _BOOKKEEPING_AT_TIMES = ("agreement", "history")
 _ANSWERS = ("choices", "rating", "number", "selected")
 
 
-def recognises(record: Record) -> bool:
-    full = isinstance(record.get("data"), dict) and "annotations" in record
-    return full or {"annotator", "annotation_id", "lead_time"} <= record.keys()
-
-
 def read(records: Numbered, rows: Rows) -> None:
     if isinstance(records[0][1].get("data"), dict):
         _read_full(records, rows)

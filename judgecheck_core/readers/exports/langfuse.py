@@ -13,13 +13,6 @@ from judgecheck_core.readers.names import RATER_LIKE
 _JUDGE_SUFFIX = re.compile(rf"[\W_]+({RATER_LIKE.pattern}).*$", re.IGNORECASE)
 
 
-def recognises(record: Record) -> bool:
-    keys = record.keys()
-    return {"source", "name", "dataType"} <= keys and (
-        bool({"traceId", "subject"} & keys) or record["source"] in ("ANNOTATION", "EVAL", "API")
-    )
-
-
 def read(records: Numbered, rows: Rows) -> None:
     records = [(line, _unquoted(score)) for line, score in records]
     if not any(_subject(score) for _, score in records):

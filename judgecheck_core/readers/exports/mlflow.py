@@ -4,24 +4,20 @@ from collections import Counter
 from itertools import chain
 
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows, nested
+from judgecheck_core.readers.exports.signatures import mlflow_info
 from judgecheck_core.readers.formats.tables import text
-
-
-def recognises(record: Record) -> bool:
-    info = _info(record)
-    return "assessments" in info and bool({"trace_id", "traceId"} & info.keys())
 
 
 def read(records: Numbered, rows: Rows) -> None:
     # An overridden assessment is marked invalid, and is kept: it is the disagreement.
-    assessed = [nested(_info(trace).get("assessments")) or [] for _, trace in records]
+    assessed = [nested(mlflow_info(trace).get("assessments")) or [] for _, trace in records]
     verdicts: dict[tuple[str, str], dict[tuple[str, str], None]] = {}
     for each in chain.from_iterable(assessed):
         if "feedback" in each and each["source"]["source_type"] != "HUMAN" and not _crashed(each):
             for clue in _clues(each):
                 verdicts.setdefault(clue, {})[_verdict(each)] = None
     for (line, trace), assessments in zip(records, assessed, strict=True):
-        info = _info(trace)
+        info = mlflow_info(trace)
         shown = {key: nested(info.get(key)) for key in ("request", "response")}
         whole = text(info.get("trace_id") or info["traceId"])
         items = _items(whole, assessments)
@@ -55,10 +51,6 @@ def read(records: Numbered, rows: Rows) -> None:
                     "time": assessment.get("last_update_time"),
                 }
                 rows.rate(line, item, _rater(assessment), name, feedback.get("value"), **details)
-
-
-def _info(trace: Record) -> Record:
-    return trace["info"] if isinstance(trace.get("info"), dict) else trace
 
 
 def _rater(assessment: Record) -> str:

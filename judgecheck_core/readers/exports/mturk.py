@@ -11,10 +11,6 @@ from judgecheck_core.readers.names import NAMES, plain
 _PACKED = "Answer.taskAnswers"
 
 
-def recognises(record: Record) -> bool:
-    return {"HITId", "WorkerId"} <= record.keys() and any(k.startswith("Answer.") for k in record)
-
-
 def read(records: Numbered, rows: Rows) -> None:
     lines = [line for line, _ in records]
     frame = _radios_joined(text_frame([_unpacked(record) for _, record in records], lines))

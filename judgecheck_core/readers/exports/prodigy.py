@@ -4,10 +4,6 @@ from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
 from judgecheck_core.readers.formats.tables import text
 
 
-def recognises(record: Record) -> bool:
-    return {"_input_hash", "answer"} <= record.keys()
-
-
 def read(records: Numbered, rows: Rows) -> None:
     rows.anonymous = "annotator"
     asked: dict[tuple[str, str], set[str]] = {}

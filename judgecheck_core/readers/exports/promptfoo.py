@@ -8,8 +8,8 @@ from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.systems import QUESTION, SHORT_NAME, SYSTEM
 from judgecheck_core.readers.exports.rows import Numbered, Record, Rows
+from judgecheck_core.readers.exports.signatures import is_promptfoo_summary
 from judgecheck_core.readers.formats.tables import text
-from judgecheck_core.readers.names import plain
 
 _GRADED = re.compile(
     r".+-rubric|.+-relevance|model-graded-.+|context-.+|g-eval|factuality|select-best"
@@ -26,22 +26,8 @@ _FAILURE = re.compile(
 _GO_BETWEEN = re.compile(r"promptfoo:(redteam|simulated)|sequence(-provider)?$|agent-provider$")
 
 
-def recognises(record: Record) -> bool:
-    results = record.get("results")
-    whole = isinstance(results, dict) and {"results", "stats"} <= results.keys()
-    return whole or {"testIdx", "promptIdx"} <= record.keys() or _is_summary(record)
-
-
-def _is_summary(record: Record) -> bool:
-    """The CSV has a column for each "[provider] prompt". Older ones put the status in its cells."""
-    outputs = [text(cell) for name, cell in record.items() if re.match(r"\[.+\] ", name)]
-    columns = {"graderreason", "namedscores"} & set(map(plain, record))
-    marked = any(output.startswith(("[PASS]", "[FAIL]", "[ERROR]")) for output in outputs)
-    return marked or len(columns) + bool(outputs) > 1
-
-
 def read(records: Numbered, rows: Rows) -> None:
-    if any(_is_summary(record) for _, record in records):
+    if any(is_promptfoo_summary(record) for _, record in records):
         raise InputError(
             "promptfoo's CSV has each test's combined result, not each grader's verdict. Use "
             "its JSON instead: promptfoo eval -o results.json. If you added raters' columns to "

@@ -1,6 +1,5 @@
 """The settings file, and the small files of groups and prices."""
 
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,8 @@ PATH_SETTINGS = ("truth", "items", "markdown", "html", "brief", "check")
 
 
 def parse_toml(source: Source) -> dict[str, Any]:
+    import tomllib  # late, since most panels come without settings
+
     try:
         content = tomllib.loads(decode(source))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -9,7 +9,7 @@ from judgecheck_core.model.findings import Remedy
 from judgecheck_core.model.plan import OTHER_LAYOUTS, RATING_LAYOUTS, stored_table
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.doubts.wording import doubt
-from judgecheck_core.readers.exports import EXPORTS
+from judgecheck_core.readers.exports.signatures import EXPORTS
 from judgecheck_core.readers.formats.sources import SUFFIXES, is_hidden
 from judgecheck_core.readers.layouts.draft import BY_NAME, Draft, Known
 from judgecheck_core.readers.layouts.file_axes import (

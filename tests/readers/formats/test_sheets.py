@@ -9,7 +9,8 @@ from pyarrow import parquet
 
 from judgecheck_core import InputError
 from judgecheck_core.model import limits
-from judgecheck_core.readers.formats.sheets import read_parquet, read_workbook
+from judgecheck_core.readers.formats.parquet import read_parquet
+from judgecheck_core.readers.formats.sheets import read_workbook
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.log import ReadLog
 
