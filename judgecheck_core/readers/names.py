@@ -1,6 +1,7 @@
 """What the names of columns, files and raters say, whatever their case or punctuation."""
 
 import re
+from functools import lru_cache
 
 from judgecheck_core.model.plan import Axis
 from judgecheck_core.model.verdict_words import names_a_harm
@@ -8,6 +9,7 @@ from judgecheck_core.model.verdict_words import names_a_harm
 _GAP = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 

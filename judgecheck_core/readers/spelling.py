@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from judgecheck_core.model.arrays import Bools, Floats, Ints, tally
 from judgecheck_core.model.systems import WHOLE_NUMBER
@@ -120,7 +121,8 @@ def item_ids(column: "pd.Series[str]") -> tuple[Ints, "pd.Index[str]"]:
 def sorted_ids(ids: "pd.Index[str]") -> tuple[Ints, "pd.Index[str]"]:
     """Codes into the sorted ids. A spreadsheet's 1.0 is the id 1, and 007 is not 7."""
     ids = ids if ids.str.isascii().all() else ids.str.normalize("NFC")
-    if ids[ids.str.endswith("0")].str.match(WHOLE_NUMBER).any():
+    ending_in_0 = pa.array(ids[ids.str.endswith("0")], pa.large_string())
+    if pc.any(pc.match_substring_regex(ending_in_0, WHOLE_NUMBER)).as_py():
         ids = ids.str.replace(WHOLE_NUMBER, r"\1", regex=True)
     order = ids.argsort()
     ids, places = ids[order], np.empty(len(ids), np.int32)

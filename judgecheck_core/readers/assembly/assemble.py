@@ -2,12 +2,13 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from judgecheck_core.model import limits
-from judgecheck_core.model.arrays import MISSING, Bools, Ints, tally
+from judgecheck_core.model.arrays import MISSING, Ints, tally
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
@@ -37,6 +38,8 @@ from judgecheck_core.readers.spelling import (
     numbers,
     sorted_ids,
 )
+
+_DETAILS = ("confidence", "reasoning", "flipped", "inconsistent")
 
 
 def assemble(
@@ -94,6 +97,7 @@ def assemble(
     in_grid = rows if main.all() else rows[main]
     item, rater, label = (in_grid[column].to_numpy() for column in ("item", "rater", "label"))
     grid[item, rater] = label
+    detailed = not main.all() or any(name in rows for name in _DETAILS)
     panel = Panel(
         name=name,
         items=items,
@@ -101,7 +105,7 @@ def assemble(
         labels=scale.labels,
         grid=grid,
         fields=fields.reindex(items) if len(fields.columns) else pd.DataFrame(index=items),
-        details=_details(rows, ~main),
+        details=_details(rows) if detailed else _no_details().copy(deep=False),
         truth=join_truth(truth, skipped, items, scale.labels, gathered),
         values=scale.values,
         continuous=scale.continuous,
@@ -224,12 +228,15 @@ def _swapped(rows: pd.DataFrame, gathered: Gathered) -> "pd.Series[bool]":
     return swapped
 
 
-def _details(rows: pd.DataFrame, beyond_grid: Bools) -> pd.DataFrame:
-    texts = ("confidence", "reasoning", "flipped", "inconsistent")
-    if not beyond_grid.any() and not any(name in rows for name in texts):
-        rows = rows.head(0)
+@cache
+def _no_details() -> pd.DataFrame:
+    codes = pd.DataFrame(columns=["item", "rater", "label", "repeat"], dtype=np.int32)
+    return _details(codes.assign(swapped=False))
+
+
+def _details(rows: pd.DataFrame) -> pd.DataFrame:
     blank = pd.Series("", rows.index, dtype=str)
-    confidence, reasoning, flipped, inconsistent = (rows.get(name, blank) for name in texts)
+    confidence, reasoning, flipped, inconsistent = (rows.get(name, blank) for name in _DETAILS)
     details = rows[["item", "rater", "label", "repeat", "swapped"]].assign(
         flipped=flipped != "" if "flipped" in rows else rows["swapped"],
         inconsistent=inconsistent != "",

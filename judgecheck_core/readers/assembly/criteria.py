@@ -15,7 +15,7 @@ from judgecheck_core.readers.spelling import distinct
 
 
 def ratings_and_truth(gathered: Gathered) -> tuple[pd.DataFrame, pd.DataFrame]:
-    rows = stacked(gathered.ratings, ())
+    rows = stacked(gathered.ratings)
     gathered.ratings.clear()
     # A few names on many rows, which are looked up again and again.
     rows["rater"] = pd.Categorical.from_codes(*distinct(rows["rater"]), validate=False)
@@ -49,7 +49,7 @@ def ratings_and_truth(gathered: Gathered) -> tuple[pd.DataFrame, pd.DataFrame]:
         # Beside one judge a person stays a rater too, or there would be no agreement to measure.
         if not (person and len(names["rater"]) == 2):
             rows = gathered.leave_out(rows, gold, "truth", "Read as truth, which is not a rater.")
-    truth = stacked(gathered.truth, ("item", "label"))
+    truth = stacked(gathered.truth)
     return rows, gathered.leave_out(truth, truth["item"] == "", "malformed", "No item.", fault=True)
 
 

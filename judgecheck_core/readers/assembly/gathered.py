@@ -18,6 +18,7 @@ from judgecheck_core.readers.log import ReadLog
 
 # Among the fields of rows that each have a criterion, that criterion.
 BY_CRITERION = "\0criterion"
+_NO_ROWS = pd.DataFrame(columns=["item", "label"], dtype=str).assign(line=0, source=0)
 
 
 @dataclass
@@ -114,9 +115,9 @@ def with_columns(rows: pd.DataFrame, **columns: NDArray[Any]) -> pd.DataFrame:
     )
 
 
-def stacked(frames: list[pd.DataFrame], columns: tuple[str, ...]) -> pd.DataFrame:
+def stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
     if not frames:
-        return pd.DataFrame(columns=list(columns), dtype=str).assign(line=0, source=0)
+        return _NO_ROWS.copy(deep=False)
     rows = pd.concat(frames, ignore_index=True)
     return rows.fillna({name: "" for name in rows if any(name not in each for each in frames)})
 

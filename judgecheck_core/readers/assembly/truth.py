@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from judgecheck_core.model.arrays import MISSING
+from judgecheck_core.model.arrays import MISSING, Bools
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.ratings import CONFLICT, CORRECTED_FROM, Truth
@@ -14,8 +14,8 @@ from judgecheck_core.readers.log import some, where
 from judgecheck_core.readers.spelling import label_key, numbers, sorted_ids
 
 
-def of_origin(rows: pd.DataFrame, origin: str) -> "pd.Series[bool]":
-    return rows.get("origin", pd.Series("", rows.index)) == origin
+def of_origin(rows: pd.DataFrame, origin: str) -> Bools:
+    return (rows["origin"] == origin).to_numpy() if "origin" in rows else np.zeros(len(rows), bool)
 
 
 def join_truth(
@@ -26,10 +26,9 @@ def join_truth(
     gathered: Gathered,
 ) -> Truth | None:
     """`rows` have coded labels, and their ids as text."""
-    divided = of_origin(rows, CONFLICT)
-    unsettled, rows = pd.concat([rows[divided], skipped.assign(label=MISSING)]), rows[~divided]
-    if rows.empty:
+    if (divided := of_origin(rows, CONFLICT)).all():
         return None
+    unsettled, rows = pd.concat([rows[divided], skipped.assign(label=MISSING)]), rows[~divided]
     planned = "weight" in rows and bool((rows["weight"] != "").any())
     rows = rows.assign(item=_unguarded(rows["item"], items))
     rows = _sample_alone(rows, gathered) if planned else rows

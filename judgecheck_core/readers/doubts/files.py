@@ -27,6 +27,8 @@ def id_doubts(
     ids = items.append(pd.Index(truth["item"], dtype=str))
     # Those that start with a digit: the colon follows 9.
     digits = ids[(ids >= "0") & (ids < ":")].unique()
+    if digits.empty:
+        return
     dates = digits[digits.str.fullmatch(_DATE)]
     padded = digits[digits.str.fullmatch(r"0+\d+")]
     damaged = {

@@ -45,7 +45,7 @@ def label_doubts(panel: Panel, file_of: Callable[[str], str]) -> Iterator[Findin
             yield doubt("derived-rater", file_of(name), name, cause, remedy)
     declared = panel.pairwise or panel.settings.labels or panel.labels == CODE_REVIEW_LABELS
     if not (panel.continuous or declared):
-        yield from list(_own_labels(panel, file_of)) or _unshared(panel, file_of(names[0]))
+        yield from list(_own_labels(panel, file_of)) or _unshared(panel, file_of)
 
 
 def _own_labels(panel: Panel, file_of: Callable[[str], str]) -> Iterator[Finding]:
@@ -105,7 +105,7 @@ def _remedy(mapping: dict[str, str], file: str, whole_file: bool) -> Remedy | st
     return Remedy(f"Read {meanings}", {"map": mapping})
 
 
-def _unshared(panel: Panel, file: str) -> Iterator[Finding]:
+def _unshared(panel: Panel, file_of: Callable[[str], str]) -> Iterator[Finding]:
     """Beside pass and fail, a third word that the raters never give to the same items."""
     counts = label_counts(panel.grid, len(panel.labels))
     totals, keys = counts.sum(axis=0), [label_key(label) for label in panel.labels]
@@ -120,7 +120,7 @@ def _unshared(panel: Panel, file: str) -> Iterator[Finding]:
             label = panel.labels[code]
             message = f"The raters hardly ever agree on {label!r}, as if it marked failed calls."
             remedy = Remedy(f"Read {label} as no verdict", {"map": {label: ""}})
-            yield doubt("failure-value", file, label, message, remedy)
+            yield doubt("failure-value", file_of(panel.rater_names[0]), label, message, remedy)
 
 
 def _meaning(panel: Panel, code: int, column: Ints, others: Ints) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, zip_longest
@@ -17,7 +18,7 @@ from pyarrow import csv as arrow_csv
 from judgecheck_core.model import limits
 from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.readers.formats.decoding import decode
+from judgecheck_core.readers.formats.decoding import as_utf8
 from judgecheck_core.readers.formats.grids import HEADER_SEARCH_ROWS, Grid, OneHeader, under_header
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.formats.tables import Table
@@ -33,7 +34,7 @@ _END = "\0"
 
 
 def read_delimited(source: Source, log: ReadLog, one_header: OneHeader | None = None) -> Table:
-    content = decode(source, log).removeprefix("\ufeff").encode(errors="replace")
+    content = as_utf8(source, log).removeprefix(BOM_UTF8)
     if not content or content.isspace():
         return Table(source.name, pd.DataFrame())
     separator = _separator(content)

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import accumulate, chain, zip_longest
 from typing import Any
 
 import numpy as np
@@ -122,7 +122,8 @@ def under_header(file: str, grid: Grid, log: ReadLog, one_header: OneHeader | No
     require_distinct(file, list(kept.values()))
     cells = {name: grid.column(columns[place], body) for place, name in kept.items()}
     frame = frame_of(cells, pd.Index(grid.lines[_as_run(body) or body], copy=False))
-    if merged := _merged_down(frame):
+    head = filled[body[: 10 * HEADER_SEARCH_ROWS]][:, columns[list(kept)]]
+    if merged := _merged_down(frame, head):
         log.note("title", file, f"Read as merged cells: the gaps in {some(merged)}.", count=0)
         frame[merged] = frame[merged].replace("", None).ffill()
     return Table(file, frame, headers=0 if stack and depth == 1 else depth)
@@ -133,7 +134,7 @@ def _stacked(rows: list[list[str]]) -> tuple[list[str], int] | None:
     if len(rows) < 3:
         return None
     upper, lower, following = rows[:3]
-    spans = pd.Series(upper).replace("", None).ffill().fillna("").tolist()
+    spans: list[str] = list(accumulate(upper, lambda left, cell: cell or left))
     groups = Counter(group for group, name in zip(spans, lower, strict=True) if group and name)
     named = [name for name in lower if name]
     needed = len(set(named)) < len(named) or (upper[0] and not lower[0])
@@ -149,13 +150,16 @@ def _stacked(rows: list[list[str]]) -> tuple[list[str], int] | None:
     return ([following[0], *names[1:]], 3) if not any(following[1:]) else (names, 2)
 
 
-def _merged_down(frame: pd.DataFrame) -> list[str]:
-    """The first columns whose cells each span a block of rows, such as one item's judges."""
-    head, merged = frame.iloc[: 10 * HEADER_SEARCH_ROWS, :_MOST_KEYS], []
-    filled = head.to_numpy() != ""
-    for place, name in enumerate(head.columns if len(head) > 3 else ()):
+def _merged_down(frame: pd.DataFrame, filled: NDArray[np.bool_]) -> list[str]:
+    """The first columns whose cells each span a block of rows, such as one item's judges.
+
+    `filled` marks the cells of the frame's first rows that are not empty.
+    """
+    merged = []
+    for place, name in enumerate(frame.columns[:_MOST_KEYS] if len(filled) > 3 else ()):
         starts = filled[:, place]
         if starts[0] and starts.sum() > 1 and not (starts[1:] & starts[:-1]).any():
+            head = frame.iloc[: len(filled), :_MOST_KEYS]
             blocks = head.iloc[:, place + 1 :].assign(**{UNNAMED * 2: starts.cumsum()})
             keys = [n for n in blocks.columns[:-1] if 2 * blocks[n].nunique() <= len(head)]
             cyclic = not blocks.duplicated([UNNAMED * 2, *keys]).any() and keys

@@ -44,9 +44,8 @@ def plan_parts(parts: Sequence[Part], settings: Settings, all_rate: bool = False
     drafts, known = _drafted(profiles, settings, ())
     # With no other ratings, a file is not passed over for its folder, nor then for its name.
     evident = any(_is_evident(each) or each.having("ratings")[1:] for each in known.tables)
-    if (not evident or are_people(known.tables)) and any(
-        part.table.aside and part.table.columns for part in parts
-    ):
+    aside = any(part.table.aside and part.table.columns for part in parts)
+    if aside and (not evident or are_people(known.tables)):
         drafts, known = _drafted(profiles, settings, ("ignored",))
     if not known.tables and any(purpose_by_place(each)[0] for each in drafts):
         drafts, known = _drafted(profiles, settings, OTHER_LAYOUTS)

@@ -28,3 +28,9 @@ def test_an_empty_file_is_in_no_other_encoding():
 
 def test_a_terminals_colour_codes_are_text():
     assert decode(Source("p.csv", "\x1b[31méchec\x1b[0m".encode())) == "\x1b[31méchec\x1b[0m"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_first_accent_far_into_a_file_is_read(encoding):
+    text = "item,label\n" + "1,pass\n" * 100_000 + "2,échec\n"
+    assert decode(Source("p.csv", text.encode(encoding))) == text
