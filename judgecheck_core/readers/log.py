@@ -35,10 +35,8 @@ _WITHOUT_LINES = (".json", ".parquet", ".eval")
 
 
 def where(file: str, line: int) -> str:
-    return (
-        f"{file}, {'record' if file.lower().split(':')[0].endswith(_WITHOUT_LINES) else 'line'} "
-        f"{line}"
-    )
+    unit = "record" if file.lower().split(":")[0].endswith(_WITHOUT_LINES) else "line"
+    return f"{file}, {unit} {line}"
 
 
 def some(values: Iterable[object], most: int = 5) -> str:
@@ -67,19 +65,12 @@ class ReadLog:
         self.note(kind, file, message, lines, count)
         if self.strict:
             place = where(file, self.notes[-1].lines[0])
-            raise InputError(
-                f"{place}: "
-                + message
-                + " With "
-                + flag("strict")
-                + ", no such row may be left out."
-            )
+            rule = f"With {flag('strict')}, no such row may be left out."
+            raise InputError(f"{place}: {message} {rule}")
 
     def unreadable(self, file: str, message: str, lines: list[int]) -> None:
-        """Rows that never became part of a table."""
+        """Rows that never became part of a table. They count once their file is adopted."""
         if lines:
-            self.rows_read += len(lines)
-            self.rows_left_out += len(lines)
             self.fault("malformed", file, message, lines, len(lines))
 
     def unused(self, kind: Code, file: str, message: str, lines: list[int]) -> None:

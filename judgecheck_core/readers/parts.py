@@ -82,18 +82,16 @@ def parts_of(source: Source, settings: Settings) -> list[Part]:
         replace(
             part,
             table=replace(part.table, aside=part.table.aside or source.aside),
-            notes=(
-                *(n for n in log.notes if n.file in (part.file, source.name)),
-                *part.table.stated.get("notes", ()),
-            ),
+            notes=tuple(n for n in log.notes if n.file in (part.file, source.name)),
         )
         for part in parts
     ]
 
 
 def _split(content: Content, given: str | None) -> Sequence[Content]:
-    whole = given or isinstance(content, Table) or exports.recognised(content)
-    return [content] if whole or isinstance(content, Table) else documents.parts(content)
+    if given or isinstance(content, Table) or exports.recognised(content):
+        return [content]
+    return documents.parts(content)
 
 
 def part_of(content: Content, given: str | None, settings: Settings, log: ReadLog) -> Part:

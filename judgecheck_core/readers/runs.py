@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import replace
 from itertools import pairwise
-from typing import NoReturn
 
 import numpy as np
 import pandas as pd
@@ -95,8 +94,13 @@ def split_runs(parts: Sequence[Part], settings: Settings) -> dict[str, Panel]:
         settings.files_are == "run" or not key or plain(key) not in NAMES["run"][:5]
     ):
         drafts = plan_parts(parts, settings) if key else planned(parts, settings)
-        if (panels := _by_names(drafts, settings, bool(key))) or not key:
-            return panels or _no_runs()
+        if panels := _by_names(drafts, settings, bool(key)):
+            return panels
+    if not key:
+        raise NoRuns(
+            f"No column names the run or its date. Name one with {flag('run_key')}, say "
+            f"{flag('files_are')} run if each file or sheet is one, or give two or more panels."
+        )
     columns = _of_the_runs(columns, key)
     cells = pd.concat([part.table.frame[name] for part, name in columns.items()])
     _require_runs(columns, _strays(cells, key))
@@ -138,7 +142,7 @@ def _strays(cells: "pd.Series[str]", column: str) -> list[str]:
     sizes = sizes.drop(unfilled)
     names = sizes.index.astype(str)
     dated = np.array([bool(_DATE.fullmatch(n) and not _VERSION.fullmatch(n)) for n in names], bool)
-    dated[dated] = pd.to_datetime(names[dated], format="mixed", errors="coerce", utc=True).notna()
+    dated[dated] = _parsed(list(names[dated]), day_first=False).notna()
     usual = dated if 2 * sizes[dated].sum() > sizes.sum() else names.str.contains(r"\d")
     odd = sizes[~usual & (sizes < _FEWEST_ROWS_OF_A_RUN)]
     if odd.empty or len(odd) == len(sizes):
@@ -159,13 +163,6 @@ def _run_of(draft: Draft) -> str | None:
 
 class NoRuns(InputError):
     """Nothing in the files names a run."""
-
-
-def _no_runs() -> NoReturn:
-    raise NoRuns(
-        f"No column names the run or its date. Name one with {flag('run_key')}, say "
-        f"{flag('files_are')} run if each file or sheet is one, or give two or more panels."
-    )
 
 
 def _by_names(drafts: Sequence[Draft], settings: Settings, dated: bool) -> dict[str, Panel]:
@@ -338,23 +335,8 @@ def _times(spellings: list[str], column: str) -> pd.DatetimeIndex | None:
         return None
     pairs = [(int(m[1]), int(m[2])) for each in spellings if (m := _YEAR_LAST.match(each))]
     day_first, month_first = (any(pair[side] > 12 for pair in pairs) for side in (0, 1))
-    readings = [
-        pd.DatetimeIndex(
-            [
-                pd.to_datetime(
-                    each,
-                    dayfirst=first and bool(_YEAR_LAST.match(each)),
-                    format="mixed",
-                    errors="coerce",
-                    utc=True,
-                )
-                for each in spellings
-            ]
-        )
-        if pairs
-        else pd.DatetimeIndex(pd.to_datetime(spellings, format="mixed", errors="coerce", utc=True))
-        for first in ([day_first] if day_first != month_first or not pairs else [True, False])
-    ]
+    orders = [day_first] if day_first != month_first or not pairs else [True, False]
+    readings = [_parsed(spellings, first) for first in orders]
     # A date without a year is read as of the year 1.
     if readings[0].hasnans or readings[0].year.min() == 1:
         return None
@@ -364,3 +346,12 @@ def _times(spellings: list[str], column: str) -> pd.DatetimeIndex | None:
             "first. Write them as 2026-03-31."
         )
     return readings[0]
+
+
+def _parsed(spellings: list[str], day_first: bool) -> pd.DatetimeIndex:
+    """NaT for what is no date. A date that starts with its year never has its day first."""
+    times = pd.to_datetime(spellings, format="mixed", errors="coerce", utc=True)
+    if not day_first:
+        return times
+    turned = pd.to_datetime(spellings, dayfirst=True, format="mixed", errors="coerce", utc=True)
+    return turned.where([bool(_YEAR_LAST.match(each)) for each in spellings], times)

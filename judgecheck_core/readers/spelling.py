@@ -118,6 +118,12 @@ def item_ids(column: "pd.Series[str]") -> tuple[Ints, "pd.Index[str]"]:
     return places[codes], ids
 
 
+def spelt_ids(ids: "pd.Series[str] | pd.Index[str]") -> "pd.Index[str]":
+    """Each id as the panel spells it."""
+    codes, known = item_ids(pd.Series(ids, dtype=str))
+    return known[codes]
+
+
 def sorted_ids(ids: "pd.Index[str]") -> tuple[Ints, "pd.Index[str]"]:
     """Codes into the sorted ids. A spreadsheet's 1.0 is the id 1, and 007 is not 7."""
     ids = ids if ids.str.isascii().all() else ids.str.normalize("NFC")

@@ -71,9 +71,7 @@ def assemble(
     ]
     count_calls(rows, judges, gathered)
     failed = failed_rows(rows)
-    beside_failures = (
-        spelling_counts(distinct(rows["label"][failed])) if failed.any() else Counter()
-    )
+    of_failures = spelling_counts(distinct(rows["label"][failed])) if failed.any() else Counter()
     rows = divided(without_failures(rows, failed, gathered), raters, gathered)
     skips = of_origin(truth, SKIPPED)
     skipped, truth = truth[skips], as_passes(truth[~skips], rows, gathered)
@@ -81,7 +79,10 @@ def assemble(
     counts, true_counts = spelling_counts(said), spelling_counts(true)
     scale, written = label_sets(rows, counts, truth, true_counts, gathered, one_of_several)
     apart, uncoded_truth = scale is written, truth
-    of_scores = list(score_doubts(rows, raters, scale, beside_failures, gathered, apart))
+    scaled = [own for _, own in rows.groupby("rater")] if apart else [rows]
+    of_scores = [
+        d for own in scaled for d in score_doubts(own, raters, scale, of_failures, gathered)
+    ]
     of_scores += stray_zero(rows, truth, items, scale, gathered)
     if not scale.continuous:
         limits.refuse_over(limits.GRID_CELLS, len(items) * len(scale.labels), "items × labels")

@@ -6,7 +6,7 @@ from judgecheck_core.model import limits
 from judgecheck_core.model.ratings import ANSWER, LINE, OVERALL
 from judgecheck_core.model.systems import QUESTION
 from judgecheck_core.readers.assembly.gathered import Gathered
-from judgecheck_core.readers.spelling import item_ids
+from judgecheck_core.readers.spelling import spelt_ids
 
 FEWEST_LINES = 10
 # A criterion of a rubric is on more of the answers than this share, or on more than so many.
@@ -30,13 +30,10 @@ def as_lines(rows: pd.DataFrame) -> pd.DataFrame:
     """A row without a criterion has the id of its line already, as a review's truth does."""
     if "criterion" not in rows:
         return rows
-    lines = (_answers(rows) + "/" + rows["criterion"]).where(rows["criterion"] != "", rows["item"])
-    return rows.assign(item=lines).drop(columns="criterion")
-
-
-def _answers(rows: pd.DataFrame) -> "pd.Series[str]":
-    codes, ids = item_ids(rows["item"])
-    return pd.Series(ids[codes], rows.index)
+    lines = spelt_ids(rows["item"]) + "/" + rows["criterion"]
+    return rows.assign(item=lines.where(rows["criterion"] != "", rows["item"])).drop(
+        columns="criterion"
+    )
 
 
 def line_fields(
@@ -44,7 +41,7 @@ def line_fields(
 ) -> pd.DataFrame:
     """Each line has its own fields, those of its answer, and a question to cluster by."""
     rows = rows[["item", "criterion"]].drop_duplicates()
-    answers, (codes, ids) = _answers(rows), item_ids(as_lines(rows)["item"])
+    answers = spelt_ids(rows["item"]).to_series()
     fields = of_answers.reindex(answers)
     if len(of_lines.columns):
         own = of_lines.reindex(
@@ -57,5 +54,5 @@ def line_fields(
         fields[QUESTION] = questions.fillna(answers).to_numpy()
     fields[ANSWER] = answers.to_numpy()
     fields.insert(0, LINE, rows["criterion"].to_numpy())
-    fields = fields.set_axis(ids[codes]).astype(str)
+    fields = fields.set_axis(spelt_ids(as_lines(rows)["item"])).astype(str)
     return fields[~fields.index.duplicated()]

@@ -9,7 +9,7 @@ from judgecheck_core.readers.assembly.gathered import BY_CRITERION, Gathered
 from judgecheck_core.readers.exports.signatures import EXPORTS
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import NAMES, plain
-from judgecheck_core.readers.spelling import item_ids
+from judgecheck_core.readers.spelling import spelt_ids
 
 _QUESTIONS = ("input", "question", "text")
 _ANSWERS = ("output", "actualoutput", "prompt", "answer", "response")
@@ -25,9 +25,8 @@ def criterion_fields(gathered: Gathered) -> pd.DataFrame:
     for frames in (gathered.item_fields, gathered.spare_fields):
         for place, frame in enumerate(frames):
             if BY_CRITERION in frame:
-                codes, ids = item_ids(frame.index.to_series())
-                index = pd.MultiIndex.from_arrays([ids[codes], frame[BY_CRITERION].str.casefold()])
-                rest = frame.drop(columns=BY_CRITERION).set_axis(index).replace("", None)
+                index = [spelt_ids(frame.index), frame[BY_CRITERION].str.casefold()]
+                rest = frame.drop(columns=BY_CRITERION).set_index(index).replace("", None)
                 by_item, by_both = (rest.groupby(level=n).nunique().max() for n in (0, [0, 1]))
                 own = rest.columns[(by_item > 1) & (by_both == 1)]
                 taken.append(rest[own])
@@ -71,15 +70,11 @@ def _for_each_system(frame: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
     if not gathered.answers:
         return frame
     answers = pd.concat(gathered.answers).drop_duplicates()
-    codes, ids = item_ids(frame.index.to_series())
-    if ids.isin(answers["item"]).any():
+    if (ids := spelt_ids(frame.index)).isin(answers["item"]).any():
         return frame
-    asked, questions = item_ids(answers["question"])
-    places = pd.DataFrame({"question": ids[codes], "row": range(len(frame))})
-    rows = places.merge(answers.assign(question=questions[asked].to_numpy()))
-    return frame.iloc[rows["row"].to_numpy()].set_axis(
-        pd.Index(rows["item"], name=frame.index.name)
-    )
+    places = pd.DataFrame({"question": ids, "row": range(len(frame))})
+    rows = places.merge(answers.assign(question=spelt_ids(answers["question"]).to_numpy()))
+    return frame.iloc[rows["row"]].set_axis(pd.Index(rows["item"], name=frame.index.name))
 
 
 def _check_same_items(
@@ -125,8 +120,7 @@ def _columns(
     """Each field's files, and its distinct values for each item."""
     parts: dict[str, list[pd.Series[str]]] = {}
     for frame in frames:
-        codes, ids = item_ids(frame.index.to_series())
-        frame = frame.set_axis(ids[codes].rename(frame.index.name))
+        frame = frame.set_axis(spelt_ids(frame.index).rename(frame.index.name))
         for name in frame.columns:
             if (filled := frame[name] != "").any():
                 parts.setdefault(name, []).append(frame.loc[filled, name])

@@ -1,8 +1,8 @@
 """What the files hold, gathered into long tables before any label is interpreted."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -66,10 +66,6 @@ class Gathered:
             described = fields.set_axis(pd.Index(ids, name=file))
             (self.spare_fields if spare else self.item_fields).append(described)
 
-    def by_file(self, rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-        for source in sorted(rows["source"].unique()):
-            yield self.files[source], rows[rows["source"] == source]
-
     def note(
         self,
         rows: pd.DataFrame,
@@ -79,7 +75,8 @@ class Gathered:
     ) -> None:
         """One note for each file that these rows came from."""
         write = self.log.fault if fault else self.log.note
-        for file, own in self.by_file(rows):
+        for source, own in rows.groupby("source"):
+            file = self.files[cast(int, source)]
             said = message if isinstance(message, str) else message(own)
             write(kind, file, said, own["line"].drop_duplicates().sort_values(), len(own))
 

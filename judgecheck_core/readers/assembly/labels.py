@@ -60,16 +60,6 @@ class LabelSet:
     settings: Settings
 
 
-def label_set(
-    counts: Counter[str], said: dict[str, str], settings: Settings, pairwise: bool
-) -> LabelSet:
-    """`counts` says how often each spelling occurs, and `said` what verdict it gives."""
-    scores = {each: score for each, bare in said.items() if (score := number(bare)) is not None}
-    if settings.threshold is not None and not settings.ordered:
-        said = said | {s: THRESHOLD_LABELS[n >= settings.threshold] for s, n in scores.items()}
-    return _label_set(counts, said, scores, settings, pairwise)
-
-
 def verdicts(
     rated: Counter[str], known: Counter[str], settings: Settings, agreed: set[str]
 ) -> dict[str, str]:
@@ -187,13 +177,13 @@ def _key_for(spellings: Iterable[str], declared: Sequence[str]) -> Callable[[str
     return key
 
 
-def _label_set(
-    counts: Counter[str],
-    meant: dict[str, str],
-    said_scores: dict[str, float],
-    settings: Settings,
-    pairwise: bool,
+def label_set(
+    counts: Counter[str], meant: dict[str, str], settings: Settings, pairwise: bool
 ) -> LabelSet:
+    """`counts` says how often each spelling occurs, and `meant` what verdict it gives."""
+    said_scores = {each: n for each, bare in meant.items() if (n := number(bare)) is not None}
+    if (mark := settings.threshold) is not None and not settings.ordered:
+        meant = meant | {each: THRESHOLD_LABELS[n >= mark] for each, n in said_scores.items()}
     used: Counter[str] = Counter()
     for spelling, count in counts.items():
         used[meant[spelling]] += count

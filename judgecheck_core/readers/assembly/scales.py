@@ -15,7 +15,7 @@ from judgecheck_core.model.ratings import THRESHOLD_LABELS, Truth
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.model.verdict_words import PASSES
 from judgecheck_core.readers.assembly.labels import LabelSet, are_measurements
-from judgecheck_core.readers.spelling import NO_VERDICT, item_ids, label_key, number
+from judgecheck_core.readers.spelling import NO_VERDICT, label_key, number, spelt_ids
 
 # Fewer numbers than this, beside a truth of 0 and 1, are as likely to name classes.
 FEWEST_POINTS = 4
@@ -77,8 +77,7 @@ def with_scores(panel: Panel, written: LabelSet, rows: pd.DataFrame, truth: pd.D
     grid = np.full(panel.grid.shape, MISSING, np.int32, order="F")
     grid[rows["item"], rows["rater"]] = rows["said"].map(written.codes).to_numpy(np.int32)
     if (known := panel.truth) is not None:
-        places, ids = item_ids(truth["item"])
-        codes = truth["label"].map(written.codes).groupby(ids[places]).max()
+        codes = truth["label"].map(written.codes).groupby(spelt_ids(truth["item"])).max()
         own = codes.reindex(panel.items, fill_value=MISSING).to_numpy(np.int32)
         known = Truth(np.where(known.codes >= 0, own, MISSING), known.weights)
     scored = replace(

@@ -11,7 +11,7 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.ratings import CONFLICT, CORRECTED_FROM, Truth
 from judgecheck_core.readers.assembly.gathered import Gathered
 from judgecheck_core.readers.log import some, where
-from judgecheck_core.readers.spelling import label_key, numbers, sorted_ids
+from judgecheck_core.readers.spelling import label_key, numbers, sorted_ids, spelt_ids
 
 
 def of_origin(rows: pd.DataFrame, origin: str) -> Bools:
@@ -86,11 +86,9 @@ def _with_unsettled(
     truth: Truth, rows: pd.DataFrame, items: "pd.Index[str]", unit: float, gathered: Gathered
 ) -> Truth:
     """`unit` is the weight that counts as 1."""
-    codes, ids = sorted_ids(pd.Index(_unguarded(rows["item"], items), dtype=str))
-    places, weights = items.get_indexer(ids)[codes], _weights(rows, gathered).to_numpy() / unit
-    unsettled = pd.DataFrame(
-        {"item": places, "label": rows["label"].to_numpy(int), "weight": weights}
-    )
+    places = items.get_indexer(spelt_ids(_unguarded(rows["item"], items)))
+    labels, weights = rows["label"].to_numpy(int), _weights(rows, gathered).to_numpy() / unit
+    unsettled = pd.DataFrame({"item": places, "label": labels, "weight": weights})
     return replace(truth, unsettled=unsettled[(places >= 0) & (truth.codes[places] < 0)])
 
 
@@ -123,7 +121,7 @@ def _sample_alone(rows: pd.DataFrame, gathered: Gathered) -> pd.DataFrame:
     gathered.note(
         rows[other],
         "truth-replaced",
-        lambda _: "This truth is not used: a weighted sample of the same items takes its place.",
+        "This truth is not used: a weighted sample of the same items takes its place.",
     )
     return rows[~other]
 

@@ -25,20 +25,8 @@ def score_doubts(
     scale: LabelSet,
     beside_failures: Counter[str],
     gathered: Gathered,
-    apart: bool = False,
 ) -> Iterator[Finding]:
-    """Raters whose scales are `apart` are each held against their own scores alone."""
-    for own in (own for _, own in rows.groupby("rater")) if apart else [rows]:
-        yield from _on_one_scale(own, raters, scale, beside_failures, gathered)
-
-
-def _on_one_scale(
-    rows: pd.DataFrame,
-    raters: tuple[str, ...],
-    scale: LabelSet,
-    beside_failures: Counter[str],
-    gathered: Gathered,
-) -> Iterator[Finding]:
+    """`rows` are those of the raters who should share a scale."""
     settings = scale.settings
     # A declared label set says what belongs on the scale.
     scores = {

@@ -134,7 +134,7 @@ def _stacked(rows: list[list[str]]) -> tuple[list[str], int] | None:
     if len(rows) < 3:
         return None
     upper, lower, following = rows[:3]
-    spans: list[str] = list(accumulate(upper, lambda left, cell: cell or left))
+    spans = list(accumulate(upper[1:], lambda left, cell: cell or left, initial=upper[0]))
     groups = Counter(group for group, name in zip(spans, lower, strict=True) if group and name)
     named = [name for name in lower if name]
     needed = len(set(named)) < len(named) or (upper[0] and not lower[0])

@@ -29,7 +29,7 @@ def read_workbook(source: Source, log: ReadLog, one_header: OneHeader | None = N
         book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
         for sheet in book.worksheets:
             if sheet.sheet_state != "visible":
-                hidden.append(_hidden_table(f"{source.name}:{sheet.title}", sheet))
+                hidden.append(_hidden_table(f"{source.name}:{sheet.title}", sheet, log))
             elif rows := _rows(source.name, sheet):
                 sheets[sheet.title] = rows
     tables = []
@@ -45,14 +45,11 @@ def read_workbook(source: Source, log: ReadLog, one_header: OneHeader | None = N
     return tables + hidden
 
 
-def _hidden_table(file: str, sheet: Any) -> Table:
-    """Its notes travel with it, since they matter only if it is asked for."""
-    log = ReadLog()
+def _hidden_table(file: str, sheet: Any, log: ReadLog) -> Table:
     try:
-        table = under_header(file, Grid.of(_rows(file, sheet)), log)
+        return replace(under_header(file, Grid.of(_rows(file, sheet)), log), aside=_HIDDEN)
     except Exception:  # whatever is wrong with it, the visible sheets are still good
         return Table(file, pd.DataFrame(), aside=_HIDDEN)
-    return replace(table, aside=_HIDDEN, stated={"notes": log.notes} if log.notes else {})
 
 
 def _rows(file: str, sheet: Any) -> dict[int, list[str]]:

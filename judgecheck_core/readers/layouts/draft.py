@@ -16,6 +16,7 @@ from judgecheck_core.model.plan import KEY_ROLES, ColumnPlan, Place, Role, Table
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.assembly.checklists import FEWEST_LINES
 from judgecheck_core.readers.doubts.wording import doubt
+from judgecheck_core.readers.formats.tables import UNNAMED
 from judgecheck_core.readers.layouts.profile import Column, Profile, Vocabulary
 from judgecheck_core.readers.layouts.stated import Stated
 from judgecheck_core.readers.names import NAMES, plain
@@ -90,17 +91,18 @@ class Draft:
     def raters(self) -> list[str]:
         """Those that its columns name."""
         named = [self.columns[name].place.get("rater", name) for name in self.having("ratings")]
-        rows = self.part.export.ratings if self.part.export else self.frame
-        keys = ["rater"] if self.part.export and len(rows) else self.having("rater")
-        return [*named, *(name for key in keys for name in rows[key].unique())]
+        return [*named, *self._values("rater")]
 
     def criteria(self) -> list[str]:
-        rows = self.part.export.ratings if self.part.export else self.frame
-        keys = ["criterion"] if self.part.export and len(rows) else self.having("criterion")
         named = [each.place.get("criterion", "") for each in self.columns.values()]
         unplaced = [name for name in self.having("label") if not self.columns[name].place]
         named += unplaced if unplaced[1:] else []
-        return [*filter(None, [*named, *(name for key in keys for name in rows[key].unique())])]
+        return [*filter(None, [*named, *self._values("criterion")])]
+
+    def _values(self, role: Role) -> list[str]:
+        if self.part.export:
+            return list(dict.fromkeys(self.part.export.ratings.get(role, ())))
+        return [name for key in self.having(role) for name in self.frame[key].unique()]
 
     def recurring(self, *more: str, rows: pd.DataFrame | None = None) -> float:
         """The share of rows that repeat another in their keys and in `more`."""
@@ -120,6 +122,7 @@ class Draft:
     def plan(self) -> TablePlan:
         # The parts of a composite id keep the order in which they were named.
         listed = dict.fromkeys([*self.having("item"), *self.names, *self.columns])
+        remarked = any(name.startswith(UNNAMED) for name in self.names[-1:])
         return TablePlan(
             self.file,
             self.layout,
@@ -129,7 +132,7 @@ class Draft:
             self.place,
             self.true_rater,
             self.reason == CHOSEN,
-            self.stated.remarks_last and not self.having("item"),
+            remarked and self.settings.plan.get("remarks_last", False) and not self.having("item"),
             self.part.table.headers,
             "before_axes" in self.settings.plan
             and (self.layout == "langfuse" or len(set(self.criteria())) >= FEWEST_LINES),

@@ -165,7 +165,7 @@ def _item(draft: Draft) -> tuple[list[str], Role, str]:
     free = draft.free()
     questions = [c for name in QUESTIONS for c in free if plain(c.name.split(".")[-1]) == name]
     first = [each for each in free[: 1 + 2 * several] if _could_be_ids(each, several)]
-    if not draft.stated.numbered:
+    if not draft.settings.plan.get("numbered"):
         first = [*questions, *first] if several else [*first, *questions]
     for column in first:
         whole = column.name == UNNAMED or (len(draft.frame) > 1 and (column.cells != "").all())

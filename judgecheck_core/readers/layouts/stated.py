@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from judgecheck_core.model.options import SettingName
 from judgecheck_core.model.plan import AXES, ROLES, SINGLE_ROLES, Axis, Place, Role, StoredTable
 from judgecheck_core.model.settings import Settings
-from judgecheck_core.readers.formats.tables import UNNAMED, Table
+from judgecheck_core.readers.formats.tables import Table
 from judgecheck_core.readers.layouts.profile import Profile
 
 KEYS: dict[SettingName, Role] = {
@@ -30,8 +30,6 @@ class Stated:
     places: dict[str, Place] = field(default_factory=dict)
     # See StoredPlan.
     before_axes: bool = False
-    numbered: bool = False
-    remarks_last: bool = False
 
     def roles_of(self, role: Role) -> list[str]:
         return [name for name, own in self.roles.items() if own == role]
@@ -129,7 +127,4 @@ def stated_for(profile: Profile, settings: Settings, saved: StoredTable | None =
         whole,
         saved.get("places", {}),
         old,
-        settings.plan.get("numbered", False),
-        settings.plan.get("remarks_last", False)
-        and any(n.startswith(UNNAMED) for n in table.columns[-1:]),
     )
