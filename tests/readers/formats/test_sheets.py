@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
-from judgecheck_core import InputError
+from judgecheck_core import InputError, load_panel
 from judgecheck_core.model import limits
 from judgecheck_core.readers.formats.parquet import read_parquet
 from judgecheck_core.readers.formats.sheets import read_workbook
@@ -18,17 +18,31 @@ RATINGS = [["item", "a", "b"], ["1", "x", "y"], ["2", "x", "x"]]
 TWICE = [["item", "a", "a"], *RATINGS[1:]]
 
 
-def workbook(**sheets):
-    book, file, log = openpyxl.Workbook(), io.BytesIO(), ReadLog()
+def saved(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
         sheet.sheet_state = "hidden" if title == "old" else "visible"
         for row in rows:
             sheet.append(row)
     book.save(file)
-    tables = read_workbook(Source("p.xlsx", file.getvalue()), log)
-    assert not log.notes
+    return file.getvalue()
+
+
+def workbook(**sheets):
+    log = ReadLog()
+    tables = read_workbook(Source("p.xlsx", saved(**sheets)), log)
+    assert {note.file for note in log.notes} <= {"p.xlsx:old"}
     return tables
+
+
+def test_a_hidden_sheets_title_is_noted_only_if_the_sheet_is_read(write):
+    def titles(**sheets):
+        panel = load_panel(write("p.xlsx", saved(old=[["Title"], *RATINGS], **sheets)))
+        return [note.file for note in panel.receipt.notes if note.code == "title"]
+
+    assert titles(new=RATINGS) == []
+    assert titles() == ["p.xlsx:old"]
 
 
 @pytest.mark.parametrize(("rows", "kept"), [([["Title"], *RATINGS], 2), (TWICE, 0), ([], 0)])
