@@ -49,6 +49,15 @@ def test_the_printed_file_filled_in_part_is_the_truth(cli, write, gold):
     assert ("takes its place" in ran.err) == gold
 
 
+def test_a_gap_in_the_printed_file_is_a_skip(cli, write):
+    ratings = write("p.csv", PANEL.to_frame(truth=False).to_csv(index=False))
+    sheet = pd.read_csv(io.StringIO(cli("plan", ratings, "--budget", 60).out), dtype=str)
+    sheet["label"] = sheet["item"].head(40).map(TRUE).drop([3, 17])
+    panel = load_panel(ratings, truth=write("t.csv", sheet.to_csv(index=False)))
+    assert sorted(panel.items[panel.truth.unsettled["item"]]) == sorted(sheet["item"][[3, 17]])
+    assert (panel.truth.codes >= 0).sum() == 38
+
+
 def test_bad_requests_are_named():
     for budget in (0, 2.5, True):
         with pytest.raises(InputError, match="whole number"):

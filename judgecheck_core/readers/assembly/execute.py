@@ -8,6 +8,7 @@ import pandas as pd
 
 from judgecheck_core.model.frames import FIELD_MARK, STATED
 from judgecheck_core.model.plan import ROLES, SINGLE_ROLES, ColumnPlan, Role, TablePlan
+from judgecheck_core.model.ratings import SKIPPED
 from judgecheck_core.model.results import FileRead
 from judgecheck_core.model.systems import SYSTEM
 from judgecheck_core.readers.assembly.gathered import BY_CRITERION, Gathered
@@ -29,6 +30,8 @@ from judgecheck_core.readers.spelling import composite_ids
 
 _OF_A_RATING = SINGLE_ROLES - {"weight", "system-a", "system-b"}
 _OF_A_CALL = {"reasoning", "confidence", "status", "error", "kind", "vendor", "model"}
+# The columns that the plan command prints.
+_OF_A_QUEUE = {"item", "label", "weight"}
 
 
 def execute(part: Part, plan: TablePlan, gathered: Gathered) -> None:
@@ -131,6 +134,11 @@ def _add(
                 gathered.log.note("column", file, f"{weight!r} is read as the truth's weight.")
         if plan.layout == "truth" and "origin" in frame:
             known["origin"] = frame["origin"]
+        elif plan.layout == "truth" and set(frame) - {"criterion"} == _OF_A_QUEUE:
+            # It is filled in from the top, so a gap above the last label was passed over.
+            filled = known["label"] != ""
+            passed = filled[::-1].cummax() & ~filled & (frame["weight"] != "")
+            known["origin"] = passed.map({True: SKIPPED, False: ""})
         gathered.add_truth(file, known if plan.layout == "truth" else known[known["label"] != ""])
     elif column.role == "ratings" and plan.having("label"):
         # Beside a row for each rater, it repeats itself, and the rows' details are not its own.
