@@ -3,9 +3,11 @@
 import pandas as pd
 
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.model.findings import Remedy
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.systems import QUESTION, SYSTEM, holds_prompts, one_spelling
 from judgecheck_core.readers.assembly.gathered import BY_CRITERION, Gathered
+from judgecheck_core.readers.doubts.wording import doubt
 from judgecheck_core.readers.exports.signatures import EXPORTS
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import NAMES, plain
@@ -106,12 +108,12 @@ def _check_same_system(
     """Where each rater saw one system, nothing conflicts, and different answers pass for one."""
     if plain(name) == SYSTEM and not gathered.settings.system and not holds_prompts(values):
         item = values.index[values.index.duplicated()][0]
-        message = (
+        cause = (
             f"Item {item!r} has ratings with more than one {name!r}: {some(values[item], 2)}. "
-            "They are read as ratings of one answer. If these are systems under test, give "
-            f"{flag('system')} {name}."
+            "They are read as ratings of one answer."
         )
-        gathered.log.note("items-differ", files[0], message)
+        remedy = Remedy("They are systems under test", {"system": name})
+        gathered.doubts.append(doubt("open-axis", files[0], name, cause, remedy))
 
 
 def _columns(

@@ -134,9 +134,13 @@ class Draft:
             self.reason == CHOSEN,
             remarked and self.settings.plan.get("remarks_last", False) and not self.having("item"),
             self.part.table.headers,
-            "before_axes" in self.settings.plan
-            and (self.layout == "langfuse" or len(set(self.criteria())) >= FEWEST_LINES),
+            "before_axes" in self.settings.plan and self._had_other_ids(),
         )
+
+    def _had_other_ids(self) -> bool:
+        """Whether version 2 of the plan may have named its items otherwise."""
+        of_systems = self.layout == "long" and bool(self.having("system"))
+        return of_systems or self.layout == "langfuse" or len(set(self.criteria())) >= FEWEST_LINES
 
 
 @dataclass

@@ -1,12 +1,17 @@
 """The system under test, as a part of an item's id."""
 
 import json
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from judgecheck_core import InputError, load_panel
+from judgecheck_core.model.plan import stored_plan
 from judgecheck_core.model.systems import lineup_of
+from judgecheck_core.readers.formats.sources import Source
+from judgecheck_core.readers.load import read_panel
+from judgecheck_core.workspace.store import saved_settings, to_save
 from tests.helpers.paths import SAMPLES
 
 IDS = ["q1/maple", "q1/rowan", "q2/maple", "q2/rowan"]
@@ -209,10 +214,12 @@ def test_numbers_name_systems_however_they_are_written(write, spellings, name):
     assert pairs(panel) == [each.replace("maple", name) for each in IDS]
 
 
-def test_raters_who_each_saw_one_system_get_a_warning(write, cli):
+def test_raters_who_each_saw_one_system_are_asked_about(write, cli):
     rows = "q1,a,x,pass\nq1,b,y,fail\nq2,a,x,fail\nq2,b,y,fail\n"
     path = write("r.csv", "id,rater,system,label\n" + rows)
-    assert "give --system system" in " ".join(cli("report", path).out.split())
+    said = " ".join(cli("report", path).out.split())
+    assert "They are systems under test: --system system" in said
+    assert "No verdict until" in said
     assert pairs(load_panel(path, system="system")) == ["q1/x", "q1/y", "q2/x", "q2/y"]
 
 
@@ -235,3 +242,25 @@ def test_promptfoo_s_unlabelled_prompt_has_one_number_for_all_providers(write):
 def test_a_missing_value_is_no_system(write, cell):
     panel = load_panel(write("r.csv", f"id,system,a,b\n{WIDE}q3,{cell},pass,pass\n"))
     assert lineup_of(panel).names == ("maple", "rowan")
+
+
+DEALT = "id,rater,system,label\nq1,a,maple,y\nq1,b,rowan,n\nq2,a,rowan,n\nq2,b,maple,n\n"
+
+
+def test_answers_that_were_dealt_out_among_the_raters_stay_apart(write):
+    panel = load_panel(write("r.csv", DEALT))
+    assert (pairs(panel), panel.receipt.doubts) == (IDS, ())
+
+
+def test_a_saved_project_of_such_answers_keeps_its_ids():
+    sources, settings = [Source("r.csv", DEALT.encode())], saved_settings({"plan": {"version": 1}})
+    for _ in range(2):
+        panel = read_panel(sources, settings)
+        assert list(panel.items) == ["q1", "q2"]
+        assert [each.id for each in panel.receipt.doubts] == ["open-axis:system"]
+        settings = saved_settings(to_save(replace(settings, plan=stored_plan(panel.receipt.plan))))
+
+
+def test_raters_who_spell_the_systems_otherwise_still_rate_one_answer(write):
+    rows = "q1,a,maple,y\nq1,b,Maple v1,n\nq2,a,rowan,n\nq2,b,Rowan v1,n\n"
+    assert list(load_panel(write("r.csv", "id,rater,system,label\n" + rows)).items) == ["q1", "q2"]
