@@ -139,3 +139,8 @@ def test_a_plain_csv_imports_no_other_formats_reader(write):
     assert "delimited" in own
     assert not own & {"sheets", "parquet", "together", *(name for name, _ in EXPORTS.values())}
     assert not modules & {"openpyxl", "pyarrow.parquet", "tomllib", "clevercsv"}
+
+
+@pytest.mark.parametrize("name", ["code-review", "weekly-runs"])
+def test_a_vendor_or_a_run_is_not_noted_as_unread_labels(name):
+    assert not [each for each in load_panel(SAMPLES / name).receipt.notes if each.code == "column"]

@@ -33,6 +33,8 @@ ENOUGH, CLOSE = 2.0, 1.5
 RELATED = 0.25
 _NEARLY_ALL = 0.95
 _MOST_PEERS, _MOST_CLASSES, _FEWEST_SETTLED = 50, 11, 20
+# Nobody expects labels under these names.
+_BESIDE = (*NAMES["vendor"], *NAMES["run"], *NAMES["system"])
 _NO_RATERS = re.compile(r"(label|gold|truth|meta|metadata|(.*\.)?error)\.", re.IGNORECASE)
 
 
@@ -325,8 +327,8 @@ def _note_close_calls(
     if unused:
         said = f"Not read as raters, having one value that no rater uses: {some(unused)}. {remedy}"
         draft.notes.append(("guessed-raters", said))
-    if passed and picked:
-        said = f"Not read as labels: {some((each.name for each in passed), 12)}. {remedy}"
+    if picked and (unknown := [each.name for each in passed if plain(each.name) not in _BESIDE]):
+        said = f"Not read as labels: {some(unknown, 12)}. {remedy}"
         draft.notes.append(("column", said))
 
 
