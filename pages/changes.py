@@ -17,7 +17,7 @@ answer = topic.change_block(whole)
 widgets.verdict_box(answer.tone or "unknown", answer.lead, answer.points)
 last, accepted = whole.runs[-1], state.opened().settings.accept_change
 with st.container(horizontal=True, vertical_alignment="center"):
-    if last.changes:
+    if last.changes and not whole.doubts:
         others = [name for name in accepted if name != last.name]
         st.button(
             "Take the acceptance back" if last.accepted else "Accept this as the new normal",

@@ -13,7 +13,7 @@ from judgecheck_core.analysis.sections.items import fields_of, votes_on
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.versions import instructive
 from judgecheck_core.judging.examples import examples_in, with_examples, without_examples
-from judgecheck_core.judging.items import read_items
+from judgecheck_core.judging.items import hidden_fields
 from judgecheck_core.judging.panel_run import json_lines
 from judgecheck_core.judging.providers import OK
 from judgecheck_core.judging.questions import Form, Revision
@@ -81,7 +81,7 @@ class Lesson:
         items = self.analysis.view.voters.items[labelled_rows(self.analysis)]
         lines = json_lines({"id": item} | self._text(item) for item in items)
         source = Source("labelled-items.jsonl", lines.encode())
-        return source, list(read_items(source).hidden)
+        return source, hidden_fields(source)
 
     def answers(self) -> tuple[str | None, str | None]:
         """The labels or else the range of scores to ask for, as a run's options have them."""

@@ -39,7 +39,8 @@ class Estimate:
     unpriced: tuple[str, ...]
 
     def __str__(self) -> str:
-        said = [f"{self.calls:,} calls to make, and {self.stored:,} already stored."]
+        calls = f"{self.calls:,} call{'s' * (self.calls != 1)}"
+        said = [f"{calls} to make, and {self.stored:,} already stored."]
         if self.most_cost or not self.unpriced:
             said.append(
                 f"Cost: about ${self.likely_cost:,.2f}, and at most ${self.most_cost:,.2f} before "

@@ -59,6 +59,12 @@ NAMES = {
     "weight": _names("weight"),
 }
 QUESTIONS = _names("question prompt input query instruction text title userinput")
+OUTPUT_LIKE = re.compile(
+    r"(.*[\W_])?(output|answer|response|reply|completion|text|summary|code|diff|finding|description)"
+    r"([\W_]([ab12]|first|second))?",
+    re.IGNORECASE,
+)
+_NO_OUTPUT = re.compile(r"expected|reference|gold|correct|question|input|prompt", re.IGNORECASE)
 ANSWERS = _names("answer response output actualoutput completion generation generated summary")
 ITEM_FILES = _names("items findings metadata")
 # Reports and settings that often lie beside a panel.
@@ -167,3 +173,8 @@ def axis_named(name: str) -> Axis | None:
     if _METRIC.search(words) or names_a_harm(name) or name.endswith("?"):
         return "criterion"
     return "run" if _RUN.search(words) else None
+
+
+def names_an_output(name: str) -> bool:
+    """Whether a field holds the text that is judged."""
+    return bool(OUTPUT_LIKE.fullmatch(name)) and not _NO_OUTPUT.search(name)

@@ -156,3 +156,15 @@ def test_a_mean_score_gets_a_verdict_by_how_it_orders_the_answers(follows, verdi
     frame = pd.DataFrame(dict(zip(names, [*true, *said], strict=True))).reset_index(names="id")
     card = scorecard_table(analysis_of(build_report(load_panel(frame), draws=50)))
     assert card.set_index("Criterion")["Verdict"]["overall"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("labelled", "asked"), [(0, "Label a sample first"), (20, "Label about 10 more items")]
+)
+def test_the_scorecard_asks_for_more_labels_once_there_are_some(labelled, asked):
+    labels = np.tile(["pass", "fail"], 50)
+    gold = np.where(np.arange(100) < labelled, labels, "")
+    columns = {"gpt": labels, "claude": labels, **({"gold": gold} if labelled else {})}
+    frame = pd.DataFrame({f"{who}_{n}": columns[who] for n in ("tone", "style") for who in columns})
+    frame.loc[:1, ["claude_tone", "claude_style"]] = "pass"
+    assert f"{asked}, to learn whether" in str(build_report(load_panel(frame), draws=20))

@@ -15,14 +15,9 @@ from judgecheck_core.model.arrays import Floats, Ints
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.readers.names import NAMES, plain
+from judgecheck_core.readers.names import NAMES, OUTPUT_LIKE, names_an_output, plain
 
 _FEWEST_TO_SEE_STALE_TRUTH = 20
-_OUTPUT = re.compile(
-    r"(.*[\W_])?(output|answer|response|completion|text|summary|code|diff|finding|description)([\W_]([ab12]|first|second))?",
-    re.IGNORECASE,
-)
-_NO_OUTPUT = re.compile(r"expected|reference|gold|correct|question|input|prompt", re.IGNORECASE)
 _INPUT = re.compile(r"question|input|prompt|context|title", re.IGNORECASE)
 _OUTCOME = re.compile(
     r"score|verdict|label|reason|confidence|latency|token|cost|^length of |(^|[\W_])id$"
@@ -175,7 +170,7 @@ def _segments(
     unwanted = [
         n
         for n in every.columns
-        if n != asked and (_OUTPUT.fullmatch(n) or plain(n) in NAMES["run"])
+        if n != asked and (OUTPUT_LIKE.fullmatch(n) or plain(n) in NAMES["run"])
     ]
     # A score beside the verdict, or an output's length, is an outcome and no kind of item.
     found = [
@@ -225,7 +220,7 @@ def _shared_fields(panels: list[Panel]) -> set[str]:
 def _text_fields(panels: list[Panel]) -> list[str]:
     """Those that every run has. The same question does not show that its answer is the same."""
     shared = _shared_fields(panels)
-    outputs = [name for name in shared if _OUTPUT.fullmatch(name) and not _NO_OUTPUT.search(name)]
+    outputs = [name for name in shared if names_an_output(name)]
     return sorted([*outputs, *filter(_INPUT.fullmatch, shared)]) if outputs else []
 
 
@@ -235,7 +230,7 @@ def _texts(panel: Panel, fields: list[str]) -> "pd.Index[str]":
         column = panel.fields[next(each for each in panel.fields if str(each).casefold() == name)]
         words = column.reset_index(drop=True).str.replace(r"\s+", " ", regex=True).str.strip()
         # An item without its text matches no other.
-        text = text + "\x1f" + words.fillna(f"{id(panel)}" * bool(_OUTPUT.fullmatch(name)))
+        text = text + "\x1f" + words.fillna(f"{id(panel)}" * bool(OUTPUT_LIKE.fullmatch(name)))
     return pd.Index(text)
 
 

@@ -22,7 +22,7 @@ from judgecheck_core.model.findings import Finding, Remedy, Severity
 from judgecheck_core.model.messages import first_few, flag
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.ratings import CODE_REVIEW_LABELS
-from judgecheck_core.model.results import Receipt, available
+from judgecheck_core.model.results import Receipt, available, needed
 from judgecheck_core.model.settings import EVERY
 from judgecheck_core.model.steps import counted
 from judgecheck_core.readers.names import MODEL_LIKE, axis_named
@@ -119,18 +119,19 @@ def _of_panel(view: View, agreement: Agreement, validity: dict[str, Validity]) -
     kappa, raw = agreement.fleiss_kappa.value, agreement.raw_agreement.value
     top = max(agreement.label_shares.values(), default=0)
     if kappa is not None and raw is not None and top >= 0.8 and raw - kappa >= 0.4:
+        chance = sum(share**2 for share in agreement.label_shares.values())
         yield Finding(
             "lopsided-labels",
             f"Raters agree {raw:.0%} of the time, but {top:.0%} of all labels are the same one, so "
-            "chance alone gives nearly that. Kappa is low because they differ on the rare cases.",
+            f"chance alone gives {chance:.0%}. Kappa is low because they differ on the rare cases.",
         )
     thin = [
         n for n, v in validity.items() if v.precision is not None and v.negatives < FEW_NEGATIVES
     ]
     if thin := sorted(thin, key=lambda name: validity[name].negatives):
         message = (
-            f"Fewer than {FEW_NEGATIVES} true negatives stand behind the precision of "
-            f"{first_few(thin)}."
+            f"The precision of {first_few(thin)} is rough: fewer than {FEW_NEGATIVES} labelled "
+            f"items are truly other than “{needed(view.graded).positive}”."
         )
         yield Finding("few-negatives", message)
 

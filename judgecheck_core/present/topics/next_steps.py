@@ -147,7 +147,6 @@ def managers_step(whole: Analysis) -> str:
         return "Keep people deciding these items, and have the judges improved or replaced."
     if decided.basis in ("scores", "pass-mark"):
         return "Have the team agree on a pass mark for each judge, and send a new summary."
-    return (
-        f"Have people label {decided.more_labels or FEWEST_TO_DECIDE:,} or more random items, "
-        "and decide then."
-    )
+    more = decided.more_labels or FEWEST_TO_DECIDE
+    further = "more " * (decided.basis == "truth")
+    return f"Have people label about {more:,} {further}random items, and decide then."

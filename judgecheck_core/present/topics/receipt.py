@@ -51,7 +51,9 @@ def cast_sentence(analysis: Analysis) -> str:
     for plan in () if sources else panel.receipt.plan:
         columns = plan.having("truth")
         whole = plan.layout == "truth" or len(columns) > 1
-        sources += [plan.file] if whole and columns else columns
+        reviewed = {"origin", "weight"} <= {each.name for each in plan.columns}
+        file = f"a review's labels, in {plan.file}" if reviewed else plan.file
+        sources += [file] if whole and columns else columns
         sources += filter(None, [plan.true_rater])
     cast = {
         "judge": list(dict.fromkeys(name for view in views for name in view.judges)),

@@ -1,6 +1,6 @@
 """A rubric's scorecard: a row for each criterion, and the sentence that sums them up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -36,7 +36,7 @@ from judgecheck_core.present.topics.systems import ranking_table
 _VERDICTS = {
     "use": "Trust",
     "with-care": "Use with care",
-    "label-more": "Label more",
+    "label-more": "Needs labels",
     "do-not-rely": "Keep people",
     "unknown": "Cannot tell",
 }
@@ -108,13 +108,19 @@ def _lead(whole: Analysis) -> tuple[str, Tone]:
     said += [f"Keep people on {listed(poor, 3)}."] * bool(poor)
     if unproven:
         on = listed(unproven, 3) if len(unproven) < len(names) else _all_of(len(names))
-        said.append(f"Label a sample first, to learn whether the judges are right on {on}.")
+        said.append(f"{_to_label(parts, unproven)}, to learn whether the judges are right on {on}.")
     if unknown := by_action["unknown"]:
         on = listed(unknown, 3) if len(unknown) < len(names) else _all_of(len(names))
         said.append(f"There is no verdict yet on {on}.")
     return " ".join(said), "mixed" if trusted or careful or (
         not poor and unproven
     ) else "bad" if poor else "unknown"
+
+
+def _to_label(parts: Mapping[str, Analysis], unproven: list[str]) -> str:
+    begun = [decision(parts[name]) for name in unproven if scorable(parts[name])]
+    more = max((each.more_labels or 0 for each in begun), default=0)
+    return f"Label about {more:,} more items" if more else "Label a sample first"
 
 
 def _all_of(n: int) -> str:

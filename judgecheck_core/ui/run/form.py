@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from judgecheck_core.judging import background
-from judgecheck_core.judging.items import read_items
+from judgecheck_core.judging.items import hidden_fields
 from judgecheck_core.judging.replies import ReplyStore
 from judgecheck_core.judging.roster import Roster
 from judgecheck_core.judging.runner import estimate
@@ -90,7 +90,7 @@ def _controls(draft: Draft, roster: Roster) -> None:
 
 
 def _summary_and_start(draft: Draft, roster: Roster) -> None:
-    hidden = read_items(draft.source(), draft.kind == PAIR).hidden
+    hidden = hidden_fields(draft.source(), draft.kind == PAIR)
     draft = replace(draft, show=[name for name in draft.show if name in hidden])
     left, right = st.columns(2, vertical_alignment="bottom")
     with left:
