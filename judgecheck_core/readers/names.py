@@ -105,8 +105,9 @@ GROUPING = re.compile(
 )
 MODEL_LIKE = re.compile(
     r"gpt|claude|gemini|llama|mistral|qwen|deepseek|mixtral|gemma|sonnet|grok|haiku|prometheus"
-    r"|openai|anthropic|cohere(?!n)"
-    r"|(?<![a-z\d])(o[134](mini)?|opus|phi|kimi|nova)(?![a-z])",
+    r"|openai|anthropic|cohere(?!n)|vicuna|nemotron"
+    r"|(?<![a-z\d])(o[134](mini)?|opus|phi|kimi|nova|falcon|palm|bard|alpaca|zephyr|granite|olmo"
+    r"|jamba|glm|selene)(?![a-z])",
     re.IGNORECASE,
 )
 RATER_LIKE = re.compile(

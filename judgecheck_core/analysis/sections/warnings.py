@@ -31,7 +31,7 @@ FEW_ITEMS = 30
 FEW_NEGATIVES = 5
 FEW_CLUSTERS = 20
 FEW_RARE_ITEMS = 4
-_FIRST_NAME = re.compile(r"(?!Base|Regex|Rule|Random|Keyword|Heuristic|Selene)[A-Z][^\W\d_A-Z]+")
+_FIRST_NAME = re.compile(r"(?!Base|Regex|Rule|Random|Keyword|Heuristic)[A-Z][^\W\d_A-Z]+")
 
 
 @once
@@ -209,12 +209,15 @@ def _of_first_names(view: View) -> Iterator[Finding]:
     """Beside GPT-4o, a name such as Lena is seldom a model's."""
     named = [name for name in view.judges if _FIRST_NAME.fullmatch(name) and not axis_named(name)]
     if named and any(map(MODEL_LIKE.search, view.judges)) and not view.settings.humans:
+        rated = (each.file for each in view.panel.receipt.plan if each.having("label", "ratings"))
         asked = Finding(
             "unmarked-people",
-            f"Are {first_few(named)} people? They are counted as judges.",
+            f"Are {first_few(named)} people? They are counted as judges."
+            if named[1:]
+            else f"Is {named[0]} a person? They are counted as a judge.",
             severity=Severity.DOUBT,
             subject="raters",
-            file=next((each.file for each in view.panel.receipt.files), ""),
+            file=next(rated, ""),
             remedies=(Remedy("They are people", {"humans": named}),),
         )
         yield from [asked] * (asked.id not in view.settings.accept)

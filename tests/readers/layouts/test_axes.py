@@ -199,6 +199,11 @@ def test_first_names_beside_models_are_asked_about():
         assert "Are Ana" not in str(build_report(load_panel(wide, **answer), draws=20))
 
 
+@pytest.mark.parametrize("name", ["llmbar", "judgebench", "trivia-systems", "prompt-versions"])
+def test_a_public_panel_of_models_gets_a_decision_without_a_question(shared, name):
+    assert build_report(load_panel(shared / "panels" / name), draws=20).decision.action == "use"
+
+
 def test_names_that_share_only_a_provider_are_raters(write):
     names = ["router/llama-8b", "router/llama-70b", "acme/claude-3:zero-shot", "acme/claude-3:cot"]
     rows = "".join(
