@@ -79,6 +79,8 @@ GOLD_LIKE = re.compile(
     r"|oracle)(answers?|labels?|verdicts?|scores?|outputs?|results?|values?|class)?"
     r"|answerkey|ytrue|gold(en)?set|.*(groundtruth|gold(label|standard)?)"
 )
+# As in toxic_true, beside toxic_pred.
+_TRUE_ENDING = re.compile(r"(?<!\bis) (true|truth|gt)$")
 SUMMARY_LIKE = re.compile(
     r"(median|mode|final|overall|ensemble|aggregated?|combined|panel|settled|resolved)"
     r"(verdict|label|score|vote|decision)?"
@@ -89,7 +91,8 @@ DERIVED = re.compile(
 )
 # What is measured of a call, whoever made it.
 MEASURE = re.compile(
-    r"latency|tokens|cost|\btime|duration|elapsed|seconds|\b(id|model|name|version|prob|logprob|threshold|chars)$"
+    r"latency|tokens|cost|\btime|duration|elapsed|seconds|grade level"
+    r"|\b(id|model|name|version|prob|logprob|threshold|chars)$"
 )
 DESCRIPTIVE = re.compile(
     r"\b(id|index|idx|no(?! \w)|number|turn|epoch|group|category|topic|split|batch|domain|language"
@@ -107,14 +110,14 @@ MODEL_LIKE = re.compile(
     r"gpt|claude|gemini|llama|mistral|qwen|deepseek|mixtral|gemma|sonnet|grok|haiku|prometheus"
     r"|openai|anthropic|cohere(?!n)|vicuna|nemotron"
     r"|(?<![a-z\d])(o[134](mini)?|opus|phi|kimi|nova|falcon|palm|bard|alpaca|zephyr|granite|olmo"
-    r"|jamba|glm|selene)(?![a-z])",
+    r"|jamba|glm|selene|titan)(?![a-z])",
     re.IGNORECASE,
 )
 RATER_LIKE = re.compile(
     rf"judge|rater|annotator|grader|reviewer|human|expert|{MODEL_LIKE.pattern}", re.IGNORECASE
 )
 _MACHINE = re.compile(
-    r"judge(?!ment)|grader|evaluator|\b(llm|ai|auto|automated|automatic|reward)\b"
+    r"judge(?!ment)|grader|evaluator|classifier|autorater|\b(llm|ai|auto|automated|automatic|reward)\b"
 )
 _HUMAN_JUDGE = re.compile(r"(human|expert) (judge|grader|evaluator)s?")
 _PERSON = re.compile(
@@ -157,7 +160,8 @@ def names_a_person(name: str) -> bool:
 
 def names_the_truth(name: str) -> bool:
     gold = GOLD_LIKE.fullmatch(plain(name))
-    return bool(TRUTH_LIKE.fullmatch(name) or (gold and not gold["alone"]))
+    ending = _TRUE_ENDING.search(spaced(name)) and not names_a_judge(name)
+    return bool(TRUTH_LIKE.fullmatch(name) or (gold and not gold["alone"]) or ending)
 
 
 def axis_named(name: str) -> Axis | None:

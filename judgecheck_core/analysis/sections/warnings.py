@@ -25,13 +25,12 @@ from judgecheck_core.model.ratings import CODE_REVIEW_LABELS
 from judgecheck_core.model.results import Receipt, available, needed
 from judgecheck_core.model.settings import EVERY
 from judgecheck_core.model.steps import counted
-from judgecheck_core.readers.names import MODEL_LIKE, axis_named
+from judgecheck_core.readers.doubts.people import likely_people
 
 FEW_ITEMS = 30
 FEW_NEGATIVES = 5
 FEW_CLUSTERS = 20
 FEW_RARE_ITEMS = 4
-_FIRST_NAME = re.compile(r"(?!Base|Regex|Rule|Random|Keyword|Heuristic)[A-Z][^\W\d_A-Z]+")
 
 
 @once
@@ -202,25 +201,33 @@ def _of_raters(view: View) -> Iterator[Finding]:
             )
     if fakes := [name for name in names if view.panel.vendors.get(name) == "fake"]:
         yield Finding("fake-judge", f"Made-up verdicts, from no real model: {first_few(fakes)}.")
-    yield from _of_first_names(view)
+    yield from _of_likely_people(view)
 
 
-def _of_first_names(view: View) -> Iterator[Finding]:
-    """Beside GPT-4o, a name such as Lena is seldom a model's."""
-    named = [name for name in view.judges if _FIRST_NAME.fullmatch(name) and not axis_named(name)]
-    if named and any(map(MODEL_LIKE.search, view.judges)) and not view.settings.humans:
-        rated = (each.file for each in view.panel.receipt.plan if each.having("label", "ratings"))
-        asked = Finding(
-            "unmarked-people",
-            f"Are {first_few(named)} people? They are counted as judges."
-            if named[1:]
-            else f"Is {named[0]} a person? They are counted as a judge.",
-            severity=Severity.DOUBT,
-            subject="raters",
-            file=next(rated, ""),
-            remedies=(Remedy("They are people", {"humans": named}),),
-        )
-        yield from [asked] * (asked.id not in view.settings.accept)
+def _of_likely_people(view: View) -> Iterator[Finding]:
+    known = view.panel.truth is not None
+    named = likely_people(view.judges, known)
+    if not named or view.settings.humans:
+        return
+    if named[1:]:
+        question = f"Are {first_few(named)} people? They are counted as judges."
+        remedy = Remedy("They are people", {"humans": named})
+    elif known:
+        question = f"Is {named[0]!r} a person? It is counted as a judge."
+        remedy = Remedy("It is a person", {"humans": named})
+    else:
+        question = f"Is {named[0]!r} the truth? It is counted as a judge."
+        remedy = Remedy("It is the truth", {"role": {named[0]: "truth"}})
+    rated = (each.file for each in view.panel.receipt.plan if each.having("label", "ratings"))
+    asked = Finding(
+        "unmarked-people",
+        question,
+        severity=Severity.DOUBT,
+        subject="raters",
+        file=next(rated, ""),
+        remedies=(remedy,),
+    )
+    yield from [asked] * (asked.id not in view.settings.accept)
 
 
 def _of_the_good_end(analysis: Analysis) -> Iterator[Finding]:

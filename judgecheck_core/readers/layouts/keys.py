@@ -43,11 +43,14 @@ _SYSTEMATIC = 0.2
 
 
 def give_keys(draft: Draft, known: Known) -> None:
+    # A tool's "name of the score" often names the judge, and its "evaluator" the criterion.
     for column in draft.named("criterion")[:1]:
-        # A tool's "name of the score" often names the judge.
         of_judges = commonest_axis(column.sample) == "rater" and not draft.named("rater")
         role: Role = "rater" if of_judges and not draft.having("rater") else "criterion"
         give_once(draft, role, [column] * (not column.is_prose))
+    for column in () if draft.stated.before_axes else draft.named("rater"):
+        of_criteria = {*map(axis_named, column.sample)} == {"criterion"} and len(column.sample) > 1
+        give_once(draft, "criterion", [column] * (of_criteria and _names_raters(column, draft)))
     _pair(draft)
     give_once(draft, "rater", [c for c in draft.named("rater") if _names_raters(c, draft)])
     for role, values in _BY_VALUES.items():

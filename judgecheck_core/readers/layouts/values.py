@@ -54,7 +54,7 @@ def name_evidence(column: Column, known: Known) -> float:
         return 1 if axis == "rater" else -0.5 if stem else 0.25
     if axis in ("rater", "criterion") or is_bare(column):
         return ENOUGH
-    if axis == "run" and re.search(r"\d", stem):
+    if (axis == "run" and re.search(r"\d", stem)) or (aspect and plain(stem) == "model"):
         return 0
     return -1 if DESCRIPTIVE.search(spaced(stem)) else 0.5 * (aspect in ("verdict", "score"))
 

@@ -199,6 +199,46 @@ def test_first_names_beside_models_are_asked_about():
         assert "Are Ana" not in str(build_report(load_panel(wide, **answer), draws=20))
 
 
+@pytest.mark.parametrize(
+    ("judge", "person"),
+    [
+        ("LLM verdict", "QA verdict"),
+        ("model_grade", "ta_grade"),
+        ("predicted", "annotated"),
+        ("gpt4", "spot_check"),
+        ("GPT-5", "Radiologist 1"),
+    ],
+)
+def test_a_likely_person_beside_a_judge_is_offered_as_the_truth(judge, person):
+    wide = sheet(judge, person)
+    asked = build_report(load_panel(wide), draws=20)
+    assert asked.decision.action == "unknown"
+    assert f"--role {shlex.quote(f'{person}=truth')}" in " ".join(str(asked).split())
+    answered = load_panel(wide, role={person: "truth"})
+    assert (answered.rater_names, (answered.truth.codes >= 0).sum()) == ((judge,), N)
+
+
+@pytest.mark.parametrize("others", [("regex",), ("Keyword match",), ("yi-34b",), ("ours", "gold")])
+def test_a_baseline_beside_a_judge_is_no_person(others):
+    assert "unmarked-people" not in str(build_report(load_panel(sheet("llm", *others)), draws=20))
+
+
+@pytest.mark.parametrize("ending", ["true", "gt", "truth"])
+def test_the_truth_beside_a_prediction_of_the_same_name(ending):
+    panel = load_panel(sheet("spam_pred", f"spam_{ending}"))
+    assert (panel.rater_names, (panel.truth.codes >= 0).sum()) == (("spam_pred",), N)
+
+
+def test_an_evaluator_that_is_named_for_a_metric_is_a_criterion():
+    rows = [
+        (item, name, label)
+        for seed, name in enumerate(["Groundedness", "Relevance"])
+        for item, label in zip(IDS, votes(seed), strict=True)
+    ]
+    panel = load_panel(pd.DataFrame(rows, columns=["id", "Evaluator", "verdict"]))
+    assert (list(panel.criteria), len(panel.rater_names)) == (["Groundedness", "Relevance"], 1)
+
+
 @pytest.mark.parametrize("name", ["llmbar", "judgebench", "trivia-systems", "prompt-versions"])
 def test_a_public_panel_of_models_gets_a_decision_without_a_question(shared, name):
     assert build_report(load_panel(shared / "panels" / name), draws=20).decision.action == "use"

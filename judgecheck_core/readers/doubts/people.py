@@ -1,0 +1,39 @@
+"""Raters who are counted as judges, though by their names they may be people."""
+
+import re
+from collections.abc import Sequence
+
+from judgecheck_core.readers.layouts.headers import header_of
+from judgecheck_core.readers.names import MODEL_LIKE, axis_named, names_a_judge, spaced
+
+_FIRST_NAME = re.compile(r"[A-Z][^\W\d_A-Z]+")
+_OCCUPATION = re.compile(
+    r"\b(teacher|instructor|examiner|doctor|dr|physician|nurse|lawyer|attorney|moderator|editor"
+    r"|auditor|analyst|supervisor|\w+(ologist|ician)|linguist|specialist|m?turk(er)?|crowd)s?\d*\b"
+)
+_PREDICTS = re.compile(r"\b(model|pred\w*|eval|machine)\b")
+_BASELINE = re.compile(
+    r"\b(base|regex|rule|random|keyword|heuristic|exact|string|bleu|rouge|bert|nli)"
+)
+
+
+def likely_people(judges: Sequence[str], truth_known: bool) -> list[str]:
+    """Beside GPT-4o, a name such as Lena or Doctor 1 is seldom a model's.
+
+    A rater is called just judge or AI to tell it from people, who may then have any name. The same
+    goes for one model and one other column, where no truth is known.
+    """
+    machines = [n for n in judges if names_a_judge(n) or _PREDICTS.search(spaced(n))]
+    models = any(map(MODEL_LIKE.search, machines))
+    contrasted = not truth_known and (not models or len(judges) == 2)
+
+    def likely(name: str) -> bool:
+        stem = header_of(name).stem or name
+        if name in machines or axis_named(stem) or _BASELINE.search(spaced(name)):
+            return False
+        # A digit tells of a version or a size.
+        unnumbered = contrasted and not re.search(r"\d", name)
+        first_name = models and _FIRST_NAME.fullmatch(stem)
+        return bool(unnumbered or first_name or _OCCUPATION.search(spaced(name)))
+
+    return [*filter(likely, judges)] if machines else []
