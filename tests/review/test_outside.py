@@ -53,9 +53,13 @@ def test_a_gap_in_the_printed_file_is_a_skip(cli, write):
     ratings = write("p.csv", PANEL.to_frame(truth=False).to_csv(index=False))
     sheet = pd.read_csv(io.StringIO(cli("plan", ratings, "--budget", 60).out), dtype=str)
     sheet["label"] = sheet["item"].head(40).map(TRUE).drop([3, 17])
-    panel = load_panel(ratings, truth=write("t.csv", sheet.to_csv(index=False)))
+    saved = sheet.assign(remark="").rename(columns=str.title).to_csv(index=False)
+    panel = load_panel(ratings, truth=write("t.csv", saved))
     assert sorted(panel.items[panel.truth.unsettled["item"]]) == sorted(sheet["item"][[3, 17]])
     assert (panel.truth.codes >= 0).sum() == 38
+    sheet["label"] = sheet["item"][::3].map(TRUE)
+    scattered = load_panel(ratings, truth=write("u.csv", sheet.to_csv(index=False)))
+    assert scattered.truth.unsettled.empty
 
 
 def test_bad_requests_are_named():

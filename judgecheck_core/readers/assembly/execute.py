@@ -30,8 +30,6 @@ from judgecheck_core.readers.spelling import composite_ids
 
 _OF_A_RATING = SINGLE_ROLES - {"weight", "system-a", "system-b"}
 _OF_A_CALL = {"reasoning", "confidence", "status", "error", "kind", "vendor", "model"}
-# The columns that the plan command prints.
-_OF_A_QUEUE = {"item", "label", "weight"}
 
 
 def execute(part: Part, plan: TablePlan, gathered: Gathered) -> None:
@@ -122,6 +120,14 @@ def _place_of(column: ColumnPlan, plan: TablePlan) -> dict[str, str]:
     return place or ({"criterion": column.name} if several else {})
 
 
+def _passed_over(truth: pd.DataFrame) -> "pd.Series[bool]":
+    """The gaps in a weighted queue that was filled in from the top. A list that is mostly gaps
+    was not."""
+    filled = truth["label"] != ""
+    gaps = filled[::-1].cummax()[::-1] & ~filled & (truth["weight"] != "")
+    return gaps & (gaps.sum() < filled.sum())
+
+
 def _add(
     rows: pd.DataFrame, column: ColumnPlan, plan: TablePlan, frame: pd.DataFrame, gathered: Gathered
 ) -> None:
@@ -134,11 +140,8 @@ def _add(
                 gathered.log.note("column", file, f"{weight!r} is read as the truth's weight.")
         if plan.layout == "truth" and "origin" in frame:
             known["origin"] = frame["origin"]
-        elif plan.layout == "truth" and set(frame) - {"criterion"} == _OF_A_QUEUE:
-            # It is filled in from the top, so a gap above the last label was passed over.
-            filled = known["label"] != ""
-            passed = filled[::-1].cummax() & ~filled & (frame["weight"] != "")
-            known["origin"] = passed.map({True: SKIPPED, False: ""})
+        elif plan.layout == "truth" and "weight" in known:
+            known["origin"] = np.where(_passed_over(known), SKIPPED, "")
         gathered.add_truth(file, known if plan.layout == "truth" else known[known["label"] != ""])
     elif column.role == "ratings" and plan.having("label"):
         # Beside a row for each rater, it repeats itself, and the rows' details are not its own.

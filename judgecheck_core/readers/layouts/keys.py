@@ -49,7 +49,8 @@ def give_keys(draft: Draft, known: Known) -> None:
         role: Role = "rater" if of_judges and not draft.having("rater") else "criterion"
         give_once(draft, role, [column] * (not column.is_prose))
     for column in () if draft.stated.before_axes else draft.named("rater"):
-        of_criteria = {*map(axis_named, column.sample)} == {"criterion"} and len(column.sample) > 1
+        named = [*map(axis_named, column.sample)]
+        of_criteria = named.count("criterion") > max(1, len(named) / 2)
         give_once(draft, "criterion", [column] * (of_criteria and _names_raters(column, draft)))
     _pair(draft)
     give_once(draft, "rater", [c for c in draft.named("rater") if _names_raters(c, draft)])
