@@ -25,7 +25,8 @@ from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.model.steps import counted
 from judgecheck_core.readers.load import Data, Location, collect, read_parts
-from judgecheck_core.readers.runs import in_order, in_run, read_runs, scores_beside, split_runs
+from judgecheck_core.readers.run_names import in_order
+from judgecheck_core.readers.runs import in_run, read_runs, scores_beside, split_runs
 from judgecheck_core.report import Report, build_report
 
 OneRun = Panel | Report | Data

@@ -17,7 +17,8 @@ from judgecheck_core.model.results import Unavailable
 from judgecheck_core.model.settings import DECLARED, Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_parts
-from judgecheck_core.readers.runs import NoRuns, in_order, run_columns, split_runs
+from judgecheck_core.readers.run_names import in_order
+from judgecheck_core.readers.runs import NoRuns, run_columns, split_runs
 from judgecheck_core.runs import analyses_of, with_scores
 from judgecheck_core.ui import catalogue, state, widgets
 from judgecheck_core.ui.load import files

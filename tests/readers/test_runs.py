@@ -7,7 +7,8 @@ from judgecheck_core import InputError
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_parts
-from judgecheck_core.readers.runs import runs_among, split_runs
+from judgecheck_core.readers.run_names import runs_among
+from judgecheck_core.readers.runs import split_runs
 
 DATES = ["2026-03-02"] * 12 + ["2026-03-09"] * 12
 

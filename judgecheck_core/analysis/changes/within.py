@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.errors import InputError
-from judgecheck_core.readers.runs import runs_among
+from judgecheck_core.readers.run_names import runs_among
 
 if TYPE_CHECKING:
     from judgecheck_core.analysis.changes.results import Comparison
