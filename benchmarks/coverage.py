@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import product
 from multiprocessing import Pool
 from typing import Any
@@ -12,7 +13,8 @@ import pandas as pd
 from judgecheck_core import load_panel
 from judgecheck_core.analysis.sections.pass_rate import true_pass_rate
 from judgecheck_core.analysis.state import analyse
-from judgecheck_core.model.arrays import Ints, label_counts, ratio
+from judgecheck_core.model.arrays import MISSING, Ints, label_counts, ratio
+from judgecheck_core.model.ratings import Truth
 from judgecheck_core.stats.agreement import Tallies, fleiss
 from judgecheck_core.stats.alpha import nominal_alpha
 from judgecheck_core.stats.cohen import Crosstab, overlaps
@@ -105,6 +107,8 @@ def pass_rate_cell(clusters: int, rate: float, gold: str, panels: int) -> list[f
     """Coverage without and with clusters of 5 to 35 items, which differ in their pass rate and
     in the judge's accuracy. Gold is `scattered`, `whole` clusters, `weighted` or `by-class`."""
     rng, held, defined = np.random.default_rng(clusters), np.zeros(2), np.zeros(2)
+    # Reading each panel from a table would take longer than its intervals.
+    like = load_panel({"judge": ["0", "1"]}, labels=["0", "1"], draws=400)
     for _ in range(panels):
         of_item = np.repeat(np.arange(clusters), rng.integers(5, 36, clusters))
         luck = rng.random((3, len(of_item)))
@@ -117,17 +121,16 @@ def pass_rate_cell(clusters: int, rate: float, gold: str, panels: int) -> list[f
             "by-class": np.where(truth == 1, 0.05 / rate, 0.05 / (1 - rate)),
         }[gold]
         known = luck[2] < chance
-        columns = {"judge": judged, "gold": np.where(known, truth, np.nan), "question_id": of_item}
-        frame = pd.DataFrame(columns).rename_axis("item").reset_index()
-        frame = (
-            frame.assign(weight=np.where(known, 1 / chance, np.nan))
-            if gold == "weighted"
-            else frame
-        )
         if len(np.unique(judged)) < 2 or not known.any():
             continue
-        panel = load_panel(
-            frame, label_key=["judge"], item_key="item", labels=["0", "1"], draws=400
+        items = pd.Index(np.arange(len(of_item)), dtype=str).str.zfill(4)
+        weights = np.where(known, 1 / chance, 0) if gold == "weighted" else None
+        panel = replace(
+            like,
+            items=items,
+            grid=judged.astype(np.int16)[:, None],
+            fields=pd.DataFrame({"question_id": of_item}, items).astype(str),
+            truth=Truth(np.where(known, truth, MISSING).astype(np.int32), weights),
         )
         for place, cluster in enumerate(("none", "question_id")):
             stated = {"cluster": cluster, "truth_sample": gold if gold == "by-class" else "random"}

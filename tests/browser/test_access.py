@@ -56,7 +56,11 @@ def test_another_account_gets_the_demo_and_our_own_tunnel_does_not(visit, tmp_pa
 def test_ten_demo_visitors_each_see_only_their_own_upload(visit, write, tmp_path):
     with dashboard(tmp_path / "workspace") as address:
         proxied = {"X-Forwarded-For": "192.0.2.1"}
-        pages = [visit(f"{address}/load", extra_http_headers=proxied) for _ in range(10)]
+        # Tabs of one browser, which share even their cookies.
+        pages = [visit(f"{address}/load", extra_http_headers=proxied)]
+        for _ in range(9):
+            pages.append(pages[0].context.new_page())
+            pages[-1].goto(f"{address}/load")
         for n, page in enumerate(pages):
             rows = "".join(f"q{item},own{n},other\n" for item in range(n + 2))
             page.locator("input[type=file]").first.set_input_files(

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from functools import cache
 
 import pandas as pd
 import pytest
@@ -43,6 +44,11 @@ SAVINGS = {
 }
 
 
+@cache
+def report_of(sample):
+    return as_json(SAMPLES / sample)
+
+
 @pytest.mark.parametrize("saving", SAVINGS)
 @pytest.mark.parametrize("sample", sorted(path.name for path in SAMPLES.iterdir() if path.is_dir()))
 def test_samples_saved_again_give_the_same_report(write, tmp_path, sample, saving):
@@ -58,7 +64,7 @@ def test_samples_saved_again_give_the_same_report(write, tmp_path, sample, savin
                 f"again/{path.stem}.{'xlsx' if saving == 'Excel' else 'csv'}",
                 SAVINGS[saving](readers[path.suffix](path)),
             )
-    clean, again = as_json(SAMPLES / sample), as_json(tmp_path / "again")
+    clean, again = report_of(sample), as_json(tmp_path / "again")
     assert figures(again) == figures(clean)
     assert again["fingerprint"] == clean["fingerprint"]
 
