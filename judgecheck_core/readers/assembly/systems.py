@@ -47,14 +47,13 @@ def _joined(ids: "pd.Series[str]", systems: "pd.Series[str]") -> "pd.Series[str]
 
 def _ids_recur(rows: pd.DataFrame, gathered: Gathered) -> bool:
     settings = gathered.settings
-    rows = rows.query(f"item != '' and {SYSTEM} != ''")
     # A column that differs only between an item's raters may describe the raters.
     beside = [] if settings.system else ["rater", "criterion", "repeat", "order"]
-    keyed = rows.filter(["item", *beside, SYSTEM])
-    if not keyed.drop_duplicates().duplicated(list(keyed.columns[:-1])).any():
-        return not gathered.before_axes and _were_dealt_out(rows)
+    rows = rows.filter(["item", *beside, SYSTEM]).query(f"item != '' and {SYSTEM} != ''")
+    if not rows.drop_duplicates().duplicated(list(rows.columns[:-1])).any():
+        return not (settings.system or gathered.before_axes) and _were_dealt_out(rows)
     # Someone who said what to do with duplicates may have meant these, and keeps their ids.
-    return bool(settings.system or not settings.duplicates or keyed.duplicated().any())
+    return bool(settings.system or not settings.duplicates or rows.duplicated().any())
 
 
 def _were_dealt_out(rows: pd.DataFrame) -> bool:
@@ -62,9 +61,9 @@ def _were_dealt_out(rows: pd.DataFrame) -> bool:
 
     Two names are two systems if some rater uses both.
     """
-    codes = rows[["item", "rater", SYSTEM]].apply(lambda column: column.factorize()[0])
+    codes = pd.DataFrame({name: rows[name].factorize()[0] for name in ("item", "rater", SYSTEM)})
     named = codes.groupby("item")[SYSTEM].agg(["min", "max", "size"]).query("size > 1")
     raters = codes.drop_duplicates(["rater", SYSTEM]).groupby(SYSTEM)["rater"].agg(set).to_dict()
-    pairs = zip(named["min"], named["max"], strict=True)
-    apart = sum(a != b and not raters[a].isdisjoint(raters[b]) for a, b in pairs)
+    pairs = named.loc[named["min"] != named["max"], ["min", "max"]].to_numpy()
+    apart = sum(not raters[a].isdisjoint(raters[b]) for a, b in pairs)
     return 2 * apart > len(named)

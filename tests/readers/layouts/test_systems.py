@@ -68,6 +68,7 @@ def test_the_system_joins_ids_that_recur(write, files, options, truth):
     [
         "id,system,a,b\nq1,maple,pass,pass\nq2,maple,fail,pass\n",
         "id,system,a,b\nq1,maple,pass,pass\nq2,rowan,fail,pass\n",
+        "id,rater,system,label\nq1,a,,pass\nq1,b,,fail\nq2,a,,fail\nq2,b,,fail\n",
         "id,system,checker\nq1,pass,pass\nq2,fail,pass\n",
         "id,rater,system,label\nq1,a,x,pass\nq1,b,y,fail\nq2,a,x,fail\nq2,b,y,fail\n",
     ],
