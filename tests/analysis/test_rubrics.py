@@ -9,6 +9,7 @@ import pytest
 from judgecheck_core import InputError, build_report, compare_runs, load_panel, plan_review
 from judgecheck_core.analysis.registry import analysis_of
 from judgecheck_core.present.topics.agreement import item_table
+from judgecheck_core.present.topics.next_steps import managers_step
 from judgecheck_core.present.topics.scorecard import on_every_criterion, scorecard_table
 from tests.helpers.panels import as_json
 from tests.helpers.paths import SAMPLES
@@ -168,3 +169,17 @@ def test_the_scorecard_asks_for_more_labels_once_there_are_some(labelled, asked)
     frame = pd.DataFrame({f"{who}_{n}": columns[who] for n in ("tone", "style") for who in columns})
     frame.loc[:1, ["claude_tone", "claude_style"]] = "pass"
     assert f"{asked}, to learn whether" in str(build_report(load_panel(frame), draws=20))
+
+
+def test_the_brief_asks_for_as_many_labels_as_the_scorecard():
+    # On 20 labels, tone lacks 10 to reach 30. Style has 2 failures, so 10 of them take 80 more.
+    rows = np.arange(200)
+    true = {"tone": rows % 2 > 0, "style": rows % 10 > 0}
+    frame = pd.DataFrame({"id": rows})
+    for name, passes in true.items():
+        judged = passes ^ ((rows % 5 == 1) & (name == "tone"))
+        frame[f"gpt_{name}"] = np.where(judged, "pass", "fail")
+        frame[f"gold_{name}"] = np.where(rows < 20, np.where(passes, "pass", "fail"), "")
+    report = build_report(load_panel(frame), draws=20)
+    assert "Label about 80 more items" in str(report)
+    assert "about 80 more random items" in managers_step(analysis_of(report))

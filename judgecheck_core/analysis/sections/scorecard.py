@@ -64,6 +64,12 @@ def weakest_first(whole: Analysis) -> tuple[str, ...]:
     return tuple(sorted(places, key=places.__getitem__))
 
 
+def further_labels(whole: Analysis) -> int:
+    """Where labelling has begun: how many more items would settle every criterion."""
+    parts = filter(scorable, whole.criteria.values() or [whole])
+    return max((decision(each).more_labels or 0 for each in parts), default=0)
+
+
 def true_level(analysis: Analysis) -> Interval | None:
     """The true pass rate or, on a scale, the true mean score."""
     votes = analysis.view.votes

@@ -8,7 +8,7 @@ from judgecheck_core.analysis.sections.consensus import class_counts
 from judgecheck_core.analysis.sections.decision import FEWEST_TO_DECIDE, decision
 from judgecheck_core.analysis.sections.independence import coincident_error
 from judgecheck_core.analysis.sections.intervals import headline_intervals
-from judgecheck_core.analysis.sections.scorecard import weakest_first
+from judgecheck_core.analysis.sections.scorecard import further_labels, weakest_first
 from judgecheck_core.analysis.sections.scores import mark_misleads, scores, scores_lead
 from judgecheck_core.analysis.sections.systems import leads_clearly, systems
 from judgecheck_core.analysis.sections.triage import triage
@@ -147,6 +147,6 @@ def managers_step(whole: Analysis) -> str:
         return "Keep people deciding these items, and have the judges improved or replaced."
     if decided.basis in ("scores", "pass-mark"):
         return "Have the team agree on a pass mark for each judge, and send a new summary."
-    more = decided.more_labels or FEWEST_TO_DECIDE
-    further = "more " * (decided.basis == "truth")
-    return f"Have people label about {more:,} {further}random items, and decide then."
+    more = further_labels(whole)
+    asked = f"{more:,} more" if more else f"{decided.more_labels or FEWEST_TO_DECIDE:,}"
+    return f"Have people label about {asked} random items, and decide then."

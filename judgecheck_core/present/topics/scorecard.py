@@ -1,6 +1,6 @@
 """A rubric's scorecard: a row for each criterion, and the sentence that sums them up."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -13,6 +13,7 @@ from judgecheck_core.analysis.policies import scorable
 from judgecheck_core.analysis.sections.agreement import headline_alpha
 from judgecheck_core.analysis.sections.decision import decision, dependable
 from judgecheck_core.analysis.sections.scorecard import (
+    further_labels,
     halo,
     judge_strengths,
     standing,
@@ -108,19 +109,15 @@ def _lead(whole: Analysis) -> tuple[str, Tone]:
     said += [f"Keep people on {listed(poor, 3)}."] * bool(poor)
     if unproven:
         on = listed(unproven, 3) if len(unproven) < len(names) else _all_of(len(names))
-        said.append(f"{_to_label(parts, unproven)}, to learn whether the judges are right on {on}.")
+        more = further_labels(whole)
+        asked = f"Label about {more:,} more items" if more else "Label a sample first"
+        said.append(f"{asked}, to learn whether the judges are right on {on}.")
     if unknown := by_action["unknown"]:
         on = listed(unknown, 3) if len(unknown) < len(names) else _all_of(len(names))
         said.append(f"There is no verdict yet on {on}.")
     return " ".join(said), "mixed" if trusted or careful or (
         not poor and unproven
     ) else "bad" if poor else "unknown"
-
-
-def _to_label(parts: Mapping[str, Analysis], unproven: list[str]) -> str:
-    begun = [decision(parts[name]) for name in unproven if scorable(parts[name])]
-    more = max((each.more_labels or 0 for each in begun), default=0)
-    return f"Label about {more:,} more items" if more else "Label a sample first"
 
 
 def _all_of(n: int) -> str:
