@@ -16,6 +16,7 @@ from judgecheck_core.judging.questions import Ruling, parse_ruling
 from judgecheck_core.judging.replies import FAILED, Call, ReplyStore, Usage
 from judgecheck_core.judging.roster import Judge
 from judgecheck_core.model.errors import InputError
+from judgecheck_core.present.formats import count
 
 _PROVIDERS: dict[str, Callable[[Judge], Provider]] = {
     "openai": OpenAIProvider,
@@ -39,8 +40,7 @@ class Estimate:
     unpriced: tuple[str, ...]
 
     def __str__(self) -> str:
-        calls = f"{self.calls:,} call{'s' * (self.calls != 1)}"
-        said = [f"{calls} to make, and {self.stored:,} already stored."]
+        said = [f"{count(self.calls, 'call')} to make, and {self.stored:,} already stored."]
         if self.most_cost or not self.unpriced:
             said.append(
                 f"Cost: about ${self.likely_cost:,.2f}, and at most ${self.most_cost:,.2f} before "

@@ -32,6 +32,8 @@ LINE, ANSWER = "checklist line", "answer_id"
 CORRECTED_FROM = "corrected from "
 # And the origins of its rows on items that a review left open.
 CONFLICT, SKIPPED = "conflict", "skipped"
+# The columns by which a review's file of truth is known.
+OF_A_REVIEW = frozenset({"weight", "origin"})
 _NOTHING_UNSETTLED = pd.DataFrame(columns=["item", "label", "weight"], dtype=int)
 
 

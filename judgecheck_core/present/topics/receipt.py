@@ -9,6 +9,7 @@ from judgecheck_core.model.clusters import UNCLUSTERED
 from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.panel import Panel
+from judgecheck_core.model.ratings import OF_A_REVIEW
 from judgecheck_core.model.results import Receipt
 from judgecheck_core.present.blocks import Block
 from judgecheck_core.present.formats import count, listed, table
@@ -51,7 +52,7 @@ def cast_sentence(analysis: Analysis) -> str:
     for plan in () if sources else panel.receipt.plan:
         columns = plan.having("truth")
         whole = plan.layout == "truth" or len(columns) > 1
-        reviewed = {"origin", "weight"} <= {each.name for each in plan.columns}
+        reviewed = OF_A_REVIEW.issubset(each.name for each in plan.columns)
         file = f"a review's labels, in {plan.file}" if reviewed else plan.file
         sources += [file] if whole and columns else columns
         sources += filter(None, [plan.true_rater])

@@ -9,7 +9,6 @@ import pandas as pd
 
 from judgecheck_core.model.errors import InputError, message_of
 from judgecheck_core.model.messages import flag
-from judgecheck_core.readers.exports.rows import Numbered as Numbered
 from judgecheck_core.readers.exports.rows import Record, Rows
 from judgecheck_core.readers.exports.signatures import EXPORTS
 from judgecheck_core.readers.formats.documents import Document

@@ -13,6 +13,7 @@ from judgecheck_core.model.codes import Code
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.findings import Finding, Remedy
 from judgecheck_core.model.plan import KEY_ROLES, ColumnPlan, Place, Role, TablePlan
+from judgecheck_core.model.ratings import OF_A_REVIEW
 from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.assembly.checklists import FEWEST_LINES
 from judgecheck_core.readers.doubts.wording import doubt
@@ -59,7 +60,7 @@ class Draft:
     @property
     def is_a_review(self) -> bool:
         """Whether it is the truth that a review wrote."""
-        return "weight" in self.frame and "origin" in self.frame
+        return OF_A_REVIEW.issubset(self.frame)
 
     def give(self, names: Iterable[str], role: Role, reason: str = BY_NAME) -> None:
         """To those that have no role yet."""
