@@ -15,7 +15,7 @@ from judgecheck_core.analysis.sections.sub_panels import sub_panels
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.results import available
-from judgecheck_core.present import charts
+from judgecheck_core.present.charts import grids
 from judgecheck_core.present.controls import CONTROLS
 from judgecheck_core.present.formats import count, csv_bytes, listed, percent, table
 from judgecheck_core.present.render.vote_file import vote_file
@@ -238,7 +238,7 @@ def without_truth(analysis: Analysis) -> None:
             true: {given: 100 * share for given, share in zip(fit.classes, row, strict=True)}
             for true, row in zip(fit.classes, fit.confusion[rater], strict=True)
         }
-        widgets.chart(charts.confusion(shares, "the likely true label", rater))
+        widgets.chart(grids.confusion(shares, "the likely true label", rater))
     with right:
         widgets.show(prevalence_rows(fit))
         majority = majority_labels(analysis)

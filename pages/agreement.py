@@ -5,7 +5,7 @@ from judgecheck_core.analysis.sections.agreement import agreement
 from judgecheck_core.analysis.sections.groups import groups
 from judgecheck_core.analysis.sections.warnings import warnings
 from judgecheck_core.model.results import available
-from judgecheck_core.present import charts
+from judgecheck_core.present.charts import grids
 from judgecheck_core.present.formats import count, number, percent
 from judgecheck_core.present.glossary import TERMS
 from judgecheck_core.present.topics.agreement import (
@@ -57,7 +57,7 @@ if picked := widgets.picked_pair(heatmap, "kappa", [(pair.a, pair.b) for pair in
     left, right = st.columns([2, 3]) if beside else (st.container(), st.container())
     if confusion:
         with left:
-            widgets.chart(charts.confusion(confusion, a, b))
+            widgets.chart(grids.confusion(confusion, a, b))
     with right:
         chosen = item_list.choose(differing, "disagreements", rows=7)
     if chosen is not None:

@@ -6,7 +6,7 @@ from judgecheck_core.analysis.sections.calibration import calibration
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.retest import retest
 from judgecheck_core.model.results import Unavailable, available
-from judgecheck_core.present import charts
+from judgecheck_core.present.charts.grids import confusion
 from judgecheck_core.present.topics.bias import (
     bias_sentences,
     calibration_chart,
@@ -106,7 +106,7 @@ if retests := available(retest(analysis)):
     widgets.show(retest_table(analysis), "retest")
     name = st.selectbox("Show the two rounds of", list(retests), width=360)
     if retests[name].confusion:
-        widgets.chart(charts.confusion(retests[name].confusion, "first label", "second label"))
+        widgets.chart(confusion(retests[name].confusion, "first label", "second label"))
     changed = items.listing_of(analysis.view.everyone, changed_labels({name: retests[name]}))
     item_list.show(changed, "changed-labels", retests[name].raters)
 if available(calibration(analysis)):

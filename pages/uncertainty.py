@@ -4,7 +4,7 @@ from judgecheck_core.analysis.sections import items
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.model.clusters import UNCLUSTERED
 from judgecheck_core.model.results import Interval
-from judgecheck_core.present import charts
+from judgecheck_core.present.charts.histograms import bootstrap
 from judgecheck_core.present.topics.agreement import coefficient_table
 from judgecheck_core.present.topics.uncertainty import against_threshold, uncertainty_sentence
 from judgecheck_core.ui import gating, state, widgets
@@ -40,7 +40,7 @@ for column, (name, interval, mark) in zip(
     st.columns(max(len(drawn), 1), gap="large"), drawn, strict=False
 ):
     with column:
-        widgets.chart(charts.bootstrap(interval, name, mark))
+        widgets.chart(bootstrap(interval, name, mark))
         st.markdown(against_threshold(interval, mark))
 st.caption(
     "The bars show how each figure could have come out with other items like these. Blue "

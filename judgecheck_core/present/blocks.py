@@ -9,12 +9,12 @@ import pandas as pd
 
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import UnavailableError
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.base import Chart
 
 Tone = Literal["good", "mixed", "bad", "unknown"]
 # Either kind raises UnavailableError where the data lacks what it needs.
 MakeTable = Callable[[Analysis], pd.DataFrame]
-MakeChart = Callable[[Analysis], Drawing | None]
+MakeChart = Callable[[Analysis], Chart | None]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Block:
     points: tuple[str, ...] = ()
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     # A function, so that a medium without pictures does none of the work.
-    chart: Callable[[], Drawing | None] = lambda: None
+    chart: Callable[[], Chart | None] = lambda: None
     tone: Tone | None = None
     # For the media that have room for a few large figures.
     figures: Callable[[], list[Figure]] = list

@@ -4,7 +4,6 @@ import gc
 import tomllib
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -56,7 +55,6 @@ MIDDLEWARE = [Middleware(SameOrigin), Middleware(MarkOwnAccount), Middleware(Del
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     """Streamlit sweeps all objects for cycles after every click. The libraries' need no sweep."""
-    import_module("altair")
     gc.freeze()
     yield
 

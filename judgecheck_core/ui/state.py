@@ -34,13 +34,13 @@ _KEPT_OF_EACH_KIND = 4
 TRUTH_FILE = "truth.json"
 
 
-def remembered(kind: str, key: Any, compute: Callable[[], T], most: int = _KEPT_OF_EACH_KIND) -> T:
+def remembered(kind: str, key: Any, compute: Callable[[], T]) -> T:
     """A small cache in the visitor's own session, so that nobody sees another's upload."""
     cache: OrderedDict[str, T] = st.session_state.setdefault(f"cache:{kind}", OrderedDict())
     name = json.dumps(key, sort_keys=True, default=str)
     if name not in cache:
         cache[name] = compute()
-        while len(cache) > most:
+        while len(cache) > _KEPT_OF_EACH_KIND:
             cache.popitem(last=False)
     cache.move_to_end(name)
     return cache[name]

@@ -19,7 +19,8 @@ from judgecheck_core.model.results import Unavailable
 from judgecheck_core.model.settings import DECLARED, TYPES
 from judgecheck_core.model.steps import step, watched
 from judgecheck_core.model.validation import choices_of, without_none
-from judgecheck_core.present.charts import PICK, Drawing
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.grids import PICK
 from judgecheck_core.present.controls import in_words
 from judgecheck_core.present.formats import UNDEFINED, count, csv_bytes, literal, needs
 from judgecheck_core.present.glossary import TERMS
@@ -27,7 +28,7 @@ from judgecheck_core.ui import address, catalogue, delivery, state
 from judgecheck_core.ui.registry import PAGES
 
 T = TypeVar("T")
-_MOST_PAIRS, _KEPT_CHARTS = 2000, 40
+_MOST_PAIRS = 2000
 
 
 def said(text: str) -> str:
@@ -272,20 +273,9 @@ def download(label: str, make: Callable[[], str | bytes], file: str, **named: An
             st.html(delivery.script_for(parcel), width="content", unsafe_allow_javascript=True)
 
 
-def chart(figure: Drawing | None, **named: Any) -> None:
-    """Altair takes longer over a chart than all the rest of a page, so the result is kept."""
+def chart(figure: Chart | None, **named: Any) -> None:
     if figure is not None:
-        spec = state.remembered("chart", figure.fingerprint, lambda: _spec(figure), _KEPT_CHARTS)
-        st.vega_lite_chart(spec=spec, width="stretch", **named)
-
-
-def _spec(figure: Drawing) -> dict[str, Any]:
-    spec: dict[str, Any] = figure().to_dict(validate=False)
-    # Altair's own theme would fix the size, which the page decides.
-    del spec["config"]["view"]
-    return spec | {
-        "datasets": {name: pd.DataFrame(rows) for name, rows in spec["datasets"].items()}
-    }
+        st.vega_lite_chart(spec=figure, width="stretch", **named)
 
 
 def terms(*frames: pd.DataFrame) -> None:
@@ -299,7 +289,7 @@ def terms(*frames: pd.DataFrame) -> None:
 
 
 def picked_pair(
-    figure: Drawing | None, key: str, pairs: list[tuple[str, str]]
+    figure: Chart | None, key: str, pairs: list[tuple[str, str]]
 ) -> tuple[str, str] | None:
     """A heatmap above a menu of its pairs. Both choose, and the first pair is chosen until then."""
     if not pairs:

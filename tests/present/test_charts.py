@@ -8,8 +8,10 @@ import pytest
 import vl_convert
 
 from judgecheck_core.model.results import Interval
-from judgecheck_core.present import charts
+from judgecheck_core.present.charts.grids import confusion, shown_raters
+from judgecheck_core.present.charts.histograms import distribution
 from judgecheck_core.present.charts.names import short_names
+from judgecheck_core.present.charts.rows import forest, label_mix
 from tests.helpers.panels import report_of
 
 LLAMAS = [f"openrouter/meta-llama/llama-3.1-{size}b-instruct" for size in (8, 70, 405)]
@@ -17,7 +19,8 @@ TRUTH = "PF" * 50
 
 
 def drawn(chart):
-    svg = vl_convert.vegalite_to_svg(chart.properties(width=520).to_dict(), allowed_base_urls=[])
+    spec = chart if isinstance(chart, dict) else chart.to_dict()
+    svg = vl_convert.vegalite_to_svg(spec | {"width": 520}, allowed_base_urls=[])
     return ET.fromstring(svg)
 
 
@@ -46,7 +49,7 @@ def test_short_names_fit_and_differ(names):
 
 
 def test_a_short_name_keeps_what_sets_it_apart_and_the_tooltip_has_it_whole():
-    chart = charts.forest(dict.fromkeys(LLAMAS, Interval(0.5, 0.4, 0.6, 9)), "Accuracy")()
+    chart = forest(dict.fromkeys(LLAMAS, Interval(0.5, 0.4, 0.6, 9)), "Accuracy")
     assert re.findall(r"(\d+)b-instruct", " ".join(words(chart))) == ["8", "70", "405"]
     assert f"Name: {LLAMAS[2]}" in ET.tostring(drawn(chart), encoding="unicode")
 
@@ -66,14 +69,14 @@ def test_the_charts_of_raters_share_their_rows_and_keep_the_worst(judges, expect
 
 def test_a_row_that_the_others_are_held_against_is_never_left_out():
     rates = {f"r{n}": Interval(n / 70, None, None, 9) for n in range(70)}
-    said = words(charts.forest(rates, "Pass rate", always=["r35"])())
+    said = words(forest(rates, "Pass rate", always=["r35"]))
     assert ("r35" in said, "r36" in said) == (True, False)
 
 
 def test_a_heatmap_that_leaves_raters_out_says_so_and_keeps_the_odd_one():
     names = [f"r{n:02}" for n in range(64)]
     cells = [(a, b, -0.5 if b == "r63" else 0.7, 9) for a in names for b in names if a < b]
-    shown, note = charts.shown_raters(cells, names)
+    shown, note = shown_raters(cells, names)
     assert ("r63" in shown, len(shown), note[:21]) == (True, 60, "60 of 64 raters shown")
 
 
@@ -86,18 +89,18 @@ def test_the_pair_that_agrees_least_is_outlined():
 def test_a_confusion_table_keeps_its_commonest_labels():
     labels = [f"label-{n:02}" for n in range(33)]
     table = {a: {b: (n + 1) * (a == b) for b in labels} for n, a in enumerate(labels)}
-    said = words(charts.confusion(table, "a", "b")())
+    said = words(confusion(table, "a", "b"))
     assert {each for each in said if each in labels} == set(labels[3:])
     assert "30 of 33 labels shown: the commonest." in said
 
 
 def test_every_colour_of_the_label_chart_is_in_its_legend():
-    said = words(charts.label_mix({"a": {f"l{n:02}": n + 1 for n in range(25)}}, False)())
+    said = words(label_mix({"a": {f"l{n:02}": n + 1 for n in range(25)}}, False))
     assert {*(f"l{n:02}" for n in range(6, 25)), "(6 others)"} <= set(said)
 
 
 def test_a_far_threshold_is_pointed_to_and_leaves_the_axis_alone():
     draws = np.linspace(0.1, 0.14, 200)
-    said = words(charts.distribution(draws, (0.101, 0.139), "Alpha", {"Threshold": 0.9})())
+    said = words(distribution(draws, (0.101, 0.139), "Alpha", {"Threshold": 0.9}))
     assert "Threshold is far off, at 0.90 →" in said
     assert max(float(each) for each in said if re.fullmatch(r"[\d.]+", each)) < 0.2

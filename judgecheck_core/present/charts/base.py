@@ -1,84 +1,67 @@
-"""What every chart shares: colours, late drawing, marked values and notes."""
+"""What every chart is made of. A chart is a Vega-Lite specification, as plain data."""
 
-import hashlib
-import pickle
 import textwrap
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, ParamSpec
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-import pandas as pd
+from judgecheck_core.model.results import Interval
 
 # From Okabe and Ito's colour-blind-safe set. They read on light and on dark.
 BLUE, ORANGE, GREY = "#2b83c6", "#d55e00", "#8a929c"
 PALETTE = [BLUE, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", ORANGE, "#f0e442", GREY]
-# From -1 to 1. Towards zero a cell fades into the page, be that light or dark.
-DIVERGING = [
-    "rgba(200,84,0,1)",
-    "rgba(226,110,20,0.5)",
-    "rgba(138,146,156,0.06)",
-    "rgba(43,131,198,0.5)",
-    "rgba(22,112,190,1)",
-]
-# The colour of the page's own text.
-INK = "currentColor"
-# Streamlit would paint a large chart on a canvas, where INK is always black.
-AS_SVG = {"embedOptions": {"renderer": "svg"}}
 # As many letters as fit above a chart that has half of the page.
 _NOTE_WIDTH = 68
 
-Chart = Any
-P = ParamSpec("P")
+Chart = dict[str, Any]
+# A part of a chart, such as a layer, a channel or an axis.
+Spec = dict[str, Any]
 
 
-@dataclass(frozen=True, eq=False)
-class Drawing:
-    """A chart that is drawn when it is called. Until then, Altair is not even imported."""
-
-    draw: Callable[..., Chart]
-    arguments: tuple[Any, ...]
-    named: Mapping[str, Any]
-
-    def __call__(self) -> Chart:
-        return self.draw(*self.arguments, **self.named)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """The same for the same chart of the same figures."""
-        made_of = self.draw.__module__, self.draw.__name__, self.arguments, self.named
-        return hashlib.sha256(pickle.dumps(made_of)).hexdigest()
+def amount(field: str, **how: Any) -> Spec:
+    return {"field": field, "type": "quantitative", **how}
 
 
-def deferred(draw: Callable[P, Chart]) -> Callable[P, Drawing]:
-    return lambda *arguments, **named: Drawing(draw, arguments, named)
+def category(field: str, **how: Any) -> Spec:
+    return {"field": field, "type": "nominal", **how}
 
 
-def noted(chart: Chart, *notes: str) -> Chart:
+def mark(kind: str, encoding: Mapping[str, Any], **style: Any) -> Spec:
+    return {"mark": {"type": kind, **style}, "encoding": dict(encoding)}
+
+
+def on(rows: Iterable[Mapping[str, Any]], layer: Spec) -> Spec:
+    """A layer with rows of its own."""
+    return layer | {"data": {"values": list(rows)}}
+
+
+def chart(
+    rows: Iterable[Mapping[str, Any]], layers: list[Spec], height: int | Spec, *notes: str
+) -> Chart:
     """The notes are part of the chart, so they reach every medium that it does."""
-    import altair as alt
-
+    whole = on(rows, {"layer": layers} if layers[1:] else layers[0]) | {"height": height}
     lines = [line for note in notes for line in textwrap.wrap(note, _NOTE_WIDTH)]
-    if not lines:
-        return chart
-    style: dict[str, Any] = {"fontSize": 12, "fontWeight": "normal"}
-    return chart.properties(title=alt.Title(lines, anchor="start", offset=8, **style))
+    style = {"anchor": "start", "offset": 8, "fontSize": 12, "fontWeight": "normal"}
+    return whole | {"title": {"text": lines, **style}} if lines else whole
 
 
-def rule(value: float, label: str, colour: str, lift: int = 0) -> Chart:
-    import altair as alt
-
-    mark = alt.Chart(pd.DataFrame({"at": [value], "label": [label]})).encode(x="at:Q")
-    text = mark.mark_text(color=colour, dy=-7 - lift, fontSize=12).encode(
-        text="label:N", y=alt.value(0)
-    )
-    return mark.mark_rule(color=colour, strokeWidth=2, strokeDash=[5, 3]) + text
+def ends(interval: Interval) -> Spec:
+    """An interval as part of a row."""
+    return {"Value": interval.point, "Low": interval.low, "High": interval.high}
 
 
-def value_axis(share: bool, ticks: int = 6, **axis: Any) -> Any:
-    import altair as alt
+def tips_of_ends(form: str) -> list[Spec]:
+    return [amount(name, format=form) for name in ("Value", "Low", "High")]
 
-    form = "~%" if share else "~f"
-    return alt.Axis(
-        format=form, tickCount=ticks, labelOverlap=True, labelSeparation=8, labelFlush=False, **axis
-    )
+
+def rule(value: float, label: str, colour: str, lift: int = 0) -> list[Spec]:
+    at, rows = {"x": amount("at")}, [{"at": value, "label": label}]
+    words = at | {"text": category("label"), "y": {"value": 0}}
+    return [
+        on(rows, mark("rule", at, color=colour, strokeWidth=2, strokeDash=[5, 3])),
+        on(rows, mark("text", words, color=colour, dy=-7 - lift, fontSize=12)),
+    ]
+
+
+def value_axis(share: bool, ticks: int = 6) -> Spec:
+    spacing = {"labelOverlap": True, "labelSeparation": 8, "labelFlush": False}
+    return {"format": "~%" if share else "~f", "tickCount": ticks, **spacing}

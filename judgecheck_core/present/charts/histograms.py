@@ -1,9 +1,9 @@
 """How a figure varies from draw to draw."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
 from judgecheck_core.model.arrays import Floats
 from judgecheck_core.model.results import Interval
@@ -12,8 +12,11 @@ from judgecheck_core.present.charts.base import (
     GREY,
     ORANGE,
     Chart,
-    Drawing,
-    deferred,
+    amount,
+    category,
+    chart,
+    mark,
+    on,
     rule,
     value_axis,
 )
@@ -22,53 +25,49 @@ from judgecheck_core.present.charts.base import (
 _FAR = 2.5
 
 
-@deferred
 def distribution(
     draws: Floats, inside: tuple[float, float], title: str, marks: Mapping[str, float]
 ) -> Chart:
     """A histogram whose central 95% is coloured. An arrow points to a mark that is far off."""
-    import altair as alt
-
     reach = max(float(np.ptp(draws)), 0.02) / 2
     middle = float(draws.min() + draws.max()) / 2
     counts, edges = np.histogram(draws, 36, (middle - reach - 1e-9, middle + reach + 1e-9))
-    within = (edges[1:] >= inside[0]) & (edges[:-1] <= inside[1])
-    frame = pd.DataFrame({"From": edges[:-1], "To": edges[1:], "Draws": counts, "within": within})
-    scale = alt.Scale(zero=False, padding=25)
-    # A figure at the very edge could be cut, so that 0.32 reads as 32.
-    axis = value_axis(False, 4, labelBound=True)
-    layers = [
-        alt.Chart(frame)
-        .mark_rect()
-        .encode(
-            alt.X("From:Q", title=title, scale=scale, axis=axis),
-            alt.X2("To:Q"),
-            alt.Y("Draws:Q", axis=None),
-            y2=alt.datum(0),
-            color=alt.when("datum.within").then(alt.value(BLUE)).otherwise(alt.value(GREY)),
-            tooltip=[
-                alt.Tooltip("From:Q", format=".3f"),
-                alt.Tooltip("To:Q", format=".3f"),
-                "Draws:Q",
-            ],
-        )
+    rows = [
+        {
+            "From": low,
+            "To": high,
+            "Draws": n,
+            "within": bool(high >= inside[0] and low <= inside[1]),
+        }
+        for (low, high), n in zip(pairwise(edges.tolist()), counts.tolist(), strict=True)
     ]
+    # A figure at the very edge could be cut, so that 0.32 reads as 32.
+    axis = value_axis(False, 4) | {"labelBound": True}
+    bars = {
+        "x": amount("From", title=title, scale={"zero": False, "padding": 25}, axis=axis),
+        "x2": {"field": "To"},
+        "y": amount("Draws", axis=None),
+        "y2": {"datum": 0},
+        "color": {"condition": {"test": "datum.within", "value": BLUE}, "value": GREY},
+        "tooltip": [amount("From", format=".3f"), amount("To", format=".3f"), amount("Draws")],
+    }
+    layers = [mark("rect", bars)]
     for place, (name, at) in enumerate(marks.items()):
         colour, lift = GREY if name == "Estimate" else ORANGE, 14 * place
         if abs(at - middle) <= _FAR * reach:
-            layers.append(rule(at, name, colour, lift))
+            layers += rule(at, name, colour, lift)
             continue
-        above = at > middle
         label = f"{name} is far off, at {at:z.2f}"
-        layers.append(
-            alt.Chart(pd.DataFrame({"label": [f"{label} →" if above else f"← {label}"]}))
-            .mark_text(color=colour, dy=-7 - lift, fontSize=12, align="right" if above else "left")
-            .encode(text="label:N", x=alt.value("width" if above else 0), y=alt.value(0))
+        label, x, side = (
+            (f"{label} →", "width", "right") if at > middle else (f"← {label}", 0, "left")
         )
-    return alt.layer(*layers).properties(height=260)
+        said = {"text": category("label"), "x": {"value": x}, "y": {"value": 0}}
+        arrow = mark("text", said, color=colour, dy=-7 - lift, fontSize=12, align=side)
+        layers.append(on([{"label": label}], arrow))
+    return chart(rows, layers, 260)
 
 
-def bootstrap(interval: Interval, title: str, threshold: float | None) -> Drawing | None:
+def bootstrap(interval: Interval, title: str, threshold: float | None) -> Chart | None:
     if interval.draws is None or interval.low is None or interval.high is None:
         return None
     marks = {"Estimate": interval.point, "Threshold": threshold}

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count, takewhile
 from typing import Any
 
+from judgecheck_core.present.charts.base import Spec, category
+
 MOST_RATERS = 60
 LONGEST_NAME = 32
 
@@ -56,42 +58,20 @@ def notable(
     return [n for n in values if n in kept], f"{len(kept)} of {len(values):,} shown: {which}."
 
 
-def name_channel(
-    channel: Any, field: str, order: Iterable[str], title: str | None = None, **axis: Any
-) -> Any:
+def name_channel(field: str, order: Iterable[str], **axis: Any) -> Spec:
     """An axis of names that are short already, so it cuts and skips none."""
-    import altair as alt
-
     # Streamlit's theme would push the first name out of line with its row.
-    whole: dict[str, Any] = {"labelLimit": 0, "labelOverlap": False, "labelFlush": False}
-    labels = alt.Axis(ticks=False, domain=False, maxExtent=400, labelPadding=6, **whole, **axis)
-    return channel(f"{field}:N", scale=alt.Scale(domain=list(order)), title=title, axis=labels)
+    whole = {"labelLimit": 0, "labelOverlap": False, "labelFlush": False}
+    labels = {"ticks": False, "domain": False, "maxExtent": 400, "labelPadding": 6, **whole, **axis}
+    return category(field, scale={"domain": list(order)}, title=None, axis=labels)
 
 
-def slant(names: Sequence[str]) -> dict[str, Any]:
-    """How names fit under columns."""
-    if len(names) > 14:
-        return {"labelAngle": -90, "labelFontSize": 10 if len(names) <= 48 else 9}
-    return {"labelAngle": 0 if len(names) * max(map(len, names), default=0) <= 30 else -40}
-
-
-def legend_of(names: Sequence[str]) -> Any:
+def legend_of(names: Sequence[str]) -> Spec:
     """Under the chart, in as many columns as fit half of the page."""
-    import altair as alt
-
     columns = max(1, 42 // (max(map(len, names), default=0) + 5))
-    return alt.Legend(
-        title=None,
-        orient="bottom",
-        columns=columns,
-        symbolLimit=0,
-        labelLimit=0,
-        symbolOpacity=1,
-        offset=4,
-    )
+    whole = {"symbolLimit": 0, "labelLimit": 0, "symbolOpacity": 1}
+    return {"title": None, "orient": "bottom", "columns": columns, "offset": 4, **whole}
 
 
-def row_height(rows: int) -> Any:
-    import altair as alt
-
-    return alt.Step(28 if rows <= 14 else 17)
+def row_height(rows: int) -> Spec:
+    return {"step": 28 if rows <= 14 else 17}

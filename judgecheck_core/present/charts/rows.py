@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
-import pandas as pd
-
 from judgecheck_core.model.results import Interval
 from judgecheck_core.present.charts.base import (
     BLUE,
@@ -13,9 +11,15 @@ from judgecheck_core.present.charts.base import (
     ORANGE,
     PALETTE,
     Chart,
-    deferred,
-    noted,
+    Spec,
+    amount,
+    category,
+    chart,
+    ends,
+    mark,
+    on,
     rule,
+    tips_of_ends,
     value_axis,
 )
 from judgecheck_core.present.charts.names import (
@@ -27,9 +31,15 @@ from judgecheck_core.present.charts.names import (
 )
 
 _MOST_COLOURS = 20
+_BETWEEN_ENDS = {"x": amount("Low"), "x2": {"field": "High"}}
 
 
-@deferred
+def _dots(shared: Spec, title: str, share: bool, **scale: Any) -> tuple[Spec, Spec]:
+    """The encoding of each row's dot, and the layer of its interval."""
+    x = amount("Value", title=title, axis=value_axis(share), scale=scale)
+    return shared | {"x": x}, mark("rule", shared | _BETWEEN_ENDS, color=BLUE, strokeWidth=2)
+
+
 def forest(
     intervals: Mapping[str, Interval],
     title: str,
@@ -38,40 +48,87 @@ def forest(
     always: Collection[str] = (),
 ) -> Chart:
     """A dot and its interval for each name, against an optional reference band.
-    Where there are too many, those named in `always` are shown besides the notable ones."""
-    import altair as alt
 
+    Where there are too many, those named in `always` are shown besides the notable ones."""
     kept, note = notable({n: each.point for n, each in intervals.items() if n not in always})
-    names = [name for name in intervals if name in always or name in kept]
-    short = short_names(names)
-    frame = pd.DataFrame(
-        [(short[n], n, i.point, i.low, i.high, i.n) for n in names for i in [intervals[n]]],
-        columns=["row", "Name", "Value", "Low", "High", "Items"],
-    )
-    empty, y = frame["Value"].isna(), name_channel(alt.Y, "row", short.values())
-    form = ".1%" if share else ".3f"
-    base = alt.Chart(frame[~empty]).encode(
-        y,
-        tooltip=[
-            "Name:N",
-            *(alt.Tooltip(f"{n}:Q", format=form) for n in ("Value", "Low", "High")),
-            "Items:Q",
-        ],
-    )
-    scale = alt.Scale(zero=False, padding=12)
-    x = alt.X("Value:Q", title=title, axis=value_axis(share), scale=scale)
-    layers = [
-        base.mark_circle(size=80, color=BLUE, opacity=1).encode(x),
-        base.mark_rule(color=BLUE, strokeWidth=2).encode(x="Low:Q", x2="High:Q"),
+    short = short_names(name for name in intervals if name in always or name in kept)
+    rows = [
+        {"row": short[name], "Name": name, **ends(intervals[name]), "Items": intervals[name].n}
+        for name in short
     ]
-    if empty.any():
-        lacking = alt.Chart(frame.loc[empty, ["row", "Name"]]).mark_text(color=GREY, align="left")
-        layers += [lacking.encode(y, x=alt.value(6), text=alt.value("no figure"), tooltip="Name:N")]
-    if reference and (mark := reference[1]).point is not None:
-        band = alt.Chart(pd.DataFrame({"Low": [mark.low], "High": [mark.high]}))
-        layers += [band.mark_rect(color=ORANGE, opacity=0.13).encode(x="Low:Q", x2="High:Q")]
-        layers += [rule(mark.point, reference[0], ORANGE)]
-    return noted(alt.layer(*layers).properties(height=row_height(len(names))), note)
+    y = name_channel("row", short.values())
+    tips = [category("Name"), *tips_of_ends(".1%" if share else ".3f"), amount("Items")]
+    dots, spans = _dots({"y": y, "tooltip": tips}, title, share, zero=False, padding=12)
+    layers = [mark("circle", dots, size=80, color=BLUE, opacity=1), spans]
+    if empty := [row for row in rows if row["Value"] is None]:
+        said = {"y": y, "x": {"value": 6}, "text": {"value": "no figure"}, "tooltip": tips[0]}
+        layers.append(on(empty, mark("text", said, color=GREY, align="left")))
+    if reference and (at := reference[1].point) is not None:
+        band = mark("rect", _BETWEEN_ENDS, color=ORANGE, opacity=0.13)
+        layers += [on([ends(reference[1])], band), *rule(at, reference[0], ORANGE)]
+    return chart([row for row in rows if row not in empty], layers, row_height(len(rows)), note)
+
+
+def mistakes(
+    pairs: Mapping[str, tuple[Interval, Interval]],
+    kinds: tuple[str, str],
+    title: str,
+    legend: Literal["top", "bottom"] = "top",
+) -> Chart:
+    """Two shares for each name, one above the other."""
+    short = short_names(pairs)
+    rows = [
+        {"row": short[name], "Name": name, "Mistake": kind, **ends(each), "Items": each.n}
+        for name, both in pairs.items()
+        for kind, each in zip(kinds, both, strict=True)
+    ]
+    shared = {
+        "y": name_channel("row", short.values()),
+        "yOffset": category("Mistake", scale={"domain": list(kinds), "paddingOuter": 0.2}),
+        "color": category(
+            "Mistake",
+            scale={"domain": list(kinds), "range": [ORANGE, BLUE]},
+            legend={"title": None, "orient": legend, "labelLimit": 300},
+        ),
+        "tooltip": [category("Name"), category("Mistake"), *tips_of_ends(".1%"), amount("Items")],
+    }
+    dots, spans = _dots(shared, title, True)
+    layers = [mark("circle", dots, size=55, opacity=1), spans]
+    return chart(rows, layers, row_height(len(pairs)) | {"for": "position"})
+
+
+def standings(
+    scores: Mapping[str, Interval],
+    judged: Mapping[str, float | None] | None,
+    title: str,
+    share: bool,
+) -> Chart:
+    """The systems' scores. Without `judged`, they are themselves the judges'."""
+    names, note = notable({name: each.point for name, each in scores.items()})
+    short, shown = short_names(names), slice(0 if judged else 1, None)
+    kinds = ["Corrected", "By the judges"][shown]
+    opinions = {name: Interval(value, None, None, 0) for name, value in (judged or {}).items()}
+    rows = [
+        {"row": short[name], "System": name, "Score": kind, **ends(each)}
+        for kind, own in ((kinds[-1], opinions), (kinds[0], scores))
+        for name, each in own.items()
+        if name in short and each.point is not None
+    ]
+    colours = {"domain": kinds, "range": [BLUE, ORANGE][shown]}
+    shared = {
+        "y": name_channel("row", short.values()),
+        "color": category("Score", scale=colours, title=None, legend=legend_of(kinds)),
+        "tooltip": [
+            category("System"),
+            category("Score"),
+            *tips_of_ends(".1%" if share else ".2f"),
+        ],
+    }
+    dots, spans = _dots(shared, title, share, zero=False, padding=12)
+    shapes = {"domain": kinds, "range": ["circle", "diamond"][shown]}
+    dots["shape"] = category("Score", scale=shapes, title=None)
+    layers = [mark("point", dots, size=90, filled=True, opacity=1), spans]
+    return chart(rows, layers, row_height(len(names)), note)
 
 
 def _colour_groups(totals: Mapping[str, int], ordered: bool) -> tuple[dict[str, str], str]:
@@ -90,15 +147,12 @@ def _colour_groups(totals: Mapping[str, int], ordered: bool) -> tuple[dict[str, 
     return groups, f"The {rest:,} rarest labels share one colour."
 
 
-@deferred
 def label_mix(
     distributions: Mapping[str, Mapping[str, int]],
     ordered: bool,
     accuracy: Mapping[str, float | None] | None = None,
 ) -> Chart:
     """With `accuracy`, it has the rows that `forest` gives those figures."""
-    import altair as alt
-
     totals: Counter[str] = Counter()
     for counts in distributions.values():
         totals.update(counts)
@@ -116,64 +170,22 @@ def label_mix(
         for label, n in distributions.get(name, {}).items():
             if n:
                 cells[name, groups[label]] += n
-    frame = pd.DataFrame(
-        [(short[name], name, keys[g], g, places[g], n) for (name, g), n in cells.items()],
-        columns=["row", "Rater", "key", "Label", "place", "Items"],
-    )
-    colours: dict[str, Any] = (
-        {"range": PALETTE} if len(keys) <= len(PALETTE) else {"scheme": "tableau20"}
-    )
-    colours = {"scheme": "viridis"} if ordered else colours
-    domain, axis_title = list(keys.values()), ["Share of its labels", *filter(None, [grouping])]
-    bars = (
-        alt.Chart(frame)
-        .mark_bar()
-        .encode(
-            alt.X("Items:Q", stack="normalize", title=axis_title, axis=value_axis(True, 4)),
-            name_channel(alt.Y, "row", short.values()),
-            alt.Color(
-                "key:O" if ordered else "key:N",
-                scale=alt.Scale(domain=domain, **colours),
-                legend=legend_of(domain),
-            ),
-            alt.Order("place:Q"),
-            tooltip=["Rater:N", "Label:N", "Items:Q"],
-        )
-    )
-    return noted(bars.properties(height=row_height(len(names))), note)
-
-
-@deferred
-def mistakes(
-    pairs: Mapping[str, tuple[Interval, Interval]],
-    kinds: tuple[str, str],
-    title: str,
-    legend: Literal["top", "bottom"] = "top",
-) -> Chart:
-    """Two shares for each name, one above the other."""
-    import altair as alt
-
-    short = short_names(pairs)
-    frame = pd.DataFrame(
-        [
-            (short[name], name, kind, each.point, each.low, each.high, each.n)
-            for name, both in pairs.items()
-            for kind, each in zip(kinds, both, strict=True)
-        ],
-        columns=["row", "Name", "Mistake", "Value", "Low", "High", "Items"],
-    )
-    colours = alt.Scale(domain=kinds, range=[ORANGE, BLUE])
-    figures = (alt.Tooltip(f"{n}:Q", format=".1%") for n in ("Value", "Low", "High"))
-    base = alt.Chart(frame).encode(
-        name_channel(alt.Y, "row", short.values()),
-        alt.YOffset("Mistake:N", scale=alt.Scale(domain=kinds, paddingOuter=0.2)),
-        alt.Color(
-            "Mistake:N", scale=colours, legend=alt.Legend(title=None, orient=legend, labelLimit=300)
+    rows = [
+        {"row": short[name], "Rater": name, "key": keys[g], "Label": g, "at": places[g], "Items": n}
+        for (name, g), n in cells.items()
+    ]
+    colours = {"range": PALETTE} if len(keys) <= len(PALETTE) else {"scheme": "tableau20"}
+    domain, titles = list(keys.values()), ["Share of its labels", *filter(None, [grouping])]
+    bars = {
+        "x": amount("Items", stack="normalize", title=titles, axis=value_axis(True, 4)),
+        "y": name_channel("row", short.values()),
+        "color": category(
+            "key",
+            type="ordinal" if ordered else "nominal",
+            scale={"domain": domain, **({"scheme": "viridis"} if ordered else colours)},
+            legend=legend_of(domain),
         ),
-        tooltip=["Name:N", "Mistake:N", *figures, "Items:Q"],
-    )
-    x = alt.X("Value:Q", title=title, axis=value_axis(True))
-    return alt.layer(
-        base.mark_circle(size=55, opacity=1).encode(x),
-        base.mark_rule(strokeWidth=2).encode(x="Low:Q", x2="High:Q"),
-    ).properties(height={"step": row_height(len(pairs)).step, "for": "position"})
+        "order": amount("at"),
+        "tooltip": [category("Rater"), category("Label"), amount("Items")],
+    }
+    return chart(rows, [mark("bar", bars)], row_height(len(names)), note)

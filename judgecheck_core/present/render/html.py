@@ -59,6 +59,4 @@ def _spec(block: Block, width: int) -> dict[str, Any] | None:
         drawing = block.chart()
     except UnavailableError:
         return None
-    if drawing is None:
-        return None
-    return dict(drawing().properties(width=width).configure_view(stroke=None).to_dict())
+    return drawing and drawing | {"width": width, "config": {"view": {"stroke": None}}}

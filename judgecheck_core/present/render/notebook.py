@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from html import escape
+from typing import Any
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.errors import InputError, UnavailableError
 from judgecheck_core.model.messages import with_flags
 from judgecheck_core.present.blocks import Block, MakeChart, MakeTable, tables_of
-from judgecheck_core.present.charts import Chart, Drawing
+from judgecheck_core.present.charts.base import Chart
 from judgecheck_core.present.formats import cells
 from judgecheck_core.present.outline import TOPICS, opening
 from judgecheck_core.present.render.text import text_blocks
@@ -72,9 +73,9 @@ def chart_names(analysis: Analysis) -> tuple[str, ...]:
     return tuple(names)
 
 
-def named_chart(analysis: Analysis, name: str) -> Chart:
+def named_chart(analysis: Analysis, name: str) -> Any:
     if name in _RUBRIC_CHARTS and analysis.criteria:
-        drawing: Drawing | None = _RUBRIC_CHARTS[name](analysis)
+        drawing: Chart | None = _RUBRIC_CHARTS[name](analysis)
     elif name not in _CHARTS:
         raise InputError(
             f"There is no chart {name!r}. These are: {', '.join(chart_names(analysis))}."
@@ -85,7 +86,9 @@ def named_chart(analysis: Analysis, name: str) -> Chart:
         drawing = _CHARTS[name](analysis)
     if drawing is None:
         raise UnavailableError(f"The chart {name!r} would be empty: its figures are undefined.")
-    return drawing().properties(width=520)
+    import altair  # late, since it takes longer to import than a small report does
+
+    return altair.Chart.from_dict(drawing | {"width": 520})
 
 
 def _shown(analysis: Analysis) -> list[Block]:

@@ -7,9 +7,9 @@ import pandas as pd
 from judgecheck_core.analysis.sections.acceptance import DEPENDABLE, Cut, acceptance
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Unavailable, needed
-from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts import curves
+from judgecheck_core.present.charts.base import Chart
 from judgecheck_core.present.formats import percent, span, table
 from judgecheck_core.present.topics.policy import words
 
@@ -61,8 +61,8 @@ def acceptance_table(analysis: Analysis) -> pd.DataFrame:
     return table(rows, ["Accepted", "Missed", "Accuracy on unseen items"])
 
 
-def acceptance_chart(analysis: Analysis) -> Drawing:
-    return charts.acceptance({c.share: c.accuracy for c in needed(acceptance(analysis)).curve})
+def acceptance_chart(analysis: Analysis) -> Chart:
+    return curves.acceptance({c.share: c.accuracy for c in needed(acceptance(analysis)).curve})
 
 
 def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:

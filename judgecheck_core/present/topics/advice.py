@@ -12,9 +12,9 @@ from judgecheck_core.analysis.sections.decision import decision, rule
 from judgecheck_core.analysis.sections.sub_panels import sub_panels
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Unavailable, needed
-from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.rows import forest
 from judgecheck_core.present.formats import listed, needs, span, table
 from judgecheck_core.present.topics.decision import judges_lead
 from judgecheck_core.present.topics.estimates import estimate_rows
@@ -186,16 +186,16 @@ def probability_rows(result: Labelled) -> pd.DataFrame:
     )
 
 
-def method_chart(analysis: Analysis) -> Drawing | None:
+def method_chart(analysis: Analysis) -> Chart | None:
     options = (each.option for each in needed(advice(analysis)).methods)
     tried = [each.candidate for each in options if each and each.candidate]
     return policies_chart(analysis, tried) if tried else None
 
 
-def size_chart(analysis: Analysis) -> Drawing | None:
+def size_chart(analysis: Analysis) -> Chart | None:
     teams = {f"The best {len(t.raters)}": t.loss for t in needed(sub_panels(analysis)).by_size}
     title = "Loss of their vote (lower is better)"
-    return charts.forest(teams, title) if teams else None
+    return forest(teams, title) if teams else None
 
 
 def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:

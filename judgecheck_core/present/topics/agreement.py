@@ -23,9 +23,10 @@ from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.results import Coefficient, Interval, Unavailable, available, needed
 from judgecheck_core.model.systems import system_fields
-from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.grids import heatmap
+from judgecheck_core.present.charts.rows import forest
 from judgecheck_core.present.formats import count, listed, number, percent, span, table
 from judgecheck_core.present.topics.raters import accuracy_name
 from judgecheck_core.stats.consensus import SPLIT
@@ -252,23 +253,23 @@ def least_agreeing_sentence(analysis: Analysis) -> str | None:
     )
 
 
-def kappa_heatmap(analysis: Analysis) -> Drawing | None:
+def kappa_heatmap(analysis: Analysis) -> Chart | None:
     cells = [(p.a, p.b, p.on_scale, p.n) for p in agreement(analysis).pairwise_kappa]
     if all(cell[2] is None for cell in cells):
         return None
     least = _least_agreeing(analysis)
     marked = (least.a, least.b, "the pair that agrees least") if least else None
     names = analysis.view.panel.rater_names
-    return charts.heatmap(cells, names, kappa_name(analysis), marked=marked)
+    return heatmap(cells, names, kappa_name(analysis), marked=marked)
 
 
-def alpha_chart(parts: Mapping[str, Analysis]) -> Drawing:
+def alpha_chart(parts: Mapping[str, Analysis]) -> Chart:
     alphas = {name: alpha_interval(part) for name, part in parts.items()}
     ranked = sorted(alphas.items(), key=lambda each: each[1].point or 0)
-    return charts.forest(dict(ranked), "Agreement (alpha), with its 95% interval")
+    return forest(dict(ranked), "Agreement (alpha), with its 95% interval")
 
 
-def slice_chart(analysis: Analysis) -> Drawing:
+def slice_chart(analysis: Analysis) -> Chart:
     return alpha_chart(_slices(analysis))
 
 

@@ -21,9 +21,10 @@ from judgecheck_core.analysis.sections.weak_spots import (
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.results import Interval, available, needed
-from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.names import MOST_RATERS
+from judgecheck_core.present.charts.rows import forest
 from judgecheck_core.present.formats import (
     count,
     listed,
@@ -129,10 +130,10 @@ def head_to_head_table(analysis: Analysis) -> pd.DataFrame:
     return table(rows)
 
 
-def head_to_head_chart(analysis: Analysis) -> Drawing:
+def head_to_head_chart(analysis: Analysis) -> Chart:
     best = needed(best_rater(analysis))
     gaps = {each.a: each.difference for each in needed(head_to_head(analysis))}
-    return charts.forest(
+    return forest(
         gaps,
         f"How far each trails {best.name}",
         best.measure == ACCURACY,
@@ -186,11 +187,11 @@ def weak_spot_table(analysis: Analysis) -> pd.DataFrame:
     return table(rows, ["Right there", "Right elsewhere"])
 
 
-def facet_chart(analysis: Analysis, rater: str, facet: Facet) -> Drawing:
+def facet_chart(analysis: Analysis, rater: str, facet: Facet) -> Chart:
     ranked = sorted(
         accuracy_by(analysis, rater, facet).items(), key=lambda each: each[1].point or 0
     )
-    return charts.forest(dict(ranked), f"Share exactly right, by {facet.field}", share=True)
+    return forest(dict(ranked), f"Share exactly right, by {facet.field}", share=True)
 
 
 def contradiction_sentence(items: int) -> str:
@@ -204,7 +205,7 @@ def contradiction_sentence(items: int) -> str:
 
 def contradiction_table(analysis: Analysis) -> pd.DataFrame:
     rows, panel = needed(contradicted_truth(analysis)), needed(rater_mistakes(analysis)).panel
-    return side_by_side(panel, rows, panel.rater_names[: charts.MOST_RATERS]).whole()
+    return side_by_side(panel, rows, panel.rater_names[:MOST_RATERS]).whole()
 
 
 def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:

@@ -11,9 +11,10 @@ from judgecheck_core.analysis.sections.calibration import calibration
 from judgecheck_core.analysis.sections.retest import Retest, retest
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, Probe, Unavailable, available, needed
-from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.curves import reliability
+from judgecheck_core.present.charts.rows import forest
 from judgecheck_core.present.formats import UNDEFINED, listed, percent, span, table
 from judgecheck_core.present.topics.people import one_judge_beside_people
 
@@ -187,15 +188,15 @@ def probe_table(analysis: Analysis) -> pd.DataFrame:
     return probe_rows(needed(probes(analysis)))
 
 
-def position_chart(analysis: Analysis) -> Drawing:
+def position_chart(analysis: Analysis) -> Chart:
     changed = {name: each.interval for name, each in needed(position(analysis)).items()}
     ranked = {name: changed[name] for name in _worst_first(changed)}
-    return charts.forest(ranked, "Verdicts that change with the order", share=True)
+    return forest(ranked, "Verdicts that change with the order", share=True)
 
 
-def calibration_chart(analysis: Analysis) -> Drawing | None:
+def calibration_chart(analysis: Analysis) -> Chart | None:
     by_rater = needed(calibration(analysis))
-    return charts.reliability(by_rater) if any(each.bins for each in by_rater.values()) else None
+    return reliability(by_rater) if any(each.bins for each in by_rater.values()) else None
 
 
 _TABLES = {

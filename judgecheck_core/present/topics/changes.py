@@ -11,8 +11,8 @@ from judgecheck_core.analysis.changes.verdicts import changed_listing
 from judgecheck_core.analysis.contest import MEAN_SCORE
 from judgecheck_core.model.results import Interval
 from judgecheck_core.present.blocks import Block, Document
-from judgecheck_core.present.charts import Drawing
-from judgecheck_core.present.charts.runs import over_runs
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.curves import over_runs
 from judgecheck_core.present.formats import count, good_end, listed, span, table
 from judgecheck_core.present.topics.receipt import NO_VERDICT_YET, doubt_blocks
 
@@ -183,7 +183,7 @@ def _lines(compared: Comparison, name: str) -> dict[str, dict[str, Interval]]:
     return lines
 
 
-def run_chart(compared: Comparison, name: str) -> Drawing | None:
+def run_chart(compared: Comparison, name: str) -> Chart | None:
     if not (lines := _lines(compared, name)):
         return None
     marks = {

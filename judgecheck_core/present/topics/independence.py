@@ -19,9 +19,11 @@ from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.results import Unavailable, available, needed
-from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts import grids
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.grids import Cell, heatmap, shown_raters
+from judgecheck_core.present.charts.histograms import distribution
 from judgecheck_core.present.formats import (
     UNDEFINED,
     count,
@@ -159,34 +161,34 @@ def error_pair_table(analysis: Analysis) -> pd.DataFrame:
     return table(rows)
 
 
-def _phi_cells(analysis: Analysis) -> list[charts.Cell]:
+def _phi_cells(analysis: Analysis) -> list[Cell]:
     shared = available(coincident_error(analysis))
     return [(p.a, p.b, p.phi, p.n) for p in shared.pairs if p.phi is not None] if shared else []
 
 
-def phi_heatmap(analysis: Analysis) -> Drawing | None:
+def phi_heatmap(analysis: Analysis) -> Chart | None:
     names, cells = needed(rater_errors(analysis)).panel.rater_names, _phi_cells(analysis)
     worst, marked = needed(coincident_error(analysis)).worst_pair, None
     if worst and shares_mistakes(worst) and len(cells) > 1:
         marked = worst.a, worst.b, "the pair with the most shared mistakes beyond chance"
-    return charts.heatmap(cells, names, "Overlap of mistakes", True, marked) if cells else None
+    return heatmap(cells, names, "Overlap of mistakes", True, marked) if cells else None
 
 
-def error_map(analysis: Analysis) -> Drawing:
+def error_map(analysis: Analysis) -> Chart:
     errors = needed(rater_errors(analysis))
-    order, note = charts.shown_raters(_phi_cells(analysis), errors.panel.rater_names)
+    order, note = shown_raters(_phi_cells(analysis), errors.panel.rater_names)
     cells, total = items.error_map(errors, order)
     shown = cells["Item"].nunique()
     thinned = f"{shown} of {total:,} items shown, evenly from hardest to easiest."
-    return charts.error_map(cells, order, [note, thinned * (shown < total)])
+    return grids.error_map(cells, order, [note, thinned * (shown < total)])
 
 
-def null_chart(analysis: Analysis) -> Drawing | None:
+def null_chart(analysis: Analysis) -> Chart | None:
     worth = needed(independence(analysis))
     null = worth.null_efficiency
     if null is None or null.values is None or not worth.effective_raters:
         return None
-    return charts.distribution(
+    return distribution(
         null.values * worth.raters,
         (null.low * worth.raters, null.high * worth.raters),
         "Effective judges, if mistakes were unrelated",

@@ -10,8 +10,8 @@ from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.scores import scores
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, available
-from judgecheck_core.present import charts
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.rows import forest, mistakes
 from judgecheck_core.present.topics.people import people_chart
 from judgecheck_core.present.topics.policy import short_policy_name, words
 from judgecheck_core.present.topics.scores import scores_chart
@@ -20,7 +20,7 @@ _BEST_SHOWN, _WORST_SHOWN = 8, 4
 MOST_SHOWN = _BEST_SHOWN + _WORST_SHOWN
 
 
-def chart_of_the_judges(analysis: Analysis) -> Drawing | None:
+def chart_of_the_judges(analysis: Analysis) -> Chart | None:
     decided = decision(analysis)
     if decided.basis in ("scores", "pass-mark"):
         return scores_chart(analysis) if available(scores(analysis)) else None
@@ -39,7 +39,7 @@ def chart_of_the_judges(analysis: Analysis) -> Drawing | None:
         title += f": the {_BEST_SHOWN} best and {_WORST_SHOWN} worst of {len(names)}"
         names = names[:_BEST_SHOWN] + names[-_WORST_SHOWN:]
     return (
-        charts.forest(
+        forest(
             {n: Interval(kappas[n], None, None, len(analysis.panel.items)) for n in names}, title
         )
         if names
@@ -47,7 +47,7 @@ def chart_of_the_judges(analysis: Analysis) -> Drawing | None:
     )
 
 
-def policies_chart(analysis: Analysis, tried: Sequence[Candidate]) -> Drawing | None:
+def policies_chart(analysis: Analysis, tried: Sequence[Candidate]) -> Chart | None:
     """Both kinds of mistake where there are two labels, and otherwise one figure for each."""
     decided = decision(analysis)
     named = {
@@ -63,7 +63,7 @@ def policies_chart(analysis: Analysis, tried: Sequence[Candidate]) -> Drawing | 
         if (pair := both_mistakes(analysis, each.verdicts, True))
     }
     if both and (said := words(analysis)):
-        return charts.mistakes(
+        return mistakes(
             both, (said.missed, said.wrongly), f"Lower is better; with 95% intervals{part}"
         )
     rows = {
@@ -86,4 +86,4 @@ def policies_chart(analysis: Analysis, tried: Sequence[Candidate]) -> Drawing | 
             {n: each.accuracy for n, each in rows.items() if each.accuracy},
             "Share right",
         )
-    return charts.forest(figures, title + part, not scaled) if figures else None
+    return forest(figures, title + part, not scaled) if figures else None

@@ -8,9 +8,9 @@ from judgecheck_core.analysis.sections.pass_rate import PassRate, pass_rates, tr
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.results import Interval, available, needed
-from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.rows import forest
 from judgecheck_core.present.formats import percent, span, table, with_span
 
 _TRUTH, _MAJORITY = "(the truth)", "(the majority)"
@@ -52,11 +52,11 @@ def pass_rate_table(analysis: Analysis) -> pd.DataFrame:
     return table(rows, ["As judged", "Corrected"])
 
 
-def pass_rate_chart(analysis: Analysis) -> Drawing:
+def pass_rate_chart(analysis: Analysis) -> Chart:
     true = true_pass_rate(analysis)
     rates = {_TRUTH: true} if true else {}
     rates |= {n: Interval(r.judged, None, None, r.n) for n, r in _by_voter(analysis).items()}
-    return charts.forest(rates, "Pass rate", share=True, always=(_TRUTH, _MAJORITY))
+    return forest(rates, "Pass rate", share=True, always=(_TRUTH, _MAJORITY))
 
 
 def _blocks(analysis: Analysis, _: bool) -> Iterator[Block]:

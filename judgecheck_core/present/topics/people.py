@@ -8,9 +8,9 @@ import pandas as pd
 from judgecheck_core.analysis.sections.humans import AltTest, Humans, humans
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, available, needed
-from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.rows import forest
 from judgecheck_core.present.formats import listed, number, span, table
 
 
@@ -113,7 +113,7 @@ def alt_test_table(analysis: Analysis) -> pd.DataFrame:
     return table(rows, ["People it surely matches", "As good as a person on"])
 
 
-def people_chart(analysis: Analysis) -> Drawing | None:
+def people_chart(analysis: Analysis) -> Chart | None:
     compared = needed(humans(analysis))
     if not compared.judges:
         return None
@@ -133,7 +133,7 @@ def people_chart(analysis: Analysis) -> Drawing | None:
             rows[name] = judge.without_ties.kappa_interval
     measure = "Kappa" if analysis.panel.values is None else "Quadratic kappa"
     ceiling = ("People with each other (alpha)", compared.ceiling.interval)
-    return charts.forest(rows, f"Agreement with the people ({measure.lower()})", reference=ceiling)
+    return forest(rows, f"Agreement with the people ({measure.lower()})", reference=ceiling)
 
 
 def one_judge_beside_people(analysis: Analysis) -> bool:

@@ -17,9 +17,10 @@ from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.results import Interval, Unavailable, available, needed
-from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Topic, tables_of
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.names import MOST_RATERS
+from judgecheck_core.present.charts.rows import forest, label_mix, mistakes
 from judgecheck_core.present.formats import UNDEFINED, listed, needs, span, table
 from judgecheck_core.present.topics.policy import policy_name, words
 
@@ -158,31 +159,31 @@ def _by_accuracy(analysis: Analysis) -> dict[str, Interval]:
     return {name: bounds[name] for name in (*ranked_raters(analysis), *bounds)}
 
 
-def accuracy_chart(analysis: Analysis) -> Drawing | None:
+def accuracy_chart(analysis: Analysis) -> Chart | None:
     if not needed(validity(analysis)):
         return None
     title = f"{accuracy_name(analysis)}, with its 95% interval"
-    return charts.forest(_by_accuracy(analysis), title, share=True)
+    return forest(_by_accuracy(analysis), title, share=True)
 
 
-def standing_chart(analysis: Analysis) -> Drawing | None:
+def standing_chart(analysis: Analysis) -> Chart | None:
     """Both kinds of mistake where there are two labels, since accuracy hides the rarer one."""
-    few = scorable(analysis) and len(names := ranked_raters(analysis)) <= charts.MOST_RATERS
+    few = scorable(analysis) and len(names := ranked_raters(analysis)) <= MOST_RATERS
     both = {
         name: pair
         for name in (names if few else ())
         if (pair := both_mistakes(analysis, name, True))
     }
     if few and len(both) == len(names) and (said := words(analysis)):
-        return charts.mistakes(both, (said.missed, said.wrongly), "Lower is better", "bottom")
+        return mistakes(both, (said.missed, said.wrongly), "Lower is better", "bottom")
     return accuracy_chart(analysis)
 
 
-def label_chart(analysis: Analysis) -> Drawing:
+def label_chart(analysis: Analysis) -> Chart:
     given = {name: each.distribution for name, each in needed(triage(analysis)).items()}
     ranked = _by_accuracy(analysis) if available(validity(analysis)) else {}
     accuracy = {name: each.point for name, each in ranked.items()}
-    return charts.label_mix(given, analysis.settings.ordered, accuracy or None)
+    return label_mix(given, analysis.settings.ordered, accuracy or None)
 
 
 def _blocks(analysis: Analysis, intervals: bool) -> Iterator[Block]:

@@ -26,7 +26,7 @@ from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.ratings import OVERALL
 from judgecheck_core.model.results import available, needed
 from judgecheck_core.present.blocks import Block, MakeTable, Tone, tables_of
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.base import Chart
 from judgecheck_core.present.charts.grids import by_criterion
 from judgecheck_core.present.formats import listed, number, percent, span, table
 from judgecheck_core.present.topics.decision import TITLE, judges_lead, opening_answer
@@ -169,7 +169,7 @@ def first_answer(whole: Analysis) -> Block:
     return replace(ranked, points=(*ranked.points[:1], rule, *ranked.points[1:]))
 
 
-def judges_chart(whole: Analysis) -> Drawing | None:
+def judges_chart(whole: Analysis) -> Chart | None:
     parts = {name: whole.criteria[name] for name in weakest_first(whole)}
     graded = any(map(scorable, parts.values()))
     cells = [
@@ -187,7 +187,7 @@ def _measure(whole: Analysis) -> str:
     return f"How far each judge agrees with {against}: 0 is chance, and 1 is perfect."
 
 
-def systems_chart(whole: Analysis) -> Drawing | None:
+def systems_chart(whole: Analysis) -> Chart | None:
     cells = []
     for name, part in rows_of(whole).items():
         if available(systems(part)):

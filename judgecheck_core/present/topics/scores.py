@@ -10,9 +10,9 @@ from judgecheck_core.analysis.sections.scores import Score, scores, scores_lead
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.results import Interval, available, needed
-from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Block, Tone, Topic
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.rows import forest
 from judgecheck_core.present.formats import bounds, listed, number, percent, span, table
 
 # Reading aids, by whether the figure is an AUC. No gate uses them.
@@ -99,11 +99,11 @@ def scores_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
     return table(rows, ["Right, held out"])
 
 
-def scores_chart(analysis: Analysis) -> Drawing | None:
+def scores_chart(analysis: Analysis) -> Chart | None:
     ranked, is_auc = _ranked(needed(scores(analysis)))
     title = f"{'AUC' if is_auc else 'Spearman correlation'}, with its 95% interval"
     chance = Interval(_CHANCE[is_auc], _CHANCE[is_auc], _CHANCE[is_auc], 0)
-    return charts.forest(ranked, title, reference=("Chance", chance)) if ranked else None
+    return forest(ranked, title, reference=("Chance", chance)) if ranked else None
 
 
 def _blocks(analysis: Analysis, intervals: bool) -> Iterator[Block]:

@@ -22,8 +22,9 @@ from judgecheck_core.analysis.two_systems import labels_to_separate
 from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.results import available, needed
 from judgecheck_core.present.blocks import Block, Topic, tables_of
-from judgecheck_core.present.charts import Drawing
-from judgecheck_core.present.charts.systems import flattery, standings
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.grids import flattery
+from judgecheck_core.present.charts.rows import standings
 from judgecheck_core.present.formats import (
     count,
     good_end,
@@ -212,7 +213,7 @@ def winner_table(analysis: Analysis) -> pd.DataFrame:
     return table([{"Judge": judge, "Would pick": listed(own)} for judge, own in winners.items()])
 
 
-def ranking_chart(analysis: Analysis, most: int | None = None) -> Drawing:
+def ranking_chart(analysis: Analysis, most: int | None = None) -> Chart:
     ranked = needed(systems(analysis))
     shown, title = (
         ranked.ranking[:most],
@@ -226,7 +227,7 @@ def ranking_chart(analysis: Analysis, most: int | None = None) -> Drawing:
     return standings(scores, judged, title, ranked.measure != MEAN_SCORE)
 
 
-def flattery_chart(analysis: Analysis) -> Drawing | None:
+def flattery_chart(analysis: Analysis) -> Chart | None:
     ranked = needed(systems(analysis))
     return flattery(ranked.judge_bias, ranked.measure != MEAN_SCORE) if ranked.judge_bias else None
 

@@ -3,9 +3,9 @@
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval
-from judgecheck_core.present import charts
 from judgecheck_core.present.blocks import Topic
-from judgecheck_core.present.charts import Drawing
+from judgecheck_core.present.charts.base import Chart
+from judgecheck_core.present.charts.histograms import bootstrap
 from judgecheck_core.present.formats import count, number, span
 from judgecheck_core.stats.planning import items_to_settle, would_settle
 
@@ -33,9 +33,9 @@ def against_threshold(interval: Interval, threshold: float | None) -> str:
     return f"{said} That is too close to {threshold:g} to call. {remedy}"
 
 
-def _alpha_draws(analysis: Analysis) -> Drawing | None:
+def _alpha_draws(analysis: Analysis) -> Chart | None:
     alpha = headline_intervals(analysis).krippendorff_alpha
-    return charts.bootstrap(alpha, "Krippendorff's alpha", analysis.settings.fail_under)
+    return bootstrap(alpha, "Krippendorff's alpha", analysis.settings.fail_under)
 
 
 TOPIC = Topic(charts={"bootstrap": _alpha_draws})

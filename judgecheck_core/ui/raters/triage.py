@@ -10,7 +10,7 @@ from judgecheck_core.analysis.sections.warnings import warnings
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.results import available, needed
-from judgecheck_core.present import charts
+from judgecheck_core.present.charts.grids import confusion
 from judgecheck_core.present.formats import literal
 from judgecheck_core.present.topics.assisted import HOW_ASSISTED, share_table, worth_sentence
 from judgecheck_core.present.topics.card import card
@@ -108,7 +108,7 @@ def _card(analysis: Analysis) -> None:
             )
         if valid and rater in valid and valid[rater].n:
             with right if len(valid[rater].confusion) <= _MOST_LABELS_BESIDE else st.container():
-                widgets.chart(charts.confusion(valid[rater].confusion, "Truth", rater))
+                widgets.chart(confusion(valid[rater].confusion, "Truth", rater))
                 if truth_sample(analysis).weights is not None:
                     st.caption(
                         "Weighted: each reviewed item counts for all those that it stands for."

@@ -9,7 +9,7 @@ from judgecheck_core.analysis.sections.items import listing_of
 from judgecheck_core.analysis.view import View
 from judgecheck_core.api import krippendorff_alpha
 from judgecheck_core.model.ratings import NOT_APPLICABLE
-from judgecheck_core.present import charts
+from judgecheck_core.present.charts import curves
 from judgecheck_core.present.formats import count, csv_bytes, listed, literal, number, table
 from judgecheck_core.present.topics.assisted import precision_sentence, worth_sentence
 from judgecheck_core.review.narrowing import followed, narrowing
@@ -74,7 +74,7 @@ def _precision(review: Review, progress: Progress) -> None:
         points = st.number_input("Wanted to within (points)", 1, 25, 5, key="margin", width=220)
     st.markdown(widgets.said(precision_sentence(name, followed(reviewed)[name], points, reviewed)))
     if len(figures[name]) > 1:
-        widgets.chart(charts.narrowing(figures[name], name))
+        widgets.chart(curves.narrowing(figures[name], name))
 
 
 def team_table(review: Review) -> pd.DataFrame:
