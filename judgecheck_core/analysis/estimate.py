@@ -88,26 +88,18 @@ def _balanced(
     analysis: Analysis, quantity: Quantity, before_rulings: bool
 ) -> tuple[CountedTruth, Share]:
     """The mean of the labels' recalls, as one share that has the same value and the same noise."""
-    panel = needed(analysis.view.graded)
-    recalls, shares = [], []
+    base, whole = _measured(analysis, Quantity("loss", quantity.of), before_rulings)
+    recalls, values, weights = [], np.zeros_like(whole.values), np.zeros_like(whole.weights)
     for label in true_labels(analysis):
         truth, own = _measured(analysis, Quantity("recall", quantity.of, label), before_rulings)
         if not math.isnan(recall := own.of(cells := truth.cells(own))):
             recalls.append(recall)
-            scaled = own.weights / (cells * own.weights).sum()
-            # Centred without the clipping that keeps a recall within 0 and 1.
-            shares.append(
-                replace(
-                    own, values=own.values - (cells * scaled * own.values).sum(), weights=scaled
-                )
-            )
-    everything = Quantity("loss", quantity.of)
-    truth, whole = _measured(analysis, everything, before_rulings)
-    weights = sum((each.weights for each in shares), np.zeros_like(whole.weights))
-    values = np.zeros((len(weights), len(panel.labels)))
-    for each in shares:
-        values += (each.weights > 0) * (each.values + np.mean(recalls))
-    return truth, Share(whole.kinds, values, weights)
+            values += (own.weights > 0) * (own.values - recall)
+            weights += own.weights / (cells * own.weights).sum()
+    if recalls:
+        centred = Share(whole.kinds, values, weights, (-math.inf, math.inf))
+        values += np.mean(recalls) - centred.of(base.cells(centred))
+    return base, Share(whole.kinds, values, weights)
 
 
 @once

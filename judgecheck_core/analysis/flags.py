@@ -49,13 +49,13 @@ class Flags:
 
 
 @once
-def partners(analysis: Analysis) -> dict[str, list[tuple[str, PairKappa]]]:
+def partners(analysis: Analysis) -> dict[str, dict[str, PairKappa]]:
     view = analysis.view
     assert view.votes is not None
     pairs = (
         agreement(analysis).pairwise_kappa if view.votes is view.scores else all_pairs(view.votes)
     )
-    return by_rater(pairs, FEWEST_IN_COMMON if view.drops_abstentions else 1)
+    return by_rater(pairs, view.drops_abstentions)
 
 
 @once
@@ -74,7 +74,7 @@ def rater_flags(analysis: Analysis, favourite: str | None = None) -> dict[str, F
     for name in view.panel.rater_names:
         flags = _faults(analysis, name, trusted.get(name))
         if (keeper := keepers.get(name, name)) != name:
-            kappa = dict(partners(analysis)[name])[keeper].kappa
+            kappa = partners(analysis)[name][keeper].kappa
             exact = " on exact matches" * view.votes_are_scores
             flags += (
                 flag_of("redundant", f"with {keeper} (kappa {kappa:.2f}{exact}): keep {keeper}"),
@@ -85,7 +85,7 @@ def rater_flags(analysis: Analysis, favourite: str | None = None) -> dict[str, F
 
 def _keepers(
     ranked: list[str],
-    partners: dict[str, list[tuple[str, PairKappa]]],
+    partners: dict[str, dict[str, PairKappa]],
     answered: dict[str, float],
     fewest: int,
 ) -> dict[str, str]:
@@ -97,7 +97,7 @@ def _keepers(
     for name in ranked:
         twins = [
             other
-            for other, pair in partners[name]
+            for other, pair in partners[name].items()
             if pair.n >= fewest
             and _redundant(pair)
             and other not in keepers

@@ -135,7 +135,17 @@ class AssistedTruth(CountedTruth):
         return _by_kind(share, share.kinds, self.mass)
 
     def cells(self, share: Share) -> Floats:
-        return super().cells(share) * (self.labelled(share) > 0)
+        """Where the share's base is estimated too, as for recall, a few heavy labels make their
+        ratio lean to one side. Beale's (1962) terms take that out."""
+        cells = super().cells(share) * (self.labelled(share) > 0)
+        if (size := float((cells * share.weights).sum())) <= 0 or not np.ptp(
+            share.weights, 1
+        ).any():
+            return cells
+        kinds = share.kinds[self.labels.rows]
+        of_base = np.einsum("ij,ij->i", self.errors, share.weights[kinds]) / size
+        spread = np.maximum(self.stands_for * (self.stands_for - 1), 0)
+        return cells + _by_kind(share, kinds, self.errors * (spread * of_base)[:, None])
 
     def assumed(self, share: Share, rows: Ints, weights: Floats) -> Floats:
         return _by_kind(share, share.kinds[rows], self.probabilities[rows] * weights[:, None])

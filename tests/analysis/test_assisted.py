@@ -106,3 +106,12 @@ def test_labels_on_two_clusters_do_not_make_the_finest_margin_wider_than_one_ite
     assert analysis.view.clustering
     # 100 clusters at a rate of a half: 1.96 × √(0.25 / 100)
     assert finest_margin(analysis, Quantity("accuracy")) <= 0.098
+
+
+def test_a_recall_has_beales_terms_by_hand():
+    # Without a model, this is Beale's ratio: (Y + cov/X) / (X + var/X), with the sums of w(w - 1).
+    # Of 12 items, a caught failure stands for 2, a missed one for 4, and a pass for 6.
+    labels = Labels(np.arange(3), np.array([1, 1, 0]), np.array([2.0, 4, 6]))
+    truth = AssistedTruth(labels, Resampler(), np.tile([1.0, 0], (12, 1)))
+    recall = Share(np.array([1, *[0] * 11]), np.eye(3, 2)[:, [1, 1]], np.tile([0.0, 1], (3, 1)))
+    assert recall.of(truth.cells(recall)) == approx((2 + 2 / 6) / (6 + (2 + 12) / 6))

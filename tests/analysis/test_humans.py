@@ -16,3 +16,11 @@ def test_peoples_scores_are_cut_before_they_are_counted():
     raters = {"judge": {1: 5, 2: 1}, "h1": {1: 4, 2: 1}, "h2": {1: 5, 2: 2}, "h3": {1: 1, 2: 5}}
     found = as_json(raters, humans="h?", truth_from_humans=True, scale="ordinal", threshold=4)
     assert (found["validity"]["judge"]["n"], found["validity"]["judge"]["accuracy"]) == (2, 1)
+
+
+def test_a_judge_that_passes_everything_replaces_nobody_in_any_table():
+    people = {f"h{n}": "P" * 5 * n + "FF" + "P" * (98 - 5 * n) for n in range(3)}
+    report = report_of({"judge": "P" * 100, **people}, humans="h?")
+    assert report.humans.judges["judge"].alt_test.passed
+    assert report.decision.action == "do-not-rely"
+    assert report.table("alt_test")["Can replace an annotator"].tolist() == ["no"]

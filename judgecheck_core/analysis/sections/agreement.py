@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from judgecheck_core.analysis.sections.pairs import (
-    FEWEST_IN_COMMON,
     PairKappa,
     all_pairs,
     by_rater,
@@ -191,9 +190,10 @@ def agreement(analysis: Analysis) -> Agreement:
 
 
 def _means(panel: Panel, pairs: tuple[PairKappa, ...], decided: bool) -> dict[str, float | None]:
-    partners = by_rater(pairs, FEWEST_IN_COMMON if decided else 1)
+    partners = by_rater(pairs, decided)
     return {
-        name: mean_or_none(pair.kappa for _, pair in partners[name]) for name in panel.rater_names
+        name: mean_or_none(pair.kappa for pair in partners[name].values())
+        for name in panel.rater_names
     }
 
 
@@ -235,10 +235,9 @@ def _icc(panel: Panel) -> Icc:
 @once
 def kappa_with_others(analysis: Analysis) -> dict[str, dict[str, float]]:
     """As in the heatmap: {rater: {other: their kappa}}."""
-    fewest = FEWEST_IN_COMMON if analysis.view.drops_abstentions else 1
-    partners = by_rater(agreement(analysis).pairwise_kappa, fewest)
+    partners = by_rater(agreement(analysis).pairwise_kappa, analysis.view.drops_abstentions)
     return {
-        name: {other: pair.on_scale for other, pair in own if pair.on_scale is not None}
+        name: {other: pair.on_scale for other, pair in own.items() if pair.on_scale is not None}
         for name, own in partners.items()
     }
 

@@ -30,7 +30,7 @@ from judgecheck_core.analysis.policies import (
 )
 from judgecheck_core.analysis.quantities import Measure, Quantity
 from judgecheck_core.analysis.sections.agreement import headline_alpha
-from judgecheck_core.analysis.sections.humans import humans
+from judgecheck_core.analysis.sections.humans import Replaces, humans
 from judgecheck_core.analysis.sections.scores import mark_misleads, scores_lead
 from judgecheck_core.analysis.sections.warnings import findings
 from judgecheck_core.analysis.state import Analysis, once
@@ -47,6 +47,7 @@ FEWEST_TO_DECIDE = 30
 _ENOUGH_OF_A_LABEL = 10
 _MOST_JUDGES, _MOST_BOUNDED_LABELS = 12, 21
 _SURELY_RIGHT, _STRONG_KAPPA = 0.8, 0.7
+_BY_PEOPLE: dict[Replaces, Action] = {"yes": "use", "not proven": "label-more", "no": "do-not-rely"}
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,7 @@ def rule(analysis: Analysis, of: Candidate | None = None) -> Rule | None:
     if view.votes is None or view.mismatched:
         return None
     raters = view.voting
-    if (replacing := _replacing_people(analysis)) or len(raters) == 1:
+    if (replacing := _against_people(analysis, "yes")) or len(raters) == 1:
         return Rule("judge", (replacing or raters)[:1])
     # Dawid-Skene helps crowds of people, and often hurts panels of correlated models.
     people = view.voters.crowd or not view.judges
@@ -197,15 +198,10 @@ def verdict(analysis: Analysis) -> tuple[Action, Basis, int | None]:
     more = _more_labels(analysis) if scorable(analysis) else FEWEST_TO_DECIDE
     if not more:
         return "use" if _good_enough(analysis) else "do-not-rely", "truth", None
-    compared = available(humans(analysis))
-    judges = compared.judges.values() if compared else ()
-    if not scorable(analysis) and any(each.alt_test.passed is not None for each in judges):
-        unproven: Action = (
-            "label-more"
-            if any(each.alt_test.unproven and not each.near_chance for each in judges)
-            else "do-not-rely"
-        )
-        return "use" if _replacing_people(analysis) else unproven, "people", None
+    if not scorable(analysis):
+        for result, action in _BY_PEOPLE.items():
+            if _against_people(analysis, result):
+                return action, "people", None
     if sample.n and view.votes:
         return "label-more", "truth" if scorable(analysis) else "unfair-truth", more
     alpha = headline_alpha(analysis)
@@ -215,13 +211,9 @@ def verdict(analysis: Analysis) -> tuple[Action, Basis, int | None]:
     return "do-not-rely" if poor else "label-more", "agreement", more
 
 
-def _replacing_people(analysis: Analysis) -> tuple[str, ...]:
-    """The judges that can take the place of an annotator, the surest first."""
+def _against_people(analysis: Analysis, result: Replaces) -> tuple[str, ...]:
     compared = available(humans(analysis))
-    judges = compared.judges if compared else {}
-    tests = {name: each.alt_test for name, each in judges.items() if not each.near_chance}
-    passed = (name for name, each in tests.items() if each.passed)
-    return tuple(sorted(passed, key=lambda name: -(tests[name].advantage_probability or 0)))
+    return compared.whose_result_is(result) if compared else ()
 
 
 def scarce_label(analysis: Analysis) -> tuple[str, int] | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from judgecheck_core.analysis.sections.agreement import agreement
-from judgecheck_core.analysis.sections.pairs import FEWEST_IN_COMMON, mean_or_none
+from judgecheck_core.analysis.sections.pairs import mean_or_none, usable
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.messages import flag
@@ -35,7 +35,10 @@ class Groups:
 @once
 def groups(analysis: Analysis) -> Groups | Unavailable:
     """Whether raters of one group agree more with each other than with the rest."""
-    view, pairs = analysis.view, agreement(analysis).pairwise_kappa
+    view, pairs = (
+        analysis.view,
+        usable(agreement(analysis).pairwise_kappa, analysis.view.drops_abstentions),
+    )
     names = view.panel.rater_names
     stated = {name.casefold(): group for name, group in view.settings.groups.items()}
     of = {n: stated[n.casefold()] for n in names if n.casefold() in stated}
@@ -44,10 +47,9 @@ def groups(analysis: Analysis) -> Groups | Unavailable:
     of = of if stated else {n: view.panel.vendors[n] for n in names if n in view.panel.vendors}
     if not of:
         return Unavailable("a group for each rater (" + flag("groups") + ", or a vendor column)")
-    fewest = FEWEST_IN_COMMON if view.drops_abstentions else 1
-    usable = [p for p in pairs if p.a in of and p.b in of and p.kappa is not None and p.n >= fewest]
-    within = [pair.kappa for pair in usable if of[pair.a] == of[pair.b]]
-    between = [pair.kappa for pair in usable if of[pair.a] != of[pair.b]]
+    named = [p for p in pairs if p.a in of and p.b in of and p.kappa is not None]
+    within = [pair.kappa for pair in named if of[pair.a] == of[pair.b]]
+    between = [pair.kappa for pair in named if of[pair.a] != of[pair.b]]
     inside, across = mean_or_none(within), mean_or_none(between)
     delta = None if inside is None or across is None else inside - across
     return Groups(

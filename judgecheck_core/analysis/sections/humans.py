@@ -1,6 +1,7 @@
 """Judges against people, beside how well the people agree with each other."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from judgecheck_core.stats import alt_test
 from judgecheck_core.stats.cohen import Crosstab
 from judgecheck_core.stats.sums import share
 
+Replaces = Literal["yes", "not proven", "no", "untested"]
 _TELLING_FROM = 0.2
 
 
@@ -78,11 +80,6 @@ class AltTest:
     reason: str | None = None
     """Why a figure here is None."""
 
-    @property
-    def unproven(self) -> bool:
-        """Failed for want of evidence, rather than because the judge trails."""
-        return self.passed is False and (self.keeps_up_with or 0) >= 0.5
-
 
 @dataclass(frozen=True)
 class JudgeAgainstPeople:
@@ -105,6 +102,16 @@ class JudgeAgainstPeople:
         )
         return isinstance(kappa, float) and kappa < _TELLING_FROM
 
+    @property
+    def replaces(self) -> Replaces:
+        """The test's result. It is not proven where only evidence is lacking."""
+        test = self.alt_test
+        if test.passed is None:
+            return "untested"
+        if self.near_chance or not (test.passed or (test.keeps_up_with or 0) >= 0.5):
+            return "no"
+        return "yes" if test.passed else "not proven"
+
 
 @dataclass(frozen=True)
 class Humans:
@@ -116,6 +123,12 @@ class Humans:
     """How well they agree with each other."""
     judges: dict[str, JudgeAgainstPeople]
     """Each judge against them."""
+
+    def whose_result_is(self, *results: Replaces) -> tuple[str, ...]:
+        """These judges, the nearest to the people first."""
+        found = [name for name, each in self.judges.items() if each.replaces in results]
+        found.sort(key=lambda name: -(self.judges[name].alt_test.advantage_probability or 0))
+        return tuple(found)
 
 
 @once

@@ -107,11 +107,14 @@ def mean_or_none(values: Iterable[float | None]) -> float | None:
     return fmean(defined) if defined else None
 
 
-def by_rater(pairs: Iterable[PairKappa], fewest: int) -> dict[str, list[tuple[str, PairKappa]]]:
-    """Each rater's partners, among the pairs with at least `fewest` items."""
-    partners = defaultdict(list)
-    for pair in pairs:
-        if pair.n >= fewest:
-            partners[pair.a].append((pair.b, pair))
-            partners[pair.b].append((pair.a, pair))
+def usable(pairs: Iterable[PairKappa], decided: bool) -> list[PairKappa]:
+    """Those that count toward a mean. Without abstentions, two raters may share hardly any item."""
+    return [pair for pair in pairs if pair.n >= (FEWEST_IN_COMMON if decided else 1)]
+
+
+def by_rater(pairs: Iterable[PairKappa], decided: bool) -> dict[str, dict[str, PairKappa]]:
+    """{rater: {partner: their pair}}, among the usable pairs."""
+    partners: dict[str, dict[str, PairKappa]] = defaultdict(dict)
+    for pair in usable(pairs, decided):
+        partners[pair.a][pair.b] = partners[pair.b][pair.a] = pair
     return partners

@@ -1,14 +1,13 @@
 """The pass rate by each judge and by the majority, beside the true one."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from judgecheck_core.analysis.estimate import assisted_truth, estimate
+from judgecheck_core.analysis.loss import skill
 from judgecheck_core.analysis.quantities import Quantity
 from judgecheck_core.analysis.sections.consensus import positive_share
 from judgecheck_core.analysis.sections.scores import misfits
-from judgecheck_core.analysis.sections.validity import Validity, validity
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import View
@@ -16,7 +15,7 @@ from judgecheck_core.model.arrays import ROUNDING
 from judgecheck_core.model.findings import Finding
 from judgecheck_core.model.messages import first_few, flag
 from judgecheck_core.model.panel import Panel
-from judgecheck_core.model.results import Interval, Unavailable, available, needed
+from judgecheck_core.model.results import Interval, Unavailable, available
 
 _FEWEST_OF_A_CLASS = 10
 _NEEDS_A_PASS = Unavailable(
@@ -112,20 +111,10 @@ def _warnings(analysis: Analysis, panel: Panel) -> Iterator[Finding]:
     if analysis.view.mismatched or not truth_sample(analysis).fair_within_labels:
         return
     # A pass mark that does not fit has a warning of its own, and is no fault of the judge.
-    poor = [
-        name
-        for name, each in needed(validity(analysis)).items()
-        if each.recall is not None
-        and each.specificity is not None
-        and name not in misfits(analysis)
-        and _hit_rate(each, str(panel.positive)) + each.specificity <= 1 + ROUNDING
-    ]
+    own = {
+        name: skill(analysis, name) for name in panel.rater_names if name not in misfits(analysis)
+    }
+    poor = [name for name, lead in own.items() if lead is not None and lead <= ROUNDING]
     if poor:
-        said = f"No better than chance at telling passes from fails: {first_few(poor)}."
+        said = f"No better than chance at telling the labels apart: {first_few(poor)}."
         yield Finding("worse-than-chance", said)
-
-
-def _hit_rate(valid: Validity, positive: str) -> float:
-    """Recall on the items that the rater answered."""
-    answered = sum(valid.confusion[positive].values())
-    return valid.confusion[positive][positive] / answered if answered else math.inf

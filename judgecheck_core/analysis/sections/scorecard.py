@@ -10,7 +10,7 @@ from judgecheck_core.analysis.loss import skill
 from judgecheck_core.analysis.overall import merit_of
 from judgecheck_core.analysis.policies import scorable
 from judgecheck_core.analysis.quantities import Quantity
-from judgecheck_core.analysis.sections.agreement import agreement, headline_alpha
+from judgecheck_core.analysis.sections.agreement import headline_alpha, mean_kappas
 from judgecheck_core.analysis.sections.decision import decision
 from judgecheck_core.analysis.sections.pass_rate import true_pass_rate
 from judgecheck_core.analysis.sections.systems import score_intervals
@@ -86,9 +86,8 @@ def judge_strengths(analysis: Analysis, against_truth: bool) -> dict[str, float 
     judges = analysis.view.voting
     if against_truth:
         return {name: skill(analysis, name) if scorable(analysis) else None for name in judges}
-    pairs = [each for each in agreement(analysis).pairwise_kappa if each.on_scale is not None]
-    own = {name: [p.on_scale or 0 for p in pairs if name in (p.a, p.b)] for name in judges}
-    return {name: float(np.mean(values)) if values else None for name, values in own.items()}
+    means = mean_kappas(analysis)
+    return {name: means.get(name) for name in judges}
 
 
 @once

@@ -93,7 +93,8 @@ def triage(analysis: Analysis) -> dict[str, Triage] | Unavailable:
     for name, flags in rater_flags(analysis, favourite).items():
         given, on_split = distribution(analysis, name), distribution(analysis, name, split)
         labeled = sum(given.values())
-        kappas = {other: p.kappa for other, p in partners(analysis)[name] if p.kappa is not None}
+        pairs = partners(analysis)[name]
+        kappas = {other: p.kappa for other, p in pairs.items() if p.kappa is not None}
         nearest = max(kappas, key=kappas.__getitem__, default=None)
         accuracy = measured[name].accuracy if name in measured else None
         lacking = [what for what, has in (("truth", accuracy), ("partner", nearest)) if has is None]

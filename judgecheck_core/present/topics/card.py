@@ -21,7 +21,6 @@ from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, Unavailable, available
 from judgecheck_core.present.charts.names import short_names
 from judgecheck_core.present.formats import number, percent, span, table
-from judgecheck_core.present.topics.people import replaces
 from judgecheck_core.present.topics.raters import accuracy_name
 
 Line = tuple[str, str, str]
@@ -90,7 +89,7 @@ def _with_others(analysis: Analysis, rater: str) -> Iterator[Line]:
         if judge.without_ties:
             yield _kappa("Kappa with people, ties left out", judge.without_ties.kappa_interval)
         if judge.alt_test.passed is not None:
-            yield "Can replace an annotator", replaces(judge.alt_test), ""
+            yield "Can replace an annotator", judge.replaces, ""
 
 
 def _against_truth(analysis: Analysis, rater: str) -> Iterator[Line]:

@@ -21,6 +21,7 @@ from judgecheck_core.present.charts.names import short_names
 from judgecheck_core.present.formats import UNDEFINED, number, percent, signed_parts, span
 from judgecheck_core.present.topics.independence import any_shared_mistakes
 from judgecheck_core.present.topics.policy import policy_name, words
+from judgecheck_core.present.topics.scores import best_scores_first
 from judgecheck_core.present.topics.systems import measure_name
 
 MOST_FIGURES = 4
@@ -94,14 +95,10 @@ def _of_systems(analysis: Analysis) -> Iterator[Figure]:
 
 
 def _of_scores(analysis: Analysis) -> Iterator[Figure]:
-    measured = (
-        available(scores(analysis)) if scores_lead(analysis) or mark_misleads(analysis) else None
-    )
-    if measured:
-        name, best = max(
-            measured.items(),
-            key=lambda each: getattr(each[1].auc or each[1].spearman, "point", None) or -1,
-        )
+    leading = scores_lead(analysis) or mark_misleads(analysis)
+    measured = (available(scores(analysis)) or {}) if leading else {}
+    for name in list(best_scores_first(measured)[0])[:1]:
+        best = measured[name]
         yield from _figure(
             "A pass outscores a fail",
             best.auc,

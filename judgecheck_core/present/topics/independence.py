@@ -34,8 +34,7 @@ from judgecheck_core.present.formats import (
     span,
     table,
 )
-
-_UNLIKELY = 0.05
+from judgecheck_core.stats.significance import LEVEL
 
 
 def shares_mistakes(pair: PairErrors | WorstPair) -> bool:
@@ -71,14 +70,12 @@ def independence_sentence(analysis: Analysis) -> str:
     if not fair or worth.null_efficiency is None or worth.p_value is None:
         return f"{said}."
     phis = [pair.phi for pair in shared.pairs if pair.phi is not None]
-    opposed = (worth.saturated or -min(phis) > max(phis)) and (
-        shared.permutation_p or 1
-    ) > _UNLIKELY
+    opposed = (worth.saturated or -min(phis) > max(phis)) and (shared.permutation_p or 1) > LEVEL
     unclear = "There is no clear sign that the raters make the same mistakes."
-    if worth.p_value <= _UNLIKELY and opposed:
+    if worth.p_value <= LEVEL and opposed:
         return unclear + understated
     chance = number(worth.null_efficiency.median * worth.raters, 1)
-    ending = "They tend to make the same mistakes." if worth.p_value <= _UNLIKELY else unclear
+    ending = "They tend to make the same mistakes." if worth.p_value <= LEVEL else unclear
     return f"{said}; raters with unrelated mistakes would score about {chance} here. {ending}"
 
 
@@ -114,7 +111,7 @@ def pair_sentence(analysis: Analysis, pair: PairErrors) -> str:
     said += " No pair is further above chance." * (len(shared.pairs) > 1)
     if p is None:
         return said
-    luck = "Luck is an unlikely cause" if p <= _UNLIKELY else "Luck could explain it"
+    luck = "Luck is an unlikely cause" if p <= LEVEL else "Luck could explain it"
     return f"{said} {luck} ({p_value(p)})."
 
 

@@ -10,7 +10,7 @@ from judgecheck_core.analysis.sections.independence import coincident_error
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.sections.scorecard import further_labels, weakest_first
 from judgecheck_core.analysis.sections.scores import mark_misleads, scores, scores_lead
-from judgecheck_core.analysis.sections.systems import leads_clearly, systems
+from judgecheck_core.analysis.sections.systems import contenders, leads_clearly, systems
 from judgecheck_core.analysis.sections.triage import triage
 from judgecheck_core.analysis.sections.validity import validity
 from judgecheck_core.analysis.sections.warnings import unfinished, warnings
@@ -22,6 +22,7 @@ from judgecheck_core.present.topics.bias import bias_sentences
 from judgecheck_core.present.topics.independence import shares_mistakes
 from judgecheck_core.present.topics.policy import policy_name
 from judgecheck_core.present.topics.raters import worst_first
+from judgecheck_core.stats.significance import LEVEL
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def next_steps(analysis: Analysis) -> list[Step]:
         shared
         and shared.worst_pair
         and shares_mistakes(shared.worst_pair)
-        and (shared.permutation_p or 1) <= 0.05
+        and (shared.permutation_p or 1) <= LEVEL
     ):
         pair = f"{shared.worst_pair.a} and {shared.worst_pair.b}"
         steps.append(Step("Independence", f"Read the items that {pair} both get wrong."))
@@ -117,7 +118,7 @@ def managers_step(whole: Analysis) -> str:
         return "Have the owner of this data answer the doubts above, before anyone acts on it."
     if (compared := runs_within(analysis)) and compared.changed:
         return "Have the team confirm what changed, before this run is compared with earlier ones."
-    winners = {own.ranking[0].name for each in criteria if (own := available(systems(each)))}
+    winners = {contenders(own)[0].name for each in criteria if (own := available(systems(each)))}
     if len(winners) > 1 and not (summed and ranked and leads_clearly(ranked)):
         return (
             f"Decide which criterion matters most: {listed(sorted(winners), 3)} each lead on some."
@@ -130,7 +131,7 @@ def managers_step(whole: Analysis) -> str:
         )
         return f"Hold the choice of system, and have {needed}."
     if ranked:
-        return f"Choose {ranked.ranking[0].name}."
+        return f"Choose {contenders(ranked)[0].name}."
     if decided.action == "use" and len({decision(each).policy for each in criteria}) > 1:
         return (
             "Approve each criterion's own judge or vote, and have people check a sample of "

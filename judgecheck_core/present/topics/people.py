@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from judgecheck_core.analysis.sections.humans import AltTest, Humans, humans
+from judgecheck_core.analysis.sections.humans import Humans, humans
 from judgecheck_core.analysis.state import Analysis
 from judgecheck_core.model.results import Interval, available, needed
 from judgecheck_core.present.blocks import Block, Topic, tables_of
@@ -15,14 +15,7 @@ from judgecheck_core.present.formats import listed, number, span, table
 
 
 def people_sentence(compared: Humans) -> str:
-    tested = {
-        n: j.alt_test.passed for n, j in compared.judges.items() if j.alt_test.passed is not None
-    }
-    best_first = sorted(
-        tested, key=lambda n: -(compared.judges[n].alt_test.advantage_probability or 0)
-    )
-    blind = [name for name in best_first if compared.judges[name].near_chance]
-    passed = [name for name in best_first if tested[name] and name not in blind]
+    tested = compared.whose_result_is("yes", "not proven", "no")
     ceiling = compared.ceiling
     among = (
         f"The people agree with each other at alpha {number(ceiling.value)}, where 1 is perfect."
@@ -33,21 +26,19 @@ def people_sentence(compared: Humans) -> str:
         return f"{among} There is no judge to compare with them."
     if not tested:
         return f"{among} Too few labels overlap to say whether a judge could replace them."
-    if passed:
+    if passed := compared.whose_result_is("yes"):
         return (
             f"{listed(passed)} can stand in for an annotator, matching the other people about as "
             f"well as a person does. {among}"
         )
-    if close := [
-        name for name in best_first if compared.judges[name].alt_test.unproven and name not in blind
-    ]:
+    if close := compared.whose_result_is("not proven"):
         return (
             f"{listed(close)} may be as good as an annotator, but there are too few labels from "
             f"each person to prove it. {among}"
         )
     who = f"{listed(tested)} cannot" if len(tested) == 1 else "No judge can"
     why = "a person matches the other people better"
-    if blind == best_first:
+    if all(compared.judges[name].near_chance for name in tested):
         why = "the match with the people is hardly better than chance"
     return f"{who} stand in for an annotator: {why}. {among}"
 
@@ -89,18 +80,12 @@ def match_table_by_slice(analysis: Analysis) -> pd.DataFrame:
     return table(rows, ["Same label"])
 
 
-def replaces(test: AltTest) -> str:
-    if test.passed is None:
-        return f"untested: {test.reason}"
-    return "yes" if test.passed else "not proven" if test.unproven else "no"
-
-
 def alt_test_table(analysis: Analysis) -> pd.DataFrame:
     compared = needed(humans(analysis))
     rows = [
         {
             "Judge": name,
-            "Can replace an annotator": replaces(test),
+            "Can replace an annotator": judge.replaces + f": {test.reason}" * (test.passed is None),
             "People it surely matches": test.winning_rate,
             "As good as a person on": test.advantage_probability,
             "People tested": len(test.p_values),

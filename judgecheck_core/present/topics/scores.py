@@ -22,7 +22,7 @@ _CHANCE, _WEAK_BELOW = (
 )
 
 
-def _ranked(measured: dict[str, Score]) -> tuple[dict[str, Interval], bool]:
+def best_scores_first(measured: dict[str, Score]) -> tuple[dict[str, Interval], bool]:
     """The leading figure, best first, and whether it is the AUC."""
     figures = {name: each.auc or each.spearman for name, each in measured.items()}
     defined = {name: each.point for name, each in figures.items() if each.point is not None}
@@ -31,7 +31,7 @@ def _ranked(measured: dict[str, Score]) -> tuple[dict[str, Interval], bool]:
 
 
 def scores_headline(analysis: Analysis) -> tuple[Tone, str]:
-    ranked, is_auc = _ranked(available(scores(analysis)) or {})
+    ranked, is_auc = best_scores_first(available(scores(analysis)) or {})
     name, best = next(iter(ranked.items()), ("", None))
     if best is None or best.low is None or best.high is None:
         return "unknown", "These scores need more truth before any judge can be trusted."
@@ -48,7 +48,7 @@ def scores_headline(analysis: Analysis) -> tuple[Tone, str]:
 
 def scores_sentences(analysis: Analysis) -> list[str]:
     measured = needed(scores(analysis))
-    ranked, is_auc = _ranked(measured)
+    ranked, is_auc = best_scores_first(measured)
     if not ranked:
         return ["Scores cannot be held against this truth: both must vary on the same items."]
     (name, best), *others = ranked.items()
@@ -93,14 +93,14 @@ def scores_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
             "Pass mark": "" if each.threshold is None else f"{each.threshold:.15g}",
             "Right, held out": each.accuracy,
         }
-        for name in dict.fromkeys([*_ranked(measured)[0], *measured])
+        for name in dict.fromkeys([*best_scores_first(measured)[0], *measured])
         for each in [measured[name]]
     ]
     return table(rows, ["Right, held out"])
 
 
 def scores_chart(analysis: Analysis) -> Chart | None:
-    ranked, is_auc = _ranked(needed(scores(analysis)))
+    ranked, is_auc = best_scores_first(needed(scores(analysis)))
     title = f"{'AUC' if is_auc else 'Spearman correlation'}, with its 95% interval"
     chance = Interval(_CHANCE[is_auc], _CHANCE[is_auc], _CHANCE[is_auc], 0)
     return forest(ranked, title, reference=("Chance", chance)) if ranked else None
