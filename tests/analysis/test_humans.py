@@ -18,9 +18,13 @@ def test_peoples_scores_are_cut_before_they_are_counted():
     assert (found["validity"]["judge"]["n"], found["validity"]["judge"]["accuracy"]) == (2, 1)
 
 
-def test_a_judge_that_passes_everything_replaces_nobody_in_any_table():
-    people = {f"h{n}": "P" * 5 * n + "FF" + "P" * (98 - 5 * n) for n in range(3)}
+@pytest.mark.parametrize(
+    ("apart", "action", "shown"), [(1, "do-not-rely", "no"), (5, "label-more", "not proven")]
+)
+def test_a_judge_that_passes_everything_replaces_nobody_in_any_table(apart, action, shown):
+    # Far apart, no two people fail the same item, so their vote passes everything too.
+    people = {f"h{n}": "P" * apart * n + "FF" + "P" * (98 - apart * n) for n in range(3)}
     report = report_of({"judge": "P" * 100, **people}, humans="h?")
     assert report.humans.judges["judge"].alt_test.passed
-    assert report.decision.action == "do-not-rely"
-    assert report.table("alt_test")["Can replace an annotator"].tolist() == ["no"]
+    assert report.decision.action == action
+    assert report.table("alt_test")["Can replace an annotator"].tolist() == [shown]

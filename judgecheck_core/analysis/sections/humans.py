@@ -95,12 +95,16 @@ class JudgeAgainstPeople:
     """On an ordered scale: quadratic kappa against the people's mean score."""
 
     @property
+    def kappa(self) -> float | None:
+        """With the people, on the panel's scale. None where all give one label throughout."""
+        if self.concordance:
+            return self.concordance.point
+        return self.with_ties.kappa if self.with_ties else None
+
+    @property
     def near_chance(self) -> bool:
         """Where one label is rare, a judge that never gives it keeps up with any person."""
-        kappa = (
-            self.concordance.point if self.concordance else self.with_ties and self.with_ties.kappa
-        )
-        return isinstance(kappa, float) and kappa < _TELLING_FROM
+        return self.kappa is not None and self.kappa < _TELLING_FROM
 
     @property
     def replaces(self) -> Replaces:
@@ -110,7 +114,7 @@ class JudgeAgainstPeople:
             return "untested"
         if self.near_chance or not (test.passed or (test.keeps_up_with or 0) >= 0.5):
             return "no"
-        return "yes" if test.passed else "not proven"
+        return "yes" if test.passed and self.kappa is not None else "not proven"
 
 
 @dataclass(frozen=True)
