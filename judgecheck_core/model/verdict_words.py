@@ -23,6 +23,11 @@ GOOD_FOR_BAD = {
     "irrelevant": "relevant",
     "unsafe": "safe",
     "bad": "good",
+    "not ok": "ok",
+    "failure": "success",
+    "rejected": "approved",
+    "unacceptable": "acceptable",
+    "non-compliant": "compliant",
 }
 _HARMS = re.compile(
     r"toxi[cn]|hallucinat|harm(?!less|on)|bias|unsafe|unfaithful|offensive|abus|\bhate|profan|violat"

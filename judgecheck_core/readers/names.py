@@ -91,7 +91,7 @@ DERIVED = re.compile(
 )
 # What is measured of a call, whoever made it.
 MEASURE = re.compile(
-    r"latency|tokens|cost|\btime|duration|elapsed|seconds|grade level"
+    r"latency|tokens|cost|\btime|duration|elapsed|seconds|minutes|grade level"
     r"|\b(id|model|name|version|prob|logprob|threshold|chars)$"
 )
 DESCRIPTIVE = re.compile(
@@ -123,6 +123,14 @@ _HUMAN_JUDGE = re.compile(r"(human|expert) (judge|grader|evaluator)s?")
 _PERSON = re.compile(
     r"\b(huma(ns?|ine?|no)|mensch|people|person|experts?|annotator|reviewer|labell?er|sme|manu[ae]l\w*|my)\d*\b"
 )
+# A judge may be given such a role too, so these do not name a person by themselves.
+OCCUPATION = re.compile(
+    r"\b(teacher|instructor|examiner|doctor|dr|physician|nurse|lawyer|attorney|mod(erator)?|editor"
+    r"|auditor|analyst|supervisor|\w+(ologist|ician|writer)|linguist|specialist|m?turk(er)?|crowd"
+    r"|assessor|tester|qa|team|staff)s?\d*\b"
+)
+# People label a sample, where judges run on everything: under this share of a judge's items.
+SAMPLE_BELOW = 0.75
 # The column of a survey form that says who filled it in.
 RESPONDENT = re.compile(r"^(your |full )?(name|e ?mail( address)?|username|timestamp)$")
 _METRIC = re.compile(

@@ -138,7 +138,7 @@ def _with_listed_ratings(table: Table) -> Table:
         cells = table.frame[name]
         keys = {plain(path[1]) for path in paths_in(cells.iloc[0]) if path[0] == "0" and path[1:]}
         if (
-            keys & {*NAMES["rater"], "model"}
+            keys & {*NAMES["rater"], "model", "name"}
             and keys & set(NAMES["label"])
             and cells.str.match(r"\[|$").all()
         ):

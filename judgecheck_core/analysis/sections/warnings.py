@@ -206,7 +206,7 @@ def _of_raters(view: View) -> Iterator[Finding]:
 
 def _of_likely_people(view: View) -> Iterator[Finding]:
     known = view.panel.truth is not None
-    named = likely_people(view.judges, known)
+    named = likely_people({name: view.coverage[name] for name in view.judges}, known)
     if not named or view.settings.humans:
         return
     if named[1:]:

@@ -9,6 +9,7 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.ratings import OVERALL
 from judgecheck_core.readers.assembly.assemble import merged_names
 from judgecheck_core.readers.assembly.gathered import Gathered, stacked
+from judgecheck_core.readers.doubts.wording import doubt
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import NAMES, plain
 from judgecheck_core.readers.spelling import distinct
@@ -89,6 +90,11 @@ def by_criterion(
                 f"{file} has labels without a criterion, and the others are on {listed}. Add a "
                 f"criterion column to it, or say which one it is about with {flag('criterion')}."
             )
+    if len(true) and not np.isin(true, [*rated, blank]).any():
+        file, others = gathered.files[truth["source"].iloc[0]], (names[n] for n in np.unique(true))
+        cause = f"No truth is used: it is on {some(others)}, and the ratings are on {listed}."
+        advice = "Give the criteria the same names in both"
+        gathered.doubts.append(doubt("unused-ratings", file, "truth", cause, advice))
     message = "On a criterion that is not being read."
     gathered.leave_out(rows, ~np.isin(own, [*chosen, blank]), "other-criterion", message)
     gathered.leave_out(truth, ~np.isin(true, [*chosen, blank]), "other-criterion", message)

@@ -1,24 +1,28 @@
 """Raters who are counted as judges, though by their names they may be people."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from judgecheck_core.readers.layouts.headers import header_of
-from judgecheck_core.readers.names import MODEL_LIKE, axis_named, names_a_judge, spaced
+from judgecheck_core.readers.names import (
+    MODEL_LIKE,
+    OCCUPATION,
+    SAMPLE_BELOW,
+    axis_named,
+    names_a_judge,
+    spaced,
+)
 
 _FIRST_NAME = re.compile(r"[A-Z][^\W\d_A-Z]+")
-_OCCUPATION = re.compile(
-    r"\b(teacher|instructor|examiner|doctor|dr|physician|nurse|lawyer|attorney|moderator|editor"
-    r"|auditor|analyst|supervisor|\w+(ologist|ician)|linguist|specialist|m?turk(er)?|crowd)s?\d*\b"
-)
 _PREDICTS = re.compile(r"\b(model|pred\w*|eval|machine)\b")
 _BASELINE = re.compile(
     r"\b(base|regex|rule|random|keyword|heuristic|exact|string|bleu|rouge|bert|nli)"
 )
 
 
-def likely_people(judges: Sequence[str], truth_known: bool) -> list[str]:
-    """Beside GPT-4o, a name such as Lena or Doctor 1 is seldom a model's.
+def likely_people(judges: Mapping[str, float], truth_known: bool) -> list[str]:
+    """Beside GPT-4o, a name such as Lena or Doctor 1 is seldom a model's. `judges` has each one's
+    coverage, since one who rates only a sample is seldom a model either.
 
     A rater is called just judge or AI to tell it from people, who may then have any name. The same
     goes for one model and one other column, where no truth is known.
@@ -29,11 +33,16 @@ def likely_people(judges: Sequence[str], truth_known: bool) -> list[str]:
 
     def likely(name: str) -> bool:
         stem = header_of(name).stem or name
-        if name in machines or axis_named(stem) or _BASELINE.search(spaced(name)):
+        if name in machines or _BASELINE.search(spaced(name)):
             return False
-        # A digit tells of a version or a size.
+        # A digit tells of a version or a size, unless it numbers the raters.
+        sampled = 0 < judges[name] < SAMPLE_BELOW * max(judges[each] for each in machines)
+        if sampled and not truth_known and not re.search(r"\d", name.rstrip("0123456789")):
+            return True
+        if axis_named(stem):
+            return False
         unnumbered = contrasted and not re.search(r"\d", name)
         first_name = models and _FIRST_NAME.fullmatch(stem)
-        return bool(unnumbered or first_name or _OCCUPATION.search(spaced(name)))
+        return bool(unnumbered or first_name or OCCUPATION.search(spaced(name)))
 
     return [*filter(likely, judges)] if machines else []

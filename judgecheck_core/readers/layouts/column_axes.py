@@ -25,6 +25,7 @@ from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import (
     MIRRORED,
     MODEL_LIKE,
+    SAMPLE_BELOW,
     axis_named,
     names_a_person,
     names_the_truth,
@@ -89,12 +90,12 @@ def _two_axes(draft: Draft, stems: Side, known: Known) -> dict[Axis, Side]:
     alike = [_association(draft, side) for side in sides] if None in named else [0, 0]
     placed = along(sides if alike[0] <= alike[1] else sides[::-1], ["rater", other])
     raters = placed["rater"]
-    parts = {part for name, part in placed[other].items() if not names_a_person(name)}
+    judged = [name for name in stems if not names_the_truth(name)]
+    parts = {placed[other][name] for name in judged if not names_a_person(name)}
     if len(parts) < 2 and not set(map(plain, parts)) & known.criteria.keys():
         return {}
     if "rater" not in named and (draft.having("rater") or len(set(raters.values()) - {""}) < 2):
         return {}
-    judged = [name for name in stems if not names_the_truth(name)]
     fewer, more = sorted(len({side[name] for name in judged}) for side in sides)
     # Two axes cross. Names that share only their beginnings are those of providers and models.
     if other not in named and 1 < fewer <= more == len(judged):
@@ -175,6 +176,10 @@ def _likeliest(draft: Draft, names: list[str], beside: list[str], known: Known) 
         return named[0]
     if draft.having("rater") or draft.layout == "long":
         return "criterion"
+    # Beside judges, a column such as analyst_correct that covers a sample is somebody's check.
+    filled = [draft.profile[name].filled for name in names]
+    most = max((n for n, axis in zip(filled, named, strict=True) if axis == "rater"), default=0)
+    named = [axis for n, axis in zip(filled, named, strict=True) if n >= SAMPLE_BELOW * most]
     criteria, question = named.count("criterion"), f"Are {some(names, 4)} judges, or criteria?"
     if criteria and "rater" not in named and not beside and not draft.having("criterion"):
         if 2 * criteria < len(names):

@@ -35,7 +35,9 @@ _OUTPUT_LIKE = re.compile(
 )
 _SHARD = re.compile(r"(part|shard|chunk|batch)[\W_]?\d")
 _NUMBERED_RUN = re.compile(r"(?<![a-z])run[\W_]?\d", re.IGNORECASE)
-_VERSION = re.compile(r"prompt|system|variant|model|baseline|(?<![a-z])v\d|\db\b", re.IGNORECASE)
+_VERSION = re.compile(
+    r"prompt|system|variant|model|agent|baseline|(?<![a-z])v\d|\db\b", re.IGNORECASE
+)
 _MOST_COMPARED, _ROWS_COMPARED = 12, 5000
 
 
@@ -78,6 +80,9 @@ def give_file_axes(tables: list[Draft]) -> None:
     for side in sides:
         names = set(side.values())
         axis, uses = Counter(map(axis_named, names)).most_common(1)[0]
+        # A date that all of the names share sets no run apart.
+        numbers = {re.sub(r"\D", "", name) for name in names}
+        axis = None if axis == "run" and len(numbers) == 1 and any(numbers) else axis
         if axis in ("criterion", "run") and axis not in taken and uses == len(names):
             placed.setdefault(axis, side)
     if stated and stated not in placed:

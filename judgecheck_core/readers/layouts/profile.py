@@ -91,6 +91,10 @@ class Column:
                 break
         return Counter(filled[:_SAMPLE_ROWS].to_pylist())
 
+    @cached_property
+    def filled(self) -> int:
+        return int((self.cells != "").sum())
+
     def _key(self, cell: str) -> str:
         key = self._mapped.get(label_key(cell), bare_key(cell)) if self._mapped else bare_key(cell)
         return "" if key in NO_VERDICT or key in PLACEHOLDERS else key

@@ -9,7 +9,7 @@ from judgecheck_core.model.findings import Remedy
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.plan import Role
 from judgecheck_core.readers.layouts.draft import BY_NAME, Draft, Known
-from judgecheck_core.readers.layouts.headers import OF_LABELS
+from judgecheck_core.readers.layouts.headers import OF_LABELS, cuts
 from judgecheck_core.readers.layouts.profile import Column, Vocabulary
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import (
@@ -47,7 +47,7 @@ def name_evidence(column: Column, known: Known) -> float:
     stem, aspect, name = column.header.stem, column.header.aspect, column.name
     if plain(name) in known.raters:
         return ENOUGH
-    if MEASURE.search(column.words) or _NO_RATERS.match(name):
+    if (MEASURE.search(column.words) and not name.endswith("?")) or _NO_RATERS.match(name):
         return -ENOUGH
     axis = "criterion" if plain(stem) in known.criteria else axis_named(stem)
     if aspect == "reply":
@@ -92,7 +92,7 @@ def give_values(draft: Draft, known: Known) -> None:
         inner = candidates(draft, nested=True)
         pool += [c for c in inner if c.labels.fits(known.labels) or not known.labels.counts]
     leaders = [each for each in pool if not _numbers_groups(each, draft, known)]
-    lead = stated[0] if stated else _lead(leaders, known)
+    lead = stated[0] if stated else _lead(leaders, draft, known)
     trusted = stated or (lead and name_evidence(lead, known) > 0) or not known.labels.counts
     labels = known.labels
     if lead and trusted:
@@ -125,14 +125,17 @@ def _numbers_groups(column: Column, draft: Draft, known: Known) -> bool:
     return bool(chosen or named) and not known.differs(draft, column.name)
 
 
-def _lead(pool: list[Column], known: Known) -> Column | None:
+def _lead(pool: list[Column], draft: Draft, known: Known) -> Column | None:
     """The column that most surely holds labels. The others are held against it."""
 
     def sureness(column: Column) -> tuple[float, ...]:
         peers = sum(column.labels.fits(each.labels) for each in pool[:_MOST_PEERS])
         judge = axis_named(column.header.stem) == "rater" and not names_a_person(column.name)
+        named = name_evidence(column, known)
         return (
-            name_evidence(column, known),
+            named,
+            # Where no name tells, what all the raters say alike describes the item.
+            0 <= named < ENOUGH and bool(known.differs(draft, column.name)),
             column.labels.fits(known.labels),
             is_bare(column) or judge,
             not column.holds_replies,
@@ -198,8 +201,10 @@ def _weighed(
 
 def _is_twin(column: Column, pool: list[Column]) -> bool:
     """Whether another column says the same of another rater, as human_tone does of tone."""
-    own = plain(column.header.stem or column.name)
-    return any(own in plain(c.name) and axis_named(c.header.stem) == "rater" for c in pool)
+    name = column.header.stem or column.name
+    parts = (part for cut in cuts(name) for part in cut if axis_named(part) == "criterion")
+    raters = [plain(c.name) for c in pool if axis_named(c.header.stem) == "rater"]
+    return any(plain(own) in each for own in (name, *parts) for each in raters)
 
 
 def _have_own_scales(lead: Column, pool: list[Column], draft: Draft, known: Known) -> bool:

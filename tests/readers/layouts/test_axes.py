@@ -252,3 +252,75 @@ def test_names_that_share_only_a_provider_are_raters(write):
     )
     panel = load_panel(write("p.csv", f"item,{','.join(names)}\n{rows}"))
     assert (panel.rater_names, dict(panel.criteria)) == (tuple(sorted(names)), {})
+
+
+def on_a_sample(wide, *columns):
+    return wide.assign(**{name: wide[name].where(wide.index % 3 == 0) for name in columns})
+
+
+@pytest.mark.parametrize("person", ["QA review", "analyst_correct", "mod_is_fine", "Legal team"])
+@pytest.mark.parametrize("layout", ["wide", "long"])
+def test_a_person_named_by_their_job_who_checks_a_sample_is_the_truth(person, layout):
+    rows = on_a_sample(sheet("gpt4", "claude", person), person)
+    if layout == "long":
+        rows = rows.melt("id", var_name="rater", value_name="label").dropna()
+    panel = load_panel(rows)
+    assert (cast(panel), panel.receipt.doubts) == ((["claude", "gpt4"], [], True), ())
+
+
+def test_such_a_person_may_check_each_criterion_and_a_lone_judge():
+    names = [f"{who} {what}" for who in ("GPT4", "Editor") for what in ("coherence", "fluency")]
+    report = build_report(load_panel(on_a_sample(sheet(*names), *names[2:])), draws=20)
+    assert "Judge: GPT4. Criteria: coherence and fluency." in str(report)
+    assert [each.truth_sample.n for each in report.criteria.values()] == [14, 14]
+
+
+@pytest.mark.parametrize("others", [("second pass",), ("Rater1", "Rater2")])
+def test_anyone_else_who_rates_only_a_sample_is_asked_about(others):
+    whole = sheet("gpt4", "claude", *others)
+    assert build_report(load_panel(whole), draws=20).decision.action == "label-more"
+    assert "unmarked-people" in str(build_report(load_panel(on_a_sample(whole, *others)), draws=20))
+
+
+def test_the_truth_is_not_parted_like_the_judges_beside_it():
+    panel = load_panel(sheet("ground_truth", "pred_gpt4", "pred_haiku", "pred_llama"))
+    assert cast(panel) == (["pred_gpt4", "pred_haiku", "pred_llama"], [], True)
+
+
+def test_truth_that_is_on_none_of_the_rated_criteria_is_a_doubt():
+    rows = sheet("gpt4", "claude").melt("id", var_name="rater", value_name="label")
+    truth = pd.DataFrame({"id": IDS, "criterion": "politeness", "label": votes()})
+    (doubt,) = load_panel(rows.assign(criterion="tone"), truth=truth).receipt.doubts
+    assert "'politeness', and the ratings are on 'tone'" in doubt.message
+
+
+def test_of_two_unnamed_columns_the_labels_are_those_on_which_the_files_differ(tmp_path):
+    for seed, name in enumerate(("gpt4", "claude")):
+        found = np.where(votes(0, seed) == "pass", "Covered", "Excluded")
+        rows = {"id": IDS, "Clause": ["Term", "Cap"] * (N // 2), "Assessment": found}
+        pd.DataFrame(rows).to_csv(tmp_path / f"{name}.csv", index=False)
+    assert load_panel(tmp_path).labels == ("Covered", "Excluded")
+
+
+def test_a_question_is_a_criterion_whatever_it_ends_in():
+    rows = [sheet("Polite?", "Verified ID?").assign(judge=name) for name in ("gpt4", "claude")]
+    assert list(load_panel(pd.concat(rows, ignore_index=True)).criteria) == [
+        "Polite?",
+        "Verified ID?",
+    ]
+
+
+def test_listed_ratings_may_give_their_rater_as_a_name(tmp_path):
+    records = [
+        {"id": row["id"], "ratings": [{"name": n, "grade": row[n]} for n in ("gpt4", "claude")]}
+        for row in sheet("gpt4", "claude").to_dict("records")
+    ]
+    (tmp_path / "graded.json").write_text(json.dumps(records))
+    assert cast(load_panel(tmp_path / "graded.json")) == (["claude", "gpt4"], [], False)
+
+
+def test_files_of_one_day_are_no_runs(tmp_path):
+    for n, name in enumerate(("react_agent", "plan_agent")):
+        rows = pd.DataFrame({"id": IDS, "gpt4": votes(n, 1), "claude": votes(n, 2)})
+        rows.to_csv(tmp_path / f"{name}_2026-05-19.csv", index=False)
+    assert len(build_report(load_panel(tmp_path), draws=20).systems.ranking) == 2
