@@ -33,18 +33,18 @@ NAMES = {
     + _names("sample example case finding subject unit"),
     "rater": tuple(who + what for who in _RATERS for what in ("", "id", "name", "model", "llm"))
     + _names("evalmodel ratedby judgedby gradedby reviewedby annotatedby labeledby labelledby")
-    + _names("yourname respondent participant"),
+    + _names("scoredby markedby assessedby evaluatedby yourname respondent participant"),
     "label": CERTAIN_LABEL
     + _names("score rating grade judgment judgement decision annotation vote choice prediction")
     + _names("response answer result value"),
     "truth": _names("truth gold groundtruth goldlabel truelabel truthlabel expectedlabel"),
     "criterion": _names("criterion criteria metric dimension aspect criterionname metricname")
-    + _names("annotationname evalname rubricitem feedbackkey"),
+    + _names("annotationname evalname rubricitem feedbackkey trait rubrictrait"),
     "system": _names("system model modelname systemname variant generator candidate answermodel")
     + _names("bot chatbot promptversion")
     + _names("responsemodel targetmodel candidatemodel testedmodel modelundertest"),
     "run": _names("run runid runname week rundate date day month timestamp createdat"),
-    "kind": _names("kind ratertype raterkind annotatorkind annotatortype"),
+    "kind": ("kind", *(who + what for who in _RATERS for what in ("type", "kind"))),
     "status": _names("status callstatus parsestatus judgestatus finishreason statuscode")
     + _names("httpstatus parseok parsesuccess"),
     "error": _names("error errormessage errormsg errmsg err exception apierror parseerror")
@@ -76,7 +76,7 @@ TRUTH_LIKE = re.compile(
 GOLD_LIKE = re.compile(
     r"(?P<alone>(is)?correct|right|true|actual|reference|ref|target|key|solution)"
     r"|(correct|right|true|actual|expected|reference|ref|target|official|adjudicated|golden|gt"
-    r"|oracle)(answers?|labels?|verdicts?|scores?|outputs?|results?|values?|class)?"
+    rf"|oracle)(({'|'.join(NAMES['label'])}|output|outcome)s?|class)?"
     r"|answerkey|ytrue|gold(en)?set|.*(groundtruth|gold(label|standard)?)"
 )
 # As in toxic_true, beside toxic_pred.
@@ -127,7 +127,7 @@ _PERSON = re.compile(
 OCCUPATION = re.compile(
     r"\b(teacher|instructor|examiner|doctor|dr|physician|nurse|lawyer|attorney|mod(erator)?|editor"
     r"|auditor|analyst|supervisor|\w+(ologist|ician|writer)|linguist|specialist|m?turk(er)?|crowd"
-    r"|assessor|tester|qa|team|staff)s?\d*\b"
+    r"|assessor|tester|qa|team|staff|officer|investigator|counsel|member|\w*worker)s?\d*\b"
 )
 # People label a sample, where judges run on everything: under this share of a judge's items.
 SAMPLE_BELOW = 0.75

@@ -137,11 +137,10 @@ def _with_listed_ratings(table: Table) -> Table:
     for name in table.columns:
         cells = table.frame[name]
         keys = {plain(path[1]) for path in paths_in(cells.iloc[0]) if path[0] == "0" and path[1:]}
-        if (
-            keys & {*NAMES["rater"], "model", "name"}
-            and keys & set(NAMES["label"])
-            and cells.str.match(r"\[|$").all()
-        ):
+        rated = keys & set(NAMES["rater"]) or (
+            keys & {"model", "name"} and keys & {*NAMES["label"]}
+        )
+        if rated and cells.str.match(r"\[|$").all():
             listed = cells.replace("", "[]").map(json.loads).explode()
             rows = [documents.flatten(each) if isinstance(each, dict) else {} for each in listed]
             ratings = text_frame(rows, list(listed.index))

@@ -182,7 +182,9 @@ def _records(document: Document, layout: str | None) -> list[Any] | None:
     if all(isinstance(value, dict) for value in values):
         return _nested_mapping(document, layout)
     if any(isinstance(value, dict | list) for value in values):
-        return None
+        # Records by their ids, beside some words on the whole run.
+        keyed = [content[key] for key in _RECORD_LISTS if isinstance(content.get(key), dict)]
+        return _records(Document(document.file, keyed[0]), layout) if len(keyed) == 1 else None
     if any(plain(key) in NAMES["label"] for key in content):
         return [content]
     return [{"item": item, stem(document.file): label} for item, label in content.items()]

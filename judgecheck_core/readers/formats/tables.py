@@ -78,6 +78,11 @@ def text_frame(
     for place, row in enumerate(rows):
         for name, value in row.items():
             columns[name][place] = value
+    # An object that some records lack is no column of its own.
+    parents = {name[: dot.start()] for name in columns for dot in re.finditer(r"\.", name)}
+    for name in parents & columns.keys():
+        if all(value is None for value in columns[name].values()):
+            del columns[name]
     for parent, names in _rare_keys(columns, len(rows)).items():
         if len(names) > _RARE_KEYS_KEPT and not _may_be_ratings(parent, names, columns):
             _fold(parent, names, columns)

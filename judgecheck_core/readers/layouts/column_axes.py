@@ -27,6 +27,7 @@ from judgecheck_core.readers.names import (
     MODEL_LIKE,
     SAMPLE_BELOW,
     axis_named,
+    names_a_judge,
     names_a_person,
     names_the_truth,
     plain,
@@ -91,7 +92,9 @@ def _two_axes(draft: Draft, stems: Side, known: Known) -> dict[Axis, Side]:
     placed = along(sides if alike[0] <= alike[1] else sides[::-1], ["rater", other])
     raters = placed["rater"]
     judged = [name for name in stems if not names_the_truth(name)]
-    parts = {placed[other][name] for name in judged if not names_a_person(name)}
+    # A name without a rater in it must say by itself that it is a criterion.
+    telling = (name for name in _on_all_items(draft, judged) if raters[name] or axis_named(name))
+    parts = {placed[other][name] for name in telling if not names_a_person(name)}
     if len(parts) < 2 and not set(map(plain, parts)) & known.criteria.keys():
         return {}
     if "rater" not in named and (draft.having("rater") or len(set(raters.values()) - {""}) < 2):
@@ -116,6 +119,13 @@ def _two_axes(draft: Draft, stems: Side, known: Known) -> dict[Axis, Side]:
     both = _are("It names both", *(["rater", other] if raters is sides[0] else [other, "rater"]))
     draft.ask("open-axis", "columns", f"{question} Each was read as a judge of its own.", both)
     return {"rater": {name: name for name in stems}}
+
+
+def _on_all_items(draft: Draft, names: list[str]) -> list[str]:
+    """Beside a judge's column, one that covers only a sample is somebody's check of it. Its name,
+    such as analyst_correct, then says nothing of what the columns are."""
+    most = max((draft.profile[name].filled for name in names if names_a_judge(name)), default=0)
+    return [name for name in names if draft.profile[name].filled >= SAMPLE_BELOW * most]
 
 
 def _are(label: str, *axes: str) -> Remedy:
@@ -176,10 +186,7 @@ def _likeliest(draft: Draft, names: list[str], beside: list[str], known: Known) 
         return named[0]
     if draft.having("rater") or draft.layout == "long":
         return "criterion"
-    # Beside judges, a column such as analyst_correct that covers a sample is somebody's check.
-    filled = [draft.profile[name].filled for name in names]
-    most = max((n for n, axis in zip(filled, named, strict=True) if axis == "rater"), default=0)
-    named = [axis for n, axis in zip(filled, named, strict=True) if n >= SAMPLE_BELOW * most]
+    named = [axis_named(header_of(name).stem) for name in _on_all_items(draft, names)]
     criteria, question = named.count("criterion"), f"Are {some(names, 4)} judges, or criteria?"
     if criteria and "rater" not in named and not beside and not draft.having("criterion"):
         if 2 * criteria < len(names):

@@ -24,7 +24,7 @@ from judgecheck_core.readers.layouts.people import are_people, give_lone_person
 from judgecheck_core.readers.layouts.profile import Profile
 from judgecheck_core.readers.layouts.stated import saved_for, stated_for
 from judgecheck_core.readers.layouts.values import ENOUGH, name_evidence
-from judgecheck_core.readers.names import MODEL_LIKE, plain
+from judgecheck_core.readers.names import MODEL_LIKE, names_the_truth, plain
 from judgecheck_core.readers.parts import Part
 
 FORMATS = (*RATING_LAYOUTS, *EXPORTS)
@@ -76,7 +76,8 @@ def _drafted(
     def sureness(draft: Draft) -> tuple[int, ...]:
         purpose = draft.part.given or draft.stated.layout or purposes[draft][0]
         names, keyed = draft.frame.columns[:_NAMES_WEIGHED], bool(draft.named("item"))
-        named = any(name_evidence(draft.profile[name], known) >= ENOUGH for name in names)
+        rating = (draft.profile[name] for name in names if not names_the_truth(name))
+        named = any(name_evidence(each, known) >= ENOUGH for each in rating)
         chosen = bool(draft.part.export or draft.having("label", "ratings"))
         long = keyed or draft.frame.size > 3 * _LONGEST_LEGEND
         return (

@@ -179,20 +179,28 @@ def _weighed(
             )
             names_people = plain(column.name) in NAMES["rater"]
             names_people |= len(own.counts) == 1 < len(lead.labels.counts)
-            if (unlike and not _is_twin(column, pool)) or (names_people and not fit):
+            twin = (unlike or -ENOUGH < named <= 0) and _is_twin(column, pool[:_MOST_PEERS])
+            if (unlike and not twin) or (names_people and not fit):
                 # It is of another kind than the lead, so its name is no evidence.
                 named = min(named, 0) - (column.header.aspect == "reply")
-            if not named and (axis == "rater" or is_bare(lead)):
+            if twin and own.fits(labels) and cuts(column.header.stem):
+                named = max(named, 0)
+            elif not named and (axis == "rater" or is_bare(lead)):
                 named = -1 if fit > 2 and own.are_measured else -0.5
             several = draft.having("rater") and not is_bare(lead) and named >= 0
-            if several and known.differs(draft, column.name):
-                fit = max(fit, 2.5 if own.are_everyday or own.are_verdicts else CLOSE)
+            if several and (differs := known.differs(draft, column.name)) is not None:
+                rates = 2.5 if own.are_everyday or own.are_verdicts else CLOSE
+                fit = max(fit, rates) if differs else 0
         weight = named + fit
         if ENOUGH - 1 <= weight < ENOUGH and own.counts and column is not lead:
             related = column.association(lead)
-            weight += 0.5 * (
-                weight >= CLOSE and named > -1 if related is None else related >= RELATED
-            )
+            if related is None:
+                weight += 0.5 * (weight >= CLOSE and named > -1)
+            elif related >= RELATED:
+                weight += 0.5
+            elif own.numbers and axis == "rater" and related < RELATED / 2:
+                # Such as a position or a count, which only happens to be in the scores' range.
+                weight -= 0.5
         # Beside a column called just label, another must have a name that says what it is.
         capped = is_bare(lead) and column is not lead and name_evidence(column, known) < ENOUGH
         weights[column] = min(weight, CLOSE) if capped else weight
@@ -200,11 +208,14 @@ def _weighed(
 
 
 def _is_twin(column: Column, pool: list[Column]) -> bool:
-    """Whether another column says the same of another rater, as human_tone does of tone."""
+    """Whether a rater's column is on the same thing, as gpt_tone is beside tone and Ana_tone."""
     name = column.header.stem or column.name
-    parts = (part for cut in cuts(name) for part in cut if axis_named(part) == "criterion")
-    raters = [plain(c.name) for c in pool if axis_named(c.header.stem) == "rater"]
-    return any(plain(own) in each for own in (name, *parts) for each in raters)
+    raters = [c for c in pool if axis_named(c.header.stem) == "rater" and c is not column]
+    things = {plain(part) for c in raters for cut in cuts(c.header.stem) for part in cut}
+    own = {plain(part) for cut in cuts(name) for part in cut if axis_named(part) != "rater"}
+    return any(plain(name) in plain(c.name) for c in raters) or any(
+        len(p) > 3 for p in own & things
+    )
 
 
 def _have_own_scales(lead: Column, pool: list[Column], draft: Draft, known: Known) -> bool:

@@ -255,7 +255,7 @@ def test_names_that_share_only_a_provider_are_raters(write):
 
 
 def on_a_sample(wide, *columns):
-    return wide.assign(**{name: wide[name].where(wide.index % 3 == 0) for name in columns})
+    return wide.assign(**{name: wide[name].where(wide.index % 2 == 0) for name in columns})
 
 
 @pytest.mark.parametrize("person", ["QA review", "analyst_correct", "mod_is_fine", "Legal team"])
@@ -272,7 +272,7 @@ def test_such_a_person_may_check_each_criterion_and_a_lone_judge():
     names = [f"{who} {what}" for who in ("GPT4", "Editor") for what in ("coherence", "fluency")]
     report = build_report(load_panel(on_a_sample(sheet(*names), *names[2:])), draws=20)
     assert "Judge: GPT4. Criteria: coherence and fluency." in str(report)
-    assert [each.truth_sample.n for each in report.criteria.values()] == [14, 14]
+    assert [each.truth_sample.n for each in report.criteria.values()] == [20, 20]
 
 
 @pytest.mark.parametrize("others", [("second pass",), ("Rater1", "Rater2")])
@@ -324,3 +324,75 @@ def test_files_of_one_day_are_no_runs(tmp_path):
         rows = pd.DataFrame({"id": IDS, "gpt4": votes(n, 1), "claude": votes(n, 2)})
         rows.to_csv(tmp_path / f"{name}_2026-05-19.csv", index=False)
     assert len(build_report(load_panel(tmp_path), draws=20).systems.ranking) == 2
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("gpt4_toxic", "gemma_toxic", "llama_toxic", "mod_label"),
+        ("Safe to send? (Claude)", "Safe to send? (Gemini)", "Safe to send? (Nurse)"),
+    ],
+)
+def test_columns_on_one_question_are_not_parted_into_criteria(names):
+    report = build_report(load_panel(sheet(*names)), draws=20)
+    assert (cast(report.panel)[:2], report.decision.action) == ((sorted(names), []), "unknown")
+
+
+def test_a_persons_column_is_read_on_every_criterion_that_a_judge_has():
+    criteria = ["Greeting", "ID verified", "Resolved"]
+    theirs, own = ([f"{who} - {each}" for each in criteria] for who in ("Supervisor", "GPT-4o"))
+    columns = {name: votes(n % 3, n) for n, name in enumerate([*own, *theirs])}
+    panel = load_panel(on_a_sample(sheet().assign(**columns), *theirs))
+    assert (cast(panel)[1:], panel.receipt.doubts) == ((criteria, True), ())
+
+
+def test_a_long_table_in_its_own_words():
+    rng = np.random.default_rng(0)
+    rows = [
+        {"essay": item, "trait": trait, "scored_by": who, "pts": rng.integers(1, 5), "max_pts": 4}
+        for item in IDS
+        for trait in ("Evidence", "Thesis")
+        for who in ("claude", "gpt4")
+    ]
+    panel = load_panel(pd.DataFrame(rows))
+    assert (cast(panel), len(panel.items)) == (
+        (["claude", "gpt4"], ["Evidence", "Thesis"], False),
+        N,
+    )
+
+
+def test_an_expected_grade_beside_a_grade_is_the_truth():
+    rows = sheet("expected_grade", "gpt4", "claude").melt(
+        ["id", "expected_grade"], None, "grader", "grade"
+    )
+    assert cast(load_panel(rows)) == (["claude", "gpt4"], [], True)
+
+
+def test_a_number_that_is_unrelated_to_the_judges_scores_raises_no_doubt():
+    scores = np.arange(200) % 4
+    rows = pd.DataFrame({"id": range(200), "gpt4": scores, "claude": scores})
+    assert not load_panel(rows.assign(slot=np.arange(200) // 4 % 4)).receipt.doubts
+
+
+def test_a_review_that_most_records_lack(tmp_path):
+    records = [
+        {"id": item, "llm": {"verdict": said}, "human": None if n % 3 else {"verdict": said}}
+        for n, (item, said) in enumerate(zip(IDS, votes(), strict=True))
+    ]
+    (tmp_path / "log.json").write_text(json.dumps(records))
+    panel = load_panel(tmp_path / "log.json")
+    assert (panel.people, panel.receipt.doubts) == ({"human.verdict"}, ())
+
+
+def test_results_by_id_beside_a_heading_and_a_file_with_a_gold_column(tmp_path):
+    for seed, name in enumerate(("gpt4", "claude")):
+        results = {item: {"verdict": said} for item, said in zip(IDS, votes(0, seed), strict=True)}
+        (tmp_path / f"{name}.json").write_text(json.dumps({"prompt": "v3", "results": results}))
+    sheet("gold_triage").to_csv(tmp_path / "nurses.csv", index=False)
+    assert cast(load_panel(tmp_path)) == (["claude", "gpt4"], [], True)
+
+
+def test_rows_for_each_model_are_not_items_for_want_of_a_known_name():
+    rows = sheet("gpt4", "claude").melt("id", None, "who", "pts").rename(columns={"id": "essay"})
+    panel = load_panel(rows)
+    assert (cast(panel), len(panel.items)) == ((["claude", "gpt4"], [], False), N)
