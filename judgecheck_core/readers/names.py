@@ -82,7 +82,7 @@ GOLD_LIKE = re.compile(
 # As in toxic_true, beside toxic_pred.
 _TRUE_ENDING = re.compile(r"(?<!\bis) (true|truth|gt)$")
 SUMMARY_LIKE = re.compile(
-    r"(median|mode|final|overall|ensemble|aggregated?|combined|panel|settled|resolved)"
+    r"(median|mode|final|overall|ensemble|aggregated?|combined|panel|settled|resolved|consensus)"
     r"(verdict|label|score|vote|decision)?"
 )
 DERIVED = re.compile(

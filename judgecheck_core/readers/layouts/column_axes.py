@@ -11,6 +11,7 @@ from judgecheck_core.model.messages import flag
 from judgecheck_core.model.plan import Axis, ColumnPlan, Place, Role
 from judgecheck_core.readers.assembly.pairwise import slot
 from judgecheck_core.readers.formats.tables import BETWEEN_HEADERS
+from judgecheck_core.readers.layouts.candidates import is_bare
 from judgecheck_core.readers.layouts.draft import Draft, Known
 from judgecheck_core.readers.layouts.headers import header_of
 from judgecheck_core.readers.layouts.naming import (
@@ -20,7 +21,7 @@ from judgecheck_core.readers.layouts.naming import (
     commonest_axis,
     two_sides,
 )
-from judgecheck_core.readers.layouts.values import RELATED, is_bare
+from judgecheck_core.readers.layouts.values import RELATED
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import (
     MIRRORED,
@@ -203,18 +204,21 @@ def _likeliest(draft: Draft, names: list[str], beside: list[str], known: Known) 
 
 def _in_both_orders(draft: Draft) -> bool:
     """Two winners in one row, as FastChat's g1_winner and g2_winner."""
-    names = draft.having("label")
+    people = [name for name in draft.having("label") if names_a_person(name)]
+    names = [name for name in draft.having("label") if name not in people]
     forms = {re.sub(r"\d|ab|ba|orig\w*|swap\w*|rev\w*|forward|[\W_]", "", n.lower()) for n in names}
     if not draft.having("system-a") or len(names) != 2 or len(forms) > 1 or draft.stated.axes:
         return False
     if MODEL_LIKE.search(names[0]) and not draft.having("rater") and re.search(r"\d", names[0]):
         return False
-    if re.fullmatch(r"judge|rater|human|annotator", forms.pop()):
+    if re.fullmatch(r"judge|rater", forms.pop()):
         return False
     first, second = (draft.profile[name].head.map(slot) for name in names)
     decided = first.isin(["a", "b"]) & second.isin(["a", "b"])
     opposed = (first != second)[decided].mean() > 0.5
     by_place = not any("model" in key for key in draft.profile[names[1]].labels.counts)
+    for name in people:
+        _place(draft, name, {"rater": name})
     _place(draft, names[0], {"order": "original"})
     _place(draft, names[1], {"order": MIRRORED if opposed and by_place else "swapped"})
     return True

@@ -9,20 +9,15 @@ from judgecheck_core.model.findings import Remedy
 from judgecheck_core.model.messages import flag
 from judgecheck_core.model.plan import ColumnPlan, Place, Role
 from judgecheck_core.readers.formats.tables import is_usual, stem
+from judgecheck_core.readers.layouts.candidates import ENOUGH, candidates, is_bare, name_evidence
+from judgecheck_core.readers.layouts.close_calls import ask_if_unused
 from judgecheck_core.readers.layouts.column_axes import give_annexes, give_places
 from judgecheck_core.readers.layouts.draft import BY_NAME, CHOSEN, Draft, Known
 from judgecheck_core.readers.layouts.headers import cuts, header_of
 from judgecheck_core.readers.layouts.keys import give_keys, give_once
 from judgecheck_core.readers.layouts.naming import commonest_axis, item_places
 from judgecheck_core.readers.layouts.profile import Vocabulary
-from judgecheck_core.readers.layouts.values import (
-    ENOUGH,
-    ask_if_unused,
-    candidates,
-    give_values,
-    is_bare,
-    name_evidence,
-)
+from judgecheck_core.readers.layouts.values import give_values
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import (
     CERTAIN_LABEL,

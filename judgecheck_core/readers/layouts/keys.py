@@ -22,6 +22,7 @@ from judgecheck_core.readers.names import (
     ORDERS,
     PEOPLE,
     QUESTIONS,
+    RATER_LIKE,
     RESPONDENT,
     axis_named,
     names_a_judge,
@@ -197,7 +198,8 @@ def _could_be_ids(column: Column, of_several_raters: bool) -> bool:
 def _explain_recurring_rows(draft: Draft) -> None:
     """Rows that repeat an item differ in something: their rater, criterion, system or turn."""
     named, kinds = draft.named("system", "criterion"), draft.having("kind")
-    spare = [c for c in draft.free() if not c.header.aspect and not c.labels.are_verdicts]
+    spare = [c for c in draft.free() if not c.labels.are_verdicts]
+    spare = [c for c in spare if not c.header.aspect or all(map(RATER_LIKE.search, c.sample))]
     spare = [*named, *(c for c in spare if 2 * len(c.sample) <= len(draft.frame))]
     spare += [draft.profile[name] for name in kinds if not draft.having("rater")]
     if not spare or draft.recurring(rows=draft.some_items) < _SYSTEMATIC:

@@ -11,6 +11,7 @@ from judgecheck_core.model.settings import Settings
 from judgecheck_core.readers.doubts.wording import doubt
 from judgecheck_core.readers.exports.signatures import EXPORTS
 from judgecheck_core.readers.formats.sources import SUFFIXES, is_hidden
+from judgecheck_core.readers.layouts.candidates import ENOUGH, name_evidence
 from judgecheck_core.readers.layouts.draft import BY_NAME, Draft, Known
 from judgecheck_core.readers.layouts.file_axes import (
     follow_places,
@@ -23,7 +24,6 @@ from judgecheck_core.readers.layouts.guess import guess, purpose_by_place
 from judgecheck_core.readers.layouts.people import are_people, give_lone_person
 from judgecheck_core.readers.layouts.profile import Profile
 from judgecheck_core.readers.layouts.stated import saved_for, stated_for
-from judgecheck_core.readers.layouts.values import ENOUGH, name_evidence
 from judgecheck_core.readers.names import MODEL_LIKE, names_the_truth, plain
 from judgecheck_core.readers.parts import Part
 

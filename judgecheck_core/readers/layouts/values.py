@@ -1,85 +1,39 @@
 """Which of the other columns hold labels. Each is weighed once, and a close call is asked about."""
 
-import re
-
 import pandas as pd
 
-from judgecheck_core.model import limits
 from judgecheck_core.model.findings import Remedy
-from judgecheck_core.model.messages import flag
 from judgecheck_core.model.plan import Role
+from judgecheck_core.readers.layouts.candidates import (
+    CLOSE,
+    ENOUGH,
+    candidates,
+    is_bare,
+    name_evidence,
+)
+from judgecheck_core.readers.layouts.close_calls import (
+    ask_if_copied,
+    ask_if_unused,
+    note_close_calls,
+)
 from judgecheck_core.readers.layouts.draft import BY_NAME, Draft, Known
 from judgecheck_core.readers.layouts.headers import OF_LABELS, cuts
 from judgecheck_core.readers.layouts.profile import Column, Vocabulary
-from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import (
-    DERIVED,
-    DESCRIPTIVE,
     GOLD_LIKE,
     GROUPING,
-    MEASURE,
     NAMES,
     SUMMARY_LIKE,
     axis_named,
     names_a_person,
     names_the_truth,
     plain,
-    spaced,
 )
 
-# The evidence that a column needs to be read as labels, and to be asked about.
-ENOUGH, CLOSE = 2.0, 1.5
 # The association with the leading column from which another is taken to rate the same thing.
 RELATED = 0.25
 _NEARLY_ALL = 0.95
 _MOST_PEERS, _MOST_CLASSES, _FEWEST_SETTLED = 50, 11, 20
-# Nobody expects labels under these names.
-_BESIDE = (*NAMES["vendor"], *NAMES["run"], *NAMES["system"])
-_NO_RATERS = re.compile(r"(label|gold|truth|meta|metadata|(.*\.)?error)\.", re.IGNORECASE)
-
-
-def is_bare(column: Column) -> bool:
-    """Whether it is called just label, score or the like."""
-    return not column.header.stem and column.header.aspect in OF_LABELS
-
-
-def name_evidence(column: Column, known: Known) -> float:
-    stem, aspect, name = column.header.stem, column.header.aspect, column.name
-    if plain(name) in known.raters:
-        return ENOUGH
-    if (MEASURE.search(column.words) and not name.endswith("?")) or _NO_RATERS.match(name):
-        return -ENOUGH
-    axis = "criterion" if plain(stem) in known.criteria else axis_named(stem)
-    if aspect == "reply":
-        return 1 if axis == "rater" else -0.5 if stem else 0.25
-    if axis in ("rater", "criterion") or is_bare(column):
-        return ENOUGH
-    if (axis == "run" and re.search(r"\d", stem)) or (aspect and plain(stem) == "model"):
-        return 0
-    return -1 if DESCRIPTIVE.search(spaced(stem)) else 0.5 * (aspect in ("verdict", "score"))
-
-
-def candidates(draft: Draft, nested: bool = False) -> list[Column]:
-    """The columns that could hold labels. With `nested`, those inside cells of JSON."""
-    columns = draft.free()
-    if nested:
-        inner = (draft.profile[name] for name in draft.profile.paths())
-        columns = [each for each in inner if each.header.aspect in OF_LABELS]
-        columns = [each for each in columns if each.header.aspect or axis_named(each.header.stem)]
-    columns = [each for each in columns if not each.is_prose and not DERIVED.search(each.words)]
-    stated = [draft.profile[name] for name in draft.having("label", "ratings")]
-    stems = {plain(c.header.stem) for c in (*columns, *stated) if c.header.aspect in OF_LABELS[:3]}
-
-    def stands_alone(column: Column) -> bool:
-        """Such as `GPT-4o OK?` or `factual_error`, which tell of no other column's calls."""
-        stem, aspect, own = plain(column.header.stem), column.header.aspect, column.labels
-        rates = own.are_binary if aspect in ("status", "error") else len(own.numbers) > 2
-        named = axis_named(column.name) == "criterion" or "" not in stems
-        return bool(rates and named and stem and stem not in stems and aspect != "confidence")
-
-    found = [each for each in columns if each.header.aspect in OF_LABELS or stands_alone(each)]
-    limits.refuse_over(limits.RATERS, len(found), f"rater columns in {draft.file}")
-    return found
 
 
 def give_values(draft: Draft, known: Known) -> None:
@@ -103,9 +57,9 @@ def give_values(draft: Draft, known: Known) -> None:
         for column in picked:
             named = name_evidence(column, known) >= ENOUGH
             draft.give([column.name], "label", BY_NAME if named else "It holds labels.")
-        _note_close_calls(draft, picked, weights, known)
+        note_close_calls(draft, picked, weights, known)
         if len(picked) == 1 and is_bare(picked[0]):
-            _ask_if_copied(draft, picked[0], known)
+            ask_if_copied(draft, picked[0], known)
         for column in () if draft.doubts else weights:
             if CLOSE <= weights[column] < ENOUGH:
                 ask_if_unused(draft, column, known)
@@ -161,7 +115,7 @@ def _weighed(
             (column.head == c.head).mean() >= _NEARLY_ALL for c in bare
         ):
             continue
-        named, own = name_evidence(column, known), column.labels
+        named, own, differs = name_evidence(column, known), column.labels, None
         if _numbers_groups(column, draft, known):
             named = min(named, -1)
         if own.fits(labels):
@@ -188,9 +142,10 @@ def _weighed(
             elif not named and (axis == "rater" or is_bare(lead)):
                 named = -1 if fit > 2 and own.are_measured else -0.5
             several = draft.having("rater") and not is_bare(lead) and named >= 0
-            if several and (differs := known.differs(draft, column.name)) is not None:
-                rates = 2.5 if own.are_everyday or own.are_verdicts else CLOSE
-                fit = max(fit, rates) if differs else 0
+            if differs := known.differs(draft, column.name) if several else None:
+                fit = max(fit, 2.5 if own.are_everyday or own.are_verdicts else CLOSE)
+            elif differs is False and len(own.counts) == 1:
+                fit = 0
         weight = named + fit
         if ENOUGH - 1 <= weight < ENOUGH and own.counts and column is not lead:
             related = column.association(lead)
@@ -202,7 +157,9 @@ def _weighed(
                 # Such as a position or a count, which only happens to be in the scores' range.
                 weight -= 0.5
         # Beside a column called just label, another must have a name that says what it is.
-        capped = is_bare(lead) and column is not lead and name_evidence(column, known) < ENOUGH
+        # So must what an item's raters all have alike, which is at most the truth.
+        beside = is_bare(lead) or differs is False
+        capped = beside and column is not lead and name_evidence(column, known) < ENOUGH
         weights[column] = min(weight, CLOSE) if capped else weight
     return weights
 
@@ -316,53 +273,3 @@ def _as_truth(column: Column, others: list[Column], draft: Draft, known: Known) 
         question = f"Is the column {column.name!r} the truth? It was read so."
         rater = Remedy("It is a judge", {"role": {column.name: "ratings"}})
         draft.ask("open-axis", column.name, question, rater)
-
-
-def ask_if_unused(draft: Draft, column: Column, known: Known) -> None:
-    name, what = column.name, "ratings"
-    remedy = Remedy("Read it as a rater", {"role": {name: "ratings"}})
-    if GOLD_LIKE.fullmatch(plain(name)) or (is_bare(column) and draft.layout == "items"):
-        what, remedy = "the truth", Remedy("Read it as the truth", {"role": {name: "truth"}})
-    elif draft.having("rater") and known.differs(draft, name):
-        remedy = Remedy("Read it as a criterion", {"label_key": [*draft.having("label"), name]})
-    cause = f"The column {name!r} looks like {what}, but is read as a description of the items."
-    draft.ask("unused-ratings", name, cause, remedy)
-
-
-def _note_close_calls(
-    draft: Draft, picked: list[Column], weights: dict[Column, float], known: Known
-) -> None:
-    remedy = f"If that is wrong, name the columns with {flag('label_key')}."
-    unnamed = [each.name for each in picked if name_evidence(each, known) < 1]
-    if 0 < len(unnamed) < len(picked) and not draft.having("rater"):
-        said = f"Read as labels, going by their values: {some(unnamed)}. {remedy}"
-        draft.notes.append(("guessed-raters", said))
-    passed = [c for c in weights if c not in picked and c.sample and name_evidence(c, known) >= 0]
-    if unused := [c.name for c in passed if axis_named(c.name) == "rater" and len(c.sample) == 1]:
-        unused = [name for name in unused if name_evidence(draft.profile[name], known) >= ENOUGH]
-    if unused:
-        said = f"Not read as raters, having one value that no rater uses: {some(unused)}. {remedy}"
-        draft.notes.append(("guessed-raters", said))
-    if picked and (unknown := [each.name for each in passed if plain(each.name) not in _BESIDE]):
-        said = f"Not read as labels: {some(unknown, 12)}. {remedy}"
-        draft.notes.append(("column", said))
-
-
-def _ask_if_copied(draft: Draft, label: Column, known: Known) -> None:
-    """What every judge says alike is often the dataset's own label."""
-    spare = [draft.profile[name] for name in draft.having("field")]
-    spare += [*candidates(draft), *candidates(draft, nested=True)]
-    rivals = [each for each in spare if name_evidence(each, known) >= 0 and each.labels.counts]
-    rivals = [each for each in rivals if not names_the_truth(each.name)]
-    if not rivals or known.differs(draft, label.name) is not False:
-        return
-    if rivals := [each for each in rivals if known.differs(draft, each.name)]:
-        rival = max(rivals, key=lambda each: each.labels.fits(label.labels)).name
-        truth = {} if draft.having("truth") else {"truth_key": label.name}
-        draft.ask(
-            "exact-copies",
-            label.name,
-            f"The raters never differ in {label.name!r}, which was read as their labels, but do in "
-            f"{rival!r}.",
-            Remedy(f"Read {rival!r} as the labels", {"label_key": [rival], **truth}),
-        )

@@ -396,3 +396,29 @@ def test_rows_for_each_model_are_not_items_for_want_of_a_known_name():
     rows = sheet("gpt4", "claude").melt("id", None, "who", "pts").rename(columns={"id": "essay"})
     panel = load_panel(rows)
     assert (cast(panel), len(panel.items)) == ((["claude", "gpt4"], [], False), N)
+
+
+def test_a_check_of_a_sample_beside_a_row_for_each_judge_is_offered_as_the_truth():
+    wide = on_a_sample(sheet("qa_result", "gpt4", "claude"), "qa_result")
+    rows = wide.melt(["id", "qa_result"], None, "evaluator", "eval_result")
+    (doubt,) = load_panel(rows).receipt.doubts
+    assert cast(load_panel(rows, **doubt.remedies[0].options)) == (["claude", "gpt4"], [], True)
+
+
+def test_the_consensus_of_the_people_is_the_truth():
+    wide = sheet("gpt4", "claude", "Reviewer 1", "Reviewer 2", "Reviewer 3")
+    panel = load_panel(wide.assign(Consensus=wide.filter(like="Reviewer").mode(axis=1)[0]))
+    assert ("Consensus" in panel.rater_names, (panel.truth.codes >= 0).sum()) == (False, N)
+
+
+def test_a_column_whose_values_name_the_raters():
+    rows = sheet("LLM_JUDGE", "HUMAN_QA").melt("id", None, "score_source", "metric_value")
+    assert cast(load_panel(rows)) == (["HUMAN_QA", "LLM_JUDGE"], [], True)
+
+
+def test_a_persons_winner_beside_both_orders():
+    wins = sheet("g1_winner", "g2_winner", "human_winner").replace(
+        {"pass": "model_1", "fail": "model_2"}
+    )
+    panel = load_panel(wins.assign(model_1="maple", model_2="rowan", judge="gpt4"))
+    assert (panel.details["swapped"].sum(), (panel.truth.codes >= 0).sum()) == (N, N)
