@@ -102,14 +102,10 @@ def weights(
     apart = set_apart(strata, seen, ahead)
     dealt = set(dealt) - set(ahead)
     for stratum in strata:
-        items = [item for item in stratum.items if item not in apart]
-        reached = next((n for n, item in enumerate(items) if item not in seen), len(items))
-        sample = [
-            item
-            for n, item in enumerate(items)
-            if item in settled and (n < reached or item in dealt)
-        ]
-        picked = sum(item in settled for item in items) - len(sample)
+        items = stratum.among(set(stratum.items) - apart).items if apart else stratum.items
+        reached, done = set(takewhile(seen.__contains__, items)), mass.keys() & items
+        sample = done & (reached | dealt)
+        picked = len(done) - len(sample)
         mass |= dict.fromkeys(sample, (len(items) - picked) / max(len(sample), 1))
     return mass
 

@@ -25,7 +25,8 @@ class Question(NamedTuple):
 
 def open_items(panel: Panel) -> set[str]:
     """Uploaded truth is never overwritten, so those items are not for review."""
-    return set(panel.items if panel.truth is None else panel.items[panel.truth.codes < 0])
+    items = panel.items if panel.truth is None else panel.items[panel.truth.codes < 0]
+    return set(items.tolist())
 
 
 def parts_of(whole: Panel) -> dict[str, Panel]:
@@ -90,6 +91,8 @@ class Sample:
         return str(self.whole.fields.at[item, ANSWER]) if known else item
 
     def items_of(self, answers: Iterable[str]) -> list[str]:
+        if not self._lines:
+            return list(answers)
         return [item for each in answers for item in self._lines.get(each, [each])]
 
     def questions(self, answer: str) -> list[Question]:

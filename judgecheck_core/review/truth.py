@@ -110,7 +110,7 @@ def truth_weights(
     if sample.plan.budget and not sample.plan.pooled:
         return weights
     apart = set_apart(progress.strata, progress.seen.difference(later), progress.ahead)
-    rest = set(progress.panel.items) - apart - reviewed.keys()
+    rest = set(progress.panel.items.tolist()) - apart - reviewed.keys()
     standing = {item: mass for item, mass in uploaded.items() if item in rest}
     if not standing:
         return weights

@@ -12,7 +12,7 @@ class Stratum:
     items: tuple[str, ...]
 
     def among(self, wanted: Collection[str]) -> "Stratum":
-        return Stratum(self.consensus, tuple(item for item in self.items if item in wanted))
+        return Stratum(self.consensus, tuple(filter(wanted.__contains__, self.items)))
 
 
 @dataclass(frozen=True)
