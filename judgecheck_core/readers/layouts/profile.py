@@ -151,6 +151,7 @@ class Profile:
     def __init__(self, table: Table, mapping: Mapping[str, str]) -> None:
         self.table, self._mapping = table, mapping
         self._columns: dict[str, Column] = {}
+        self._names = set(table.columns)
         self._by_plain_name = {plain(name): name for name in reversed(table.columns) if plain(name)}
 
     def __getitem__(self, name: str) -> Column:
@@ -160,9 +161,9 @@ class Profile:
 
     def find(self, name: str) -> str | None:
         """A column whatever its case and punctuation, or a path into a column of JSON."""
-        if name not in self.table.frame and (spelt := self._by_plain_name.get(plain(name))):
+        if name not in self._names and (spelt := self._by_plain_name.get(plain(name))):
             return spelt
-        return name if name in self.table.frame or ("." in name and self[name].sample) else None
+        return name if name in self._names or ("." in name and self[name].sample) else None
 
     def paths(self) -> list[str]:
         """The values inside its cells of JSON, which can be made columns."""
