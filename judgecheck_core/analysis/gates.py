@@ -14,6 +14,7 @@ from judgecheck_core.analysis.quantities import Quantity, verdicts_of
 from judgecheck_core.analysis.sections.intervals import headline_intervals
 from judgecheck_core.analysis.sections.pass_rate import pass_label, pass_rate_estimate
 from judgecheck_core.analysis.sections.systems import advantage, comparable, systems
+from judgecheck_core.analysis.sections.warnings import blocking_doubts
 from judgecheck_core.analysis.state import Analysis, require_labels
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.analysis.view import NEARLY_ALL, NEEDS_THRESHOLD, View
@@ -92,8 +93,7 @@ def gate(analysis: Analysis) -> Gate | None:
     require_labels(analysis, "min_recall")
     found = [
         each.within(each.file and f"A doubt about {each.file} is unanswered")
-        for each in analysis.panel.receipt.doubts
-        if each.severity is Severity.BLOCKING
+        for each in blocking_doubts(analysis)
     ]
     for name, part in _gated_parts(analysis).items():
         found += [each.within(name) for each in _of_panel(part)]

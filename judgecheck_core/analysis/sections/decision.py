@@ -32,11 +32,10 @@ from judgecheck_core.analysis.quantities import Measure, Quantity
 from judgecheck_core.analysis.sections.agreement import headline_alpha
 from judgecheck_core.analysis.sections.humans import Replaces, humans
 from judgecheck_core.analysis.sections.scores import mark_misleads, scores_lead
-from judgecheck_core.analysis.sections.warnings import findings
+from judgecheck_core.analysis.sections.warnings import blocking_doubts, findings
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.truth_sample import truth_sample
 from judgecheck_core.model.arrays import ROUNDING
-from judgecheck_core.model.findings import Severity
 from judgecheck_core.model.results import Interval, available
 from judgecheck_core.stats.policies import AtLeast, PolicyKind
 
@@ -124,6 +123,12 @@ def rivals(analysis: Analysis) -> tuple[Candidate, ...]:
     return tuple(each for each in tried if each is not best and each not in hidden)
 
 
+def plain_rival(analysis: Analysis) -> Candidate | None:
+    """The vote that a reader might have used instead: the median, or else the majority."""
+    kinds = {each.policy.kind: each for each in reversed(rivals(analysis))}
+    return kinds.get("median") or kinds.get("majority")
+
+
 @once
 def with_alternatives(analysis: Analysis) -> Decision:
     """Which judge or vote to use, if any, by the mistakes that matter."""
@@ -188,12 +193,11 @@ def option(analysis: Analysis, of: Candidate, resampled: bool = True) -> Option:
 def verdict(analysis: Analysis) -> tuple[Action, Basis, int | None]:
     """The action, its basis, and how many more labels it needs."""
     view, sample = analysis.view, truth_sample(analysis)
-    blocked = any(each.severity is Severity.BLOCKING for each in analysis.panel.receipt.doubts)
-    if blocked:
+    if blocking_doubts(analysis):
         return "unknown", "reading", None
     if scores_lead(analysis) or mark_misleads(analysis):
         return "unknown", "scores" if scores_lead(analysis) else "pass-mark", None
-    if any(each.code in ("no-overlap", "unmarked-people") for each in findings(analysis)):
+    if any(each.code == "no-overlap" for each in findings(analysis)):
         return "unknown", "reading", None
     more = _more_labels(analysis) if scorable(analysis) else FEWEST_TO_DECIDE
     if not more:

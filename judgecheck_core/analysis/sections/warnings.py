@@ -71,6 +71,11 @@ def open_doubts(analysis: Analysis) -> tuple[Finding, ...]:
     return (*analysis.panel.receipt.doubts, *reversed(asked.values()))
 
 
+def blocking_doubts(analysis: Analysis) -> tuple[Finding, ...]:
+    """Those that leave no decision, and fail every gate."""
+    return tuple(each for each in open_doubts(analysis) if each.severity is Severity.BLOCKING)
+
+
 def unfinished(analysis: Analysis) -> Finding | None:
     """The open doubt that the run ended early."""
     return next((d for d in analysis.panel.receipt.doubts if d.code == "unfinished-run"), None)
@@ -87,8 +92,12 @@ def _of_criteria(parts: dict[str, Analysis]) -> Iterator[Finding]:
     if len(lone) > 1 and all(len(names) == 1 for names in lone):
         advice = f"If they are one question, say {flag('criterion_key')} none."
         yield Finding("raters-as-criteria", "Each criterion has one rater.", advice)
-    for name, part in counted(parts.items(), "Checking criterion"):
-        yield from (each.within(name) for each in findings(part))
+    found = (
+        each if each.code == "unmarked-people" else each.within(name)
+        for name, part in counted(parts.items(), "Checking criterion")
+        for each in findings(part)
+    )
+    yield from dict.fromkeys(found)
     judges = {name: set(part.view.judges) for name, part in parts.items()}
     for name, rating_here in judges.items():
         if absent := sorted(set().union(*judges.values()) - rating_here):
@@ -222,7 +231,7 @@ def _of_likely_people(view: View) -> Iterator[Finding]:
     asked = Finding(
         "unmarked-people",
         question,
-        severity=Severity.DOUBT,
+        severity=Severity.BLOCKING,
         subject="raters",
         file=next(rated, ""),
         remedies=(remedy,),

@@ -20,6 +20,7 @@ from judgecheck_core.analysis.sections.decision import (
     dependable,
     flattered_judge,
     option,
+    plain_rival,
     rivals,
     scarce_label,
 )
@@ -278,10 +279,10 @@ def _of_the_policy(analysis: Analysis, decided: Decision) -> Iterator[str]:
 
 def _of_the_rivals(analysis: Analysis, decided: Decision) -> Iterator[str]:
     """What the reader might have used instead: the plain vote, or one judge."""
-    kinds = {each.policy.kind: each for each in reversed(rivals(analysis))}
+    judges = (each for each in rivals(analysis) if each.policy.kind == "judge")
     assert decided.policy is not None
     alone = decided.policy.kind == "judge"
-    other = (kinds.get("median") or kinds.get("majority")) if alone else kinds.get("judge")
+    other = plain_rival(analysis) if alone else next(judges, None)
     if rival := other and option(analysis, other, resampled=False):
         who = short_policy_name(rival.policy)
         who = who if alone else f"The best single judge, {who},"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from judgecheck_core.analysis.loss import both_mistakes
 from judgecheck_core.analysis.policies import Candidate
 from judgecheck_core.analysis.sections.agreement import mean_kappas
-from judgecheck_core.analysis.sections.decision import decision, option, rivals, rule
+from judgecheck_core.analysis.sections.decision import decision, option, plain_rival, rivals, rule
 from judgecheck_core.analysis.sections.humans import humans
 from judgecheck_core.analysis.sections.scores import scores
 from judgecheck_core.analysis.state import Analysis
@@ -26,8 +26,8 @@ def chart_of_the_judges(analysis: Analysis) -> Chart | None:
         return scores_chart(analysis) if available(scores(analysis)) else None
     if decided.candidate:
         others = [each for each in rivals(analysis) if each.policy.kind == "judge"]
-        plain = [each for each in rivals(analysis) if each.policy.kind in ("majority", "median")]
-        return policies_chart(analysis, [decided.candidate, *plain[:1], *others[: MOST_SHOWN - 2]])
+        plain = filter(None, [plain_rival(analysis)])
+        return policies_chart(analysis, [decided.candidate, *plain, *others[: MOST_SHOWN - 2]])
     if available(humans(analysis)):
         return people_chart(analysis)
     kappas = {n: each for n, each in mean_kappas(analysis).items() if each is not None}

@@ -56,6 +56,7 @@ def cast_sentence(analysis: Analysis) -> str:
         file = f"a review's labels, in {plan.file}" if reviewed else plan.file
         sources += [file] if whole and columns else columns
         sources += filter(None, [plan.true_rater])
+    sources = sources or [name for name, role in analysis.settings.role.items() if role == "truth"]
     cast = {
         "judge": list(dict.fromkeys(name for view in views for name in view.judges)),
         "person": sorted({name for view in views for name in view.people} - set(sources)),

@@ -26,6 +26,7 @@ from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import (
     MIRRORED,
     MODEL_LIKE,
+    NAMES,
     SAMPLE_BELOW,
     axis_named,
     names_a_judge,
@@ -96,6 +97,8 @@ def _two_axes(draft: Draft, stems: Side, known: Known) -> dict[Axis, Side]:
     # A name without a rater in it must say by itself that it is a criterion.
     telling = (name for name in _on_all_items(draft, judged) if raters[name] or axis_named(name))
     parts = {placed[other][name] for name in telling if not names_a_person(name)}
+    true = (name for name in stems if name not in judged and plain(name) not in NAMES["truth"])
+    parts |= {part for name in true if axis_named(part := placed[other][name]) == "criterion"}
     if len(parts) < 2 and not set(map(plain, parts)) & known.criteria.keys():
         return {}
     if "rater" not in named and (draft.having("rater") or len(set(raters.values()) - {""}) < 2):
@@ -125,8 +128,9 @@ def _two_axes(draft: Draft, stems: Side, known: Known) -> dict[Axis, Side]:
 def _on_all_items(draft: Draft, names: list[str]) -> list[str]:
     """Beside a judge's column, one that covers only a sample is somebody's check of it. Its name,
     such as analyst_correct, then says nothing of what the columns are."""
-    most = max((draft.profile[name].filled for name in names if names_a_judge(name)), default=0)
-    return [name for name in names if draft.profile[name].filled >= SAMPLE_BELOW * most]
+    judges = set(filter(names_a_judge, names))
+    least = SAMPLE_BELOW * max((draft.profile[name].filled for name in judges), default=0)
+    return [name for name in names if name in judges or draft.profile[name].filled >= least]
 
 
 def _are(label: str, *axes: str) -> Remedy:

@@ -194,7 +194,8 @@ def test_the_rubric_study_opens_as_published(shared):
 
 def test_first_names_beside_models_are_asked_about():
     wide = sheet("GPT-4o", "Claude", "Ana", "Ben")
-    assert build_report(load_panel(wide), draws=20).decision.action == "unknown"
+    asked = build_report(load_panel(wide), draws=20, fail_under=0.1)
+    assert (asked.decision.action, asked.gate.passed) == ("unknown", False)
     for answer in ({"humans": ["Ana", "Ben"]}, {"accept": "unmarked-people:raters"}):
         assert "Are Ana" not in str(build_report(load_panel(wide, **answer), draws=20))
 
@@ -422,3 +423,10 @@ def test_a_persons_winner_beside_both_orders():
     )
     panel = load_panel(wins.assign(model_1="maple", model_2="rowan", judge="gpt4"))
     assert (panel.details["swapped"].sum(), (panel.truth.codes >= 0).sum()) == (N, N)
+
+
+def test_a_judge_is_not_held_against_the_truth_of_another_criterion():
+    wide = sheet("gold_style", "gold_tone", "gpt_tone", apart=True)
+    panel = load_panel(wide)
+    truth = [panel.label(code) for code in panel.truth.codes]
+    assert truth == wide.set_index("id").loc[panel.items, "gold_tone"].tolist()
