@@ -176,13 +176,14 @@ def _item(draft: Draft) -> tuple[list[str], Role, str]:
         whole = column.name == UNNAMED or (len(draft.frame) > 1 and (column.cells != "").all())
         if whole and not draft.recurring(column.name, *systems):
             return [column.name], "item", "It tells the rows apart."
-    # Where rows are for several raters, the first column recurs. More columns must explain that.
+    # Where rows are for several raters, the ids recur. More columns must explain that.
     listed = any(len(c.sample) > 1 and all(map(MODEL_LIKE.search, c.sample)) for c in free)
     long = several or (listed and not any(names_a_judge(each.name) for each in free))
-    for column in [c for c in free[:1] if long and len(c.sample) >= _FEWEST_COUNTED]:
-        words = [c for c in free if not (c.labels.numbers or c.labels.are_verdicts)]
-        keys = [c.name for c in words if len(c.sample) < len(column.sample)]
-        if _could_be_ids(column, True) and not draft.recurring(column.name, *keys):
+    words = [c for c in free if long and not (c.labels.numbers or c.labels.are_verdicts)]
+    for column in [*words, *free[:1]] if long else ():
+        keys = [c.name for c in words if len(c.sample) < min(len(column.sample), _FEWEST_COUNTED)]
+        many = len(column.sample) >= _FEWEST_COUNTED and _could_be_ids(column, True)
+        if many and not draft.recurring(column.name, *keys):
             return [column.name], "item", "With other columns, it tells the rows apart."
     return [], "item", ""
 

@@ -355,7 +355,7 @@ def test_a_long_table_in_its_own_words():
         for trait in ("Evidence", "Thesis")
         for who in ("claude", "gpt4")
     ]
-    panel = load_panel(pd.DataFrame(rows))
+    panel = load_panel(pd.DataFrame(rows).iloc[:, ::-1])
     assert (cast(panel), len(panel.items)) == (
         (["claude", "gpt4"], ["Evidence", "Thesis"], False),
         N,
