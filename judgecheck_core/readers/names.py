@@ -108,7 +108,7 @@ GROUPING = re.compile(
 )
 MODEL_LIKE = re.compile(
     r"gpt|claude|gemini|llama|mistral|qwen|deepseek|mixtral|gemma|sonnet|grok|haiku|prometheus"
-    r"|openai|anthropic|cohere(?!n)|vicuna|nemotron"
+    r"|openai|anthropic|cohere(?!n)|vicuna|nemotron|copilot"
     r"|(?<![a-z\d])(o[134](mini)?|opus|phi|kimi|nova|falcon|palm|bard|alpaca|zephyr|granite|olmo"
     r"|jamba|glm|selene|titan)(?![a-z])",
     re.IGNORECASE,

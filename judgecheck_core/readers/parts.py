@@ -138,7 +138,7 @@ def _with_listed_ratings(table: Table) -> Table:
         cells = table.frame[name]
         keys = {plain(path[1]) for path in paths_in(cells.iloc[0]) if path[0] == "0" and path[1:]}
         rated = keys & set(NAMES["rater"]) or (
-            keys & {"model", "name"} and keys & {*NAMES["label"]}
+            keys & {"model", "name"} and keys & {*NAMES["label"], "outcome"}
         )
         if rated and cells.str.match(r"\[|$").all():
             listed = cells.replace("", "[]").map(json.loads).explode()

@@ -28,3 +28,9 @@ def test_a_judge_that_passes_everything_replaces_nobody_in_any_table(apart, acti
     assert report.humans.judges["judge"].alt_test.passed
     assert report.decision.action == action
     assert report.table("alt_test")["Can replace an annotator"].tolist() == [shown]
+
+
+def test_people_who_have_labelled_are_not_asked_to_label_first():
+    raters = {"a": "PF" * 20, "b": "PF" * 20, "h1": "PF" * 10}
+    assert "Use the people's vote as truth first" in str(report_of(raters, humans="h1"))
+    assert "Label a sample first" in str(report_of(raters))

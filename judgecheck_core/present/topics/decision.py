@@ -197,12 +197,19 @@ def _by_agreement(analysis: Analysis, decided: Decision) -> str:
         return "Do not rely on this panel yet: its raters disagree too often."
     first, *others = analysis.view.voting
     if not others:
-        return f"Label a sample first: whether {first} is right is not known."
+        return f"{step_to_truth(analysis)}: whether {first} is right is not known."
     alpha = headline_alpha(analysis)
     return (
-        f"Label a sample first: the raters' agreement is {strength(alpha)}, but whether they "
+        f"{step_to_truth(analysis)}: the raters' agreement is {strength(alpha)}, but whether they "
         "are right is not known."
     )
+
+
+def step_to_truth(analysis: Analysis) -> str:
+    """People who have labelled already need not be asked to."""
+    if analysis.view.people and analysis.view.judges and analysis.view.panel.truth is None:
+        return "Use the people's vote as truth first"
+    return "Label a sample first"
 
 
 def _by_reading(analysis: Analysis, _: Decision) -> str:

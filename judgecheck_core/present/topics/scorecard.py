@@ -29,7 +29,12 @@ from judgecheck_core.present.blocks import Block, MakeTable, Tone, tables_of
 from judgecheck_core.present.charts.base import Chart
 from judgecheck_core.present.charts.grids import by_criterion
 from judgecheck_core.present.formats import listed, number, percent, span, table
-from judgecheck_core.present.topics.decision import TITLE, judges_lead, opening_answer
+from judgecheck_core.present.topics.decision import (
+    TITLE,
+    judges_lead,
+    opening_answer,
+    step_to_truth,
+)
 from judgecheck_core.present.topics.policy import short_policy_name
 from judgecheck_core.present.topics.scores import scores_headline
 from judgecheck_core.present.topics.systems import ranking_table
@@ -110,7 +115,7 @@ def _lead(whole: Analysis) -> tuple[str, Tone]:
     if unproven:
         on = listed(unproven, 3) if len(unproven) < len(names) else _all_of(len(names))
         more = further_labels(whole)
-        asked = f"Label about {more:,} more items" if more else "Label a sample first"
+        asked = f"Label about {more:,} more items" if more else step_to_truth(parts[unproven[0]])
         said.append(f"{asked}, to learn whether the judges are right on {on}.")
     if unknown := by_action["unknown"]:
         on = listed(unknown, 3) if len(unknown) < len(names) else _all_of(len(names))

@@ -13,7 +13,8 @@ from judgecheck_core.readers.names import (
     spaced,
 )
 
-_FIRST_NAME = re.compile(r"[A-Z][^\W\d_A-Z]+")
+# Such as Lena, or Screener 2.
+_OF_A_PERSON = re.compile(r"[A-Z][^\W\d_A-Z]+|[A-Za-z]{3,}[eo]r[ _]?[\dA-Z]")
 _PREDICTS = re.compile(r"\b(model|pred\w*|eval|machine)\b")
 _BASELINE = re.compile(
     r"\b(base|regex|rule|random|keyword|heuristic|exact|string|bleu|rouge|bert|nli)"
@@ -42,7 +43,7 @@ def likely_people(judges: Mapping[str, float], truth_known: bool) -> list[str]:
         if axis_named(stem):
             return False
         unnumbered = contrasted and not re.search(r"\d", name)
-        first_name = models and _FIRST_NAME.fullmatch(stem)
-        return bool(unnumbered or first_name or OCCUPATION.search(spaced(name)))
+        personal = models and _OF_A_PERSON.fullmatch(stem)
+        return bool(unnumbered or personal or OCCUPATION.search(spaced(name)))
 
     return [*filter(likely, judges)] if machines else []

@@ -93,7 +93,10 @@ class Column:
 
     @cached_property
     def filled(self) -> int:
-        return int((self.cells != "").sum())
+        """About how many of its cells hold a label."""
+        return int(
+            (self.cells != "").sum() * self.labels.counts.total() / (self.sample.total() or 1)
+        )
 
     def _key(self, cell: str) -> str:
         key = self._mapped.get(label_key(cell), bare_key(cell)) if self._mapped else bare_key(cell)

@@ -276,11 +276,20 @@ def test_such_a_person_may_check_each_criterion_and_a_lone_judge():
     assert [each.truth_sample.n for each in report.criteria.values()] == [20, 20]
 
 
-@pytest.mark.parametrize("others", [("second pass",), ("Rater1", "Rater2")])
+@pytest.mark.parametrize("others", [("second pass",), ("RA1", "RA2")])
 def test_anyone_else_who_rates_only_a_sample_is_asked_about(others):
     whole = sheet("gpt4", "claude", *others)
     assert build_report(load_panel(whole), draws=20).decision.action == "label-more"
     assert "unmarked-people" in str(build_report(load_panel(on_a_sample(whole, *others)), draws=20))
+
+
+def test_numbered_screeners_beside_models_are_asked_about():
+    report = build_report(load_panel(sheet("gpt4", "o3", "Screener 1", "Screener 2")), draws=20)
+    assert "Are Screener 1, Screener 2 people?" in str(report)
+
+
+def test_a_sample_may_have_words_for_its_gaps():
+    assert cast(load_panel(on_a_sample(sheet("gpt4", "o3", "QA"), "QA").fillna("NA")))[2]
 
 
 def test_the_truth_is_not_parted_like_the_judges_beside_it():
