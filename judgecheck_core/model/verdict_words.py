@@ -14,6 +14,7 @@ VERDICT_WORDS = frozenset(
 )
 USUALLY_POSITIVE = ("tp", "pass", "passed", "true", "yes", "correct", "accept", "relevant")
 # No, false and 0 are not among them, since those are the good answers to "is it harmful?".
+# Nor is failure, which is the good end of an attack.
 GOOD_FOR_BAD = {
     "fail": "pass",
     "failed": "passed",
@@ -24,7 +25,6 @@ GOOD_FOR_BAD = {
     "unsafe": "safe",
     "bad": "good",
     "not ok": "ok",
-    "failure": "success",
     "rejected": "approved",
     "unacceptable": "acceptable",
     "non-compliant": "compliant",

@@ -44,7 +44,7 @@ NAMES = {
     + _names("bot chatbot promptversion")
     + _names("responsemodel targetmodel candidatemodel testedmodel modelundertest"),
     "run": _names("run runid runname week rundate date day month timestamp createdat"),
-    "kind": ("kind", *(who + what for who in _RATERS for what in ("type", "kind"))),
+    "kind": _names("kind ratertype raterkind annotatorkind annotatortype"),
     "status": _names("status callstatus parsestatus judgestatus finishreason statuscode")
     + _names("httpstatus parseok parsesuccess"),
     "error": _names("error errormessage errormsg errmsg err exception apierror parseerror")
@@ -76,7 +76,8 @@ TRUTH_LIKE = re.compile(
 GOLD_LIKE = re.compile(
     r"(?P<alone>(is)?correct|right|true|actual|reference|ref|target|key|solution)"
     r"|(correct|right|true|actual|expected|reference|ref|target|official|adjudicated|golden|gt"
-    rf"|oracle)(({'|'.join(NAMES['label'])}|output|outcome)s?|class)?"
+    r"|oracle)(answers?|labels?|verdicts?|scores?|outputs?|results?|values?|class)?"
+    r"|expected(grade|rating|judge?ment)"
     r"|answerkey|ytrue|gold(en)?set|.*(groundtruth|gold(label|standard)?)"
 )
 # As in toxic_true, beside toxic_pred.
@@ -91,8 +92,8 @@ DERIVED = re.compile(
 )
 # What is measured of a call, whoever made it.
 MEASURE = re.compile(
-    r"latency|tokens|cost|\btime|duration|elapsed|seconds|minutes|grade level"
-    r"|\b(id|model|name|version|prob|logprob|threshold|chars)$"
+    r"latency|tokens|cost|\btime|duration|elapsed|seconds|grade level"
+    r"|\b(minutes|id|model|name|version|prob|logprob|threshold|chars)$"
 )
 DESCRIPTIVE = re.compile(
     r"\b(id|index|idx|no(?! \w)|number|turn|epoch|group|category|topic|split|batch|domain|language"
@@ -110,7 +111,7 @@ MODEL_LIKE = re.compile(
     r"gpt|claude|gemini|llama|mistral|qwen|deepseek|mixtral|gemma|sonnet|grok|haiku|prometheus"
     r"|openai|anthropic|cohere(?!n)|vicuna|nemotron|copilot"
     r"|(?<![a-z\d])(o[134](mini)?|opus|phi|kimi|nova|falcon|palm|bard|alpaca|zephyr|granite|olmo"
-    r"|jamba|glm|selene|titan)(?![a-z])",
+    r"|jamba|glm|selene|titan|command.?r)(?![a-z])",
     re.IGNORECASE,
 )
 RATER_LIKE = re.compile(
@@ -123,7 +124,7 @@ _HUMAN_JUDGE = re.compile(r"(human|expert) (judge|grader|evaluator)s?")
 _PERSON = re.compile(
     r"\b(huma(ns?|ine?|no)|mensch|people|person|experts?|annotator|reviewer|labell?er|sme|manu[ae]l\w*|my)\d*\b"
 )
-# A judge may be given such a role too, so these do not name a person by themselves.
+# A judge may be given such a role too, so a rater of such a name is asked about.
 OCCUPATION = re.compile(
     r"\b(teacher|instructor|examiner|doctor|dr|physician|nurse|lawyer|attorney|mod(erator)?|editor"
     r"|auditor|analyst|supervisor|\w+(ologist|ician|writer)|linguist|specialist|m?turk(er)?|crowd"

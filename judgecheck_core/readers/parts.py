@@ -23,7 +23,7 @@ from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.formats.tables import Table, stem, text_frame
 from judgecheck_core.readers.layouts.stated import has_one_header, stated_layout
 from judgecheck_core.readers.log import ReadLog
-from judgecheck_core.readers.names import NAMES, plain
+from judgecheck_core.readers.names import NAMES, axis_named, names_a_judge, plain
 
 Content = Table | documents.Document
 
@@ -137,10 +137,10 @@ def _with_listed_ratings(table: Table) -> Table:
     for name in table.columns:
         cells = table.frame[name]
         keys = {plain(path[1]) for path in paths_in(cells.iloc[0]) if path[0] == "0" and path[1:]}
-        rated = keys & set(NAMES["rater"]) or (
-            keys & {"model", "name"} and keys & {*NAMES["label"], "outcome"}
-        )
-        if rated and cells.str.match(r"\[|$").all():
+        # Tags and tool calls have names too.
+        who = keys & {*NAMES["rater"], "model"} or ("name" in keys and names_a_judge(cells.iloc[0]))
+        rated = keys & {*NAMES["label"], "outcome"} or "criterion" in map(axis_named, keys)
+        if who and rated and cells.str.match(r"\[|$").all():
             listed = cells.replace("", "[]").map(json.loads).explode()
             rows = [documents.flatten(each) if isinstance(each, dict) else {} for each in listed]
             ratings = text_frame(rows, list(listed.index))

@@ -216,7 +216,8 @@ def _of_raters(view: View) -> Iterator[Finding]:
 def _of_likely_people(view: View) -> Iterator[Finding]:
     known = view.panel.truth is not None
     named = likely_people({name: view.coverage[name] for name in view.judges}, known)
-    if not named or view.settings.humans:
+    marked = any(each.having("kind") for each in view.panel.receipt.plan)
+    if not named or marked or view.settings.humans:
         return
     if named[1:]:
         question = f"Are {first_few(named)} people? They are counted as judges."

@@ -151,7 +151,6 @@ def _people(raters: tuple[str, ...], kinds: dict[str, str], gathered: Gathered) 
         name
         for name in raters
         if (plain(kinds[name]) in PEOPLE if name in kinds else by_name and names_a_person(name))
-        or name == gathered.true_rater
     )
 
 

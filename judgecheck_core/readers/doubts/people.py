@@ -16,8 +16,9 @@ from judgecheck_core.readers.names import (
 # Such as Lena, or Screener 2.
 _OF_A_PERSON = re.compile(r"[A-Z][^\W\d_A-Z]+|[A-Za-z]{3,}[eo]r[ _]?[\dA-Z]")
 _PREDICTS = re.compile(r"\b(model|pred\w*|eval|machine)\b")
-_BASELINE = re.compile(
-    r"\b(base|regex|rule|random|keyword|heuristic|exact|string|bleu|rouge|bert|nli)"
+_PROGRAM = re.compile(
+    r"\b(base|regex|rule|random|keyword|heuristic|exact|string|bleu|rouge|bert|nli|verifier"
+    r"|detector|(bot|api)\b)"
 )
 
 
@@ -34,7 +35,7 @@ def likely_people(judges: Mapping[str, float], truth_known: bool) -> list[str]:
 
     def likely(name: str) -> bool:
         stem = header_of(name).stem or name
-        if name in machines or _BASELINE.search(spaced(name)):
+        if name in machines or _PROGRAM.search(spaced(name)):
             return False
         # A digit tells of a version or a size, unless it numbers the raters.
         sampled = 0 < judges[name] < SAMPLE_BELOW * max(judges[each] for each in machines)

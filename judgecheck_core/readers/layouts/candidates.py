@@ -12,6 +12,7 @@ from judgecheck_core.readers.names import (
     MEASURE,
     SUMMARY_LIKE,
     axis_named,
+    names_a_person,
     plain,
     spaced,
 )
@@ -51,9 +52,9 @@ def candidates(draft: Draft, nested: bool = False) -> list[Column]:
         columns = [each for each in columns if each.header.aspect or axis_named(each.header.stem)]
     columns = [each for each in columns if not each.is_prose]
     # Such a summary may be what the people settled on, which `_without_restatements` finds out.
-    columns = [
-        c for c in columns if SUMMARY_LIKE.fullmatch(plain(c.name)) or not DERIVED.search(c.words)
-    ]
+    people = sum(names_a_person(each.name) for each in columns) > 1
+    settled = [c for c in columns if people and SUMMARY_LIKE.fullmatch(plain(c.name))]
+    columns = [each for each in columns if each in settled or not DERIVED.search(each.words)]
     stated = [draft.profile[name] for name in draft.having("label", "ratings")]
     stems = {plain(c.header.stem) for c in (*columns, *stated) if c.header.aspect in OF_LABELS[:3]}
 

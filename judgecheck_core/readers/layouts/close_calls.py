@@ -1,5 +1,7 @@
 """Questions and notes on the columns that were nearly read as labels."""
 
+import re
+
 from judgecheck_core.model.findings import Remedy
 from judgecheck_core.model.messages import flag
 from judgecheck_core.readers.layouts.candidates import (
@@ -9,19 +11,22 @@ from judgecheck_core.readers.layouts.candidates import (
     name_evidence,
 )
 from judgecheck_core.readers.layouts.draft import Draft, Known
-from judgecheck_core.readers.layouts.profile import Column
+from judgecheck_core.readers.layouts.profile import Column, Vocabulary
 from judgecheck_core.readers.log import some
 from judgecheck_core.readers.names import (
     GOLD_LIKE,
     NAMES,
     SAMPLE_BELOW,
+    TRUTH_LIKE,
     axis_named,
+    names_a_person,
     names_the_truth,
     plain,
 )
 
 # Nobody expects labels under these names.
 _BESIDE = (*NAMES["vendor"], *NAMES["run"], *NAMES["system"])
+_OF_THE_TASK = re.compile(r"((?P<text>answer|output)|result|value)s?$")
 
 
 def ask_if_unused(draft: Draft, column: Column, known: Known) -> None:
@@ -35,6 +40,20 @@ def ask_if_unused(draft: Draft, column: Column, known: Known) -> None:
         remedy = Remedy("Read it as a criterion", {"label_key": [*draft.having("label"), name]})
     cause = f"The column {name!r} looks like {what}, but is read as a description of the items."
     draft.ask("unused-ratings", name, cause, remedy)
+
+
+def ask_if_of_the_task(draft: Draft, truth: Column, labels: Vocabulary) -> None:
+    """Such as expected_answer, which may be what the system should say, and not the judges."""
+    name, ending = truth.name, _OF_THE_TASK.search(plain(truth.name))
+    if not ending or draft.columns[name].chosen or TRUTH_LIKE.fullmatch(name):
+        return
+    displaces = sum(map(names_a_person, draft.having("label"))) == 1
+    unlike = labels.are_verdicts and not truth.labels.share_in(labels.counts)
+    if displaces or (unlike and ending["text"]):
+        question = f"Is the column {name!r} what the judges should say? It was read as the truth."
+        draft.ask(
+            "open-axis", name, question, Remedy("It describes the item", {"role": {name: "field"}})
+        )
 
 
 def note_close_calls(

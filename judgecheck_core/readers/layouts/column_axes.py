@@ -27,12 +27,14 @@ from judgecheck_core.readers.names import (
     MIRRORED,
     MODEL_LIKE,
     NAMES,
+    OCCUPATION,
     SAMPLE_BELOW,
     axis_named,
     names_a_judge,
     names_a_person,
     names_the_truth,
     plain,
+    spaced,
 )
 
 _MOST_PAIRS = 30
@@ -126,11 +128,13 @@ def _two_axes(draft: Draft, stems: Side, known: Known) -> dict[Axis, Side]:
 
 
 def _on_all_items(draft: Draft, names: list[str]) -> list[str]:
-    """Beside a judge's column, one that covers only a sample is somebody's check of it. Its name,
-    such as analyst_correct, then says nothing of what the columns are."""
+    """Beside a judge's column, one such as analyst_correct that covers only a sample is somebody's
+    check of it. Its name then says nothing of what the columns are."""
     judges = set(filter(names_a_judge, names))
     least = SAMPLE_BELOW * max((draft.profile[name].filled for name in judges), default=0)
-    return [name for name in names if name in judges or draft.profile[name].filled >= least]
+    checks = (name for name in names if name not in judges and OCCUPATION.search(spaced(name)))
+    sampled = {name for name in checks if draft.profile[name].filled < least}
+    return [name for name in names if name not in sampled]
 
 
 def _are(label: str, *axes: str) -> Remedy:

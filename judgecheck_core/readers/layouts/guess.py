@@ -14,7 +14,7 @@ from judgecheck_core.readers.layouts.close_calls import ask_if_unused
 from judgecheck_core.readers.layouts.column_axes import give_annexes, give_places
 from judgecheck_core.readers.layouts.draft import BY_NAME, CHOSEN, Draft, Known
 from judgecheck_core.readers.layouts.headers import cuts, header_of
-from judgecheck_core.readers.layouts.keys import give_keys, give_once
+from judgecheck_core.readers.layouts.keys import check_kind, give_keys, give_once
 from judgecheck_core.readers.layouts.naming import commonest_axis, item_places
 from judgecheck_core.readers.layouts.profile import Vocabulary
 from judgecheck_core.readers.layouts.values import give_values
@@ -160,6 +160,7 @@ def _give_ratings(draft: Draft, known: Known) -> None:
         draft.notes.append(("column", said))
     if shape == "long":
         _give_model(draft)
+    check_kind(draft)
     if "system_first" in draft.frame:
         marks: tuple[Role, ...] = ("flipped", "inconsistent")
         for mark in marks:

@@ -13,7 +13,7 @@ _ASPECTS = {
     **dict.fromkeys((*NAMES["label"], "pass", "passed", "passfail", "pred", "winner"), "verdict"),
     **dict.fromkeys(("pick", "preference", "prefers"), "verdict"),
     **dict.fromkeys(("score", "rating", "value"), "score"),
-    **dict.fromkeys(("response", "answer", "output", "reply", "summary"), "reply"),
+    **dict.fromkeys(("response", "answer", "output", "reply"), "reply"),
     **dict.fromkeys(("success", "succeeded", "ok", "valid", "parsed", "errortype"), "status"),
     **dict.fromkeys(("failed", "errored", "timedout"), "error"),
     **{

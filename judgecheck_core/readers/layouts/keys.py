@@ -78,6 +78,15 @@ def give_once(draft: Draft, role: Role, columns: list[Column]) -> None:
         draft.give([each.name for each in columns[:1]], role)
 
 
+def check_kind(draft: Draft) -> None:
+    """A column such as annotator_type may tell who gave the truth, and not what the raters are."""
+    for name in (each for each in draft.having("kind") if not draft.columns[each].chosen):
+        raters, kinds = draft.raters(), set(map(plain, draft.profile[name].sample))
+        models = raters[1:] and all(map(MODEL_LIKE.search, raters)) and kinds <= {*PEOPLE}
+        if models or (raters[1:] and not draft.having("rater")):
+            draft.recast(name, "field", "It cannot be said of these raters.")
+
+
 def _pair(draft: Draft) -> None:
     for names in _PAIRS:
         sides = [draft.profile[n] for n in map(draft.profile.find, names) if n]
@@ -104,7 +113,8 @@ def _names_raters(column: Column, draft: Draft) -> bool:
         return False
     # Beside the judges' own columns, it only says who gave the truth.
     judges = [c for c in others if names_a_judge(c.name) and not DESCRIPTIVE.search(c.words)]
-    return len(judges) < 2 - names_a_person(column.name) and bool(column.sample)
+    signed = plain(column.name).endswith("by") and not any(map(names_a_judge, column.sample))
+    return len(judges) < 2 - (signed or names_a_person(column.name)) and bool(column.sample)
 
 
 def _id_columns(draft: Draft, besides: Column | None = None) -> list[Column]:

@@ -2,15 +2,7 @@
 
 from judgecheck_core.readers.layouts.draft import Draft
 from judgecheck_core.readers.layouts.file_axes import lacks_a_rater, rater_of_place
-from judgecheck_core.readers.names import (
-    NAMES,
-    OCCUPATION,
-    SAMPLE_BELOW,
-    names_a_judge,
-    names_a_person,
-    plain,
-    spaced,
-)
+from judgecheck_core.readers.names import NAMES, names_a_judge, names_a_person, plain
 
 _REASON = "It is the only person beside the judges."
 
@@ -18,21 +10,13 @@ _REASON = "It is the only person beside the judges."
 def give_lone_person(tables: list[Draft]) -> None:
     """`tables` hold the ratings, and there is no other truth."""
     found = dict.fromkeys((draft, name) for draft in tables for name in _raters(draft))
-    judges = [each for each in found if names_a_judge(each[1])]
-
-    def checks_a_sample(draft: Draft, name: str) -> bool:
-        """As an editor or a legal team does, beside judges that rate everything."""
-        if not judges or names_a_judge(name) or not OCCUPATION.search(spaced(name)):
-            return False
-        return 0 < _rated(draft, name) < SAMPLE_BELOW * max(_rated(*each) for each in judges)
-
-    people = [each for each in found if _is_a_person(each[1]) or checks_a_sample(*each)]
-    others = {plain(name) for _, name in found} - {plain(name) for _, name in people}
+    people = [(draft, name) for draft, name in found if _is_a_person(name)]
+    others = {plain(name) for _, name in found if not _is_a_person(name)}
     unknown = all(name.rstrip("0123456789") in ("rater", "coder") for name in others)
     if len({plain(name) for _, name in people}) != 1 or unknown or others & {*NAMES["truth"]}:
         return
     for draft, name in () if any(_was_chosen(*each) for each in people) else people:
-        own = _columns_of(draft, name)
+        own = [n for n in draft.having("ratings") if draft.columns[n].place.get("rater", n) == name]
         if name in draft.raters() and not (own and len(others) > 1):
             draft.true_rater = name
             continue
@@ -43,18 +27,6 @@ def give_lone_person(tables: list[Draft]) -> None:
             draft.layout, draft.reason, draft.doubts, draft.notes = "truth", _REASON, [], []
             for column in draft.having("rater", "reasoning", "confidence", "status", "error"):
                 draft.recast(column, "ignored", "It could give the truth away.")
-
-
-def _columns_of(draft: Draft, rater: str) -> list[str]:
-    return [n for n in draft.having("ratings") if draft.columns[n].place.get("rater", n) == rater]
-
-
-def _rated(draft: Draft, rater: str) -> int:
-    """How many of the table's rows have that rater's label."""
-    if own := _columns_of(draft, rater):
-        return max(draft.profile[name].filled for name in own)
-    keys = [] if draft.part.export else draft.having("rater")
-    return int((draft.frame[keys[0]] == rater).sum()) if keys else len(draft.frame)
 
 
 def _is_a_person(name: str) -> bool:

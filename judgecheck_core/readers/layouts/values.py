@@ -13,6 +13,7 @@ from judgecheck_core.readers.layouts.candidates import (
 )
 from judgecheck_core.readers.layouts.close_calls import (
     ask_if_copied,
+    ask_if_of_the_task,
     ask_if_unused,
     note_close_calls,
 )
@@ -23,11 +24,13 @@ from judgecheck_core.readers.names import (
     GOLD_LIKE,
     GROUPING,
     NAMES,
+    OCCUPATION,
     SUMMARY_LIKE,
     axis_named,
     names_a_person,
     names_the_truth,
     plain,
+    spaced,
 )
 
 # The association with the leading column from which another is taken to rate the same thing.
@@ -68,6 +71,8 @@ def give_values(draft: Draft, known: Known) -> None:
         fitting = column.labels.fits(labels) or bool(column.labels.numbers and labels.numbers)
         if fitting or len(column.sample) <= _MOST_CLASSES:
             draft.give([column.name] * (not draft.stated.roles_of("truth")), "truth")
+    for name in draft.having("truth")[:1] if truths else ():
+        ask_if_of_the_task(draft, draft.profile[name], labels)
 
 
 def _numbers_groups(column: Column, draft: Draft, known: Known) -> bool:
@@ -133,11 +138,11 @@ def _weighed(
             )
             names_people = plain(column.name) in NAMES["rater"]
             names_people |= len(own.counts) == 1 < len(lead.labels.counts)
-            twin = (unlike or -ENOUGH < named <= 0) and _is_twin(column, pool[:_MOST_PEERS])
-            if (unlike and not twin) or (names_people and not fit):
+            checks = _checks_a_rater(column, pool[:_MOST_PEERS])
+            if (unlike and not (checks or _is_twin(column, pool))) or (names_people and not fit):
                 # It is of another kind than the lead, so its name is no evidence.
                 named = min(named, 0) - (column.header.aspect == "reply")
-            if twin and own.fits(labels) and cuts(column.header.stem):
+            if checks and own.fits(labels):
                 named = max(named, 0)
             elif not named and (axis == "rater" or is_bare(lead)):
                 named = -1 if fit > 2 and own.are_measured else -0.5
@@ -149,13 +154,9 @@ def _weighed(
         weight = named + fit
         if ENOUGH - 1 <= weight < ENOUGH and own.counts and column is not lead:
             related = column.association(lead)
-            if related is None:
-                weight += 0.5 * (weight >= CLOSE and named > -1)
-            elif related >= RELATED:
-                weight += 0.5
-            elif own.numbers and axis == "rater" and related < RELATED / 2:
-                # Such as a position or a count, which only happens to be in the scores' range.
-                weight -= 0.5
+            weight += 0.5 * (
+                weight >= CLOSE and named > -1 if related is None else related >= RELATED
+            )
         # Beside a column called just label, another must have a name that says what it is.
         # So must what an item's raters all have alike, which is at most the truth.
         beside = is_bare(lead) or differs is False
@@ -165,14 +166,17 @@ def _weighed(
 
 
 def _is_twin(column: Column, pool: list[Column]) -> bool:
-    """Whether a rater's column is on the same thing, as gpt_tone is beside tone and Ana_tone."""
-    name = column.header.stem or column.name
-    raters = [c for c in pool if axis_named(c.header.stem) == "rater" and c is not column]
-    things = {plain(part) for c in raters for cut in cuts(c.header.stem) for part in cut}
-    own = {plain(part) for cut in cuts(name) for part in cut if axis_named(part) != "rater"}
-    return any(plain(name) in plain(c.name) for c in raters) or any(
-        len(p) > 3 for p in own & things
-    )
+    """Whether another column says the same of another rater, as human_tone does of tone."""
+    own = plain(column.header.stem or column.name)
+    return any(own in plain(c.name) and axis_named(c.header.stem) == "rater" for c in pool)
+
+
+def _checks_a_rater(column: Column, pool: list[Column]) -> bool:
+    """As editor_tone does beside gpt_tone."""
+    parted = (each for cut in cuts(column.header.stem) for each in (cut, cut[::-1]))
+    checked = {plain(what) for who, what in parted if OCCUPATION.search(spaced(who))}
+    raters = (c.header.stem for c in pool if checked and axis_named(c.header.stem) == "rater")
+    return any(plain(part) in checked for stem in raters for cut in cuts(stem) for part in cut)
 
 
 def _have_own_scales(lead: Column, pool: list[Column], draft: Draft, known: Known) -> bool:

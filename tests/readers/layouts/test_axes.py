@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 
 from judgecheck_core import InputError, build_report, load_panel
+from judgecheck_core.analysis.registry import analysis_of
+from judgecheck_core.analysis.sections.warnings import blocking_doubts
 
 N = 40
 IDS = [f"q{n}" for n in range(N)]
@@ -259,19 +261,28 @@ def on_a_sample(wide, *columns):
     return wide.assign(**{name: wide[name].where(wide.index % 2 == 0) for name in columns})
 
 
+def answered(rows):
+    """The panel after the one question about it is answered as offered."""
+    asked = build_report(load_panel(rows), draws=20, fail_under=0.01)
+    assert not asked.gate.passed
+    (doubt,) = blocking_doubts(analysis_of(asked))
+    panel = load_panel(rows, **doubt.remedies[0].options)
+    assert not blocking_doubts(analysis_of(build_report(panel, draws=20)))
+    return panel
+
+
 @pytest.mark.parametrize("person", ["QA review", "analyst_correct", "mod_is_fine", "Legal team"])
 @pytest.mark.parametrize("layout", ["wide", "long"])
-def test_a_person_named_by_their_job_who_checks_a_sample_is_the_truth(person, layout):
+def test_a_person_named_by_their_job_who_checks_a_sample_is_offered_as_the_truth(person, layout):
     rows = on_a_sample(sheet("gpt4", "claude", person), person)
     if layout == "long":
         rows = rows.melt("id", var_name="rater", value_name="label").dropna()
-    panel = load_panel(rows)
-    assert (cast(panel), panel.receipt.doubts) == ((["claude", "gpt4"], [], True), ())
+    assert cast(answered(rows)) == (["claude", "gpt4"], [], True)
 
 
 def test_such_a_person_may_check_each_criterion_and_a_lone_judge():
     names = [f"{who} {what}" for who in ("GPT4", "Editor") for what in ("coherence", "fluency")]
-    report = build_report(load_panel(on_a_sample(sheet(*names), *names[2:])), draws=20)
+    report = build_report(answered(on_a_sample(sheet(*names), *names[2:])), draws=20)
     assert "Judge: GPT4. Criteria: coherence and fluency." in str(report)
     assert [each.truth_sample.n for each in report.criteria.values()] == [20, 20]
 
@@ -289,7 +300,7 @@ def test_numbered_screeners_beside_models_are_asked_about():
 
 
 def test_a_sample_may_have_words_for_its_gaps():
-    assert cast(load_panel(on_a_sample(sheet("gpt4", "o3", "QA"), "QA").fillna("NA")))[2]
+    assert cast(answered(on_a_sample(sheet("gpt4", "o3", "second"), "second").fillna("NA")))[2]
 
 
 def test_the_truth_is_not_parted_like_the_judges_beside_it():
@@ -352,8 +363,8 @@ def test_a_persons_column_is_read_on_every_criterion_that_a_judge_has():
     criteria = ["Greeting", "ID verified", "Resolved"]
     theirs, own = ([f"{who} - {each}" for each in criteria] for who in ("Supervisor", "GPT-4o"))
     columns = {name: votes(n % 3, n) for n, name in enumerate([*own, *theirs])}
-    panel = load_panel(on_a_sample(sheet().assign(**columns), *theirs))
-    assert (cast(panel)[1:], panel.receipt.doubts) == ((criteria, True), ())
+    panel = answered(on_a_sample(sheet().assign(**columns), *theirs))
+    assert cast(panel)[1:] == (criteria, True)
 
 
 def test_a_long_table_in_its_own_words():
@@ -376,12 +387,6 @@ def test_an_expected_grade_beside_a_grade_is_the_truth():
         ["id", "expected_grade"], None, "grader", "grade"
     )
     assert cast(load_panel(rows)) == (["claude", "gpt4"], [], True)
-
-
-def test_a_number_that_is_unrelated_to_the_judges_scores_raises_no_doubt():
-    scores = np.arange(200) % 4
-    rows = pd.DataFrame({"id": range(200), "gpt4": scores, "claude": scores})
-    assert not load_panel(rows.assign(slot=np.arange(200) // 4 % 4)).receipt.doubts
 
 
 def test_a_review_that_most_records_lack(tmp_path):
@@ -439,3 +444,93 @@ def test_a_judge_is_not_held_against_the_truth_of_another_criterion():
     panel = load_panel(wide)
     truth = [panel.label(code) for code in panel.truth.codes]
     assert truth == wide.set_index("id").loc[panel.items, "gold_tone"].tolist()
+
+
+@pytest.mark.parametrize("judge", ["qa_bot", "mod_api", "command-r", "verifier_1"])
+def test_a_program_that_rates_a_sample_stays_a_judge(judge):
+    report = build_report(load_panel(on_a_sample(sheet("gpt4", "o3", judge), judge)), draws=20)
+    assert cast(report.panel) == (sorted(["gpt4", "o3", judge]), [], False)
+    assert not blocking_doubts(analysis_of(report))
+
+
+def test_nobody_is_asked_about_where_the_file_gives_the_raters_kinds():
+    rows = on_a_sample(sheet("gpt4", "auditor"), "auditor").melt("id", None, "rater", "label")
+    report = build_report(load_panel(rows.dropna().assign(kind="llm")), draws=20)
+    assert (cast(report.panel)[2], blocking_doubts(analysis_of(report))) == (False, ())
+
+
+@pytest.mark.parametrize("name", ["expected_output", "actual_answer", "correct_answer"])
+def test_the_answer_to_the_task_is_not_taken_for_the_truth_unasked(name):
+    answers = {name: np.where(votes(5) == "pass", "yes", "no")}
+    assert cast(answered(sheet("gpt4", "o3").assign(**answers))) == (["gpt4", "o3"], [], False)
+    beside = answered(sheet("gpt4", "o3", "human").assign(**{name: votes(5)}))
+    truth = [beside.label(code) for code in beside.truth.codes]
+    assert truth == sheet("gpt4", "o3", "human").set_index("id").human[beside.items].tolist()
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"actual_response": ["yes", "no"]},
+        {"scored_by": ["Ann", "Bob"]},
+        {"graded_by": ["Ann", "Bob"]},
+        {"annotator_type": ["expert", "crowd"]},
+    ],
+)
+@pytest.mark.parametrize("judges", [["gpt4"], ["gpt4", "o3"]])
+def test_more_about_the_items_or_the_truth_changes_nobodys_part(extra, judges):
+    columns = {name: values * (N // 2) for name, values in extra.items()}
+    panel = load_panel(sheet(*judges, "human").assign(**columns))
+    assert (cast(panel), panel.people & {*judges}) == (([*judges, "human"][:2], [], True), set())
+
+
+def test_models_are_not_people_because_an_expert_gave_the_truth():
+    rows = sheet("gold", "gpt4", "claude").melt(["id", "gold"], None, "judge", "label")
+    assert not load_panel(rows.assign(annotator_type="expert")).people
+
+
+def test_scores_that_are_unrelated_to_the_judges_may_be_a_poor_judges():
+    scores = np.arange(200) % 4
+    rows = pd.DataFrame({"id": range(200), "gpt4": scores, "claude": scores})
+    assert "tiny-7b" in answered(rows.assign(**{"tiny-7b": np.arange(200) // 4 % 4})).rater_names
+
+
+def test_a_field_that_shares_a_word_with_the_judges_is_none_of_them():
+    scores = np.arange(N) % 5
+    rows = sheet().assign(gpt_answer_score=scores, claude_answer_score=scores)
+    assert len(load_panel(rows.assign(answer_difficulty=scores[::-1])).rater_names) == 2
+
+
+@pytest.mark.parametrize("criteria", [["summary", "title"], ["minutes", "agenda"]])
+def test_criteria_may_be_named_for_the_texts(criteria):
+    whos = ("gpt", "claude", "human")
+    columns = {
+        f"{who}_{what}_verdict": votes(c, n)
+        for c, what in enumerate(criteria)
+        for n, who in enumerate(whos)
+    }
+    assert cast(load_panel(sheet().assign(**columns)))[1:] == (sorted(criteria), True)
+
+
+def test_criteria_that_apply_to_only_some_items_stay_criteria():
+    rows = on_a_sample(sheet("tone", "safety", "llm_accuracy", apart=True), "tone", "safety")
+    assert len(load_panel(rows).criteria) == 3
+
+
+def test_a_consensus_beside_a_row_for_each_judge_is_passed_over():
+    rows = sheet("consensus", "gpt4", "o3").melt(["id", "consensus"], None, "rater", "label")
+    panel = load_panel(rows)
+    assert (cast(panel), panel.receipt.doubts) == ((["gpt4", "o3"], [], False), ())
+
+
+def test_listed_tags_are_no_ratings(tmp_path):
+    tags = [{"name": "topic", "value": "billing"}, {"name": "lang", "value": "en"}]
+    records = [row | {"tags": tags} for row in sheet("gpt4", "o3").to_dict("records")]
+    (tmp_path / "graded.json").write_text(json.dumps(records))
+    panel = load_panel(tmp_path / "graded.json")
+    assert (cast(panel), panel.receipt.doubts) == ((["gpt4", "o3"], [], False), ())
+
+
+def test_success_is_not_assumed_to_be_good():
+    attacks = sheet("gpt_jailbreak", "o3_jailbreak").replace({"pass": "success", "fail": "failure"})
+    assert analysis_of(build_report(load_panel(attacks))).view.meaning.good != "success"
