@@ -3,6 +3,7 @@ from functools import partial
 import streamlit as st
 
 from judgecheck_core.analysis.sections.consensus import class_counts
+from judgecheck_core.analysis.sections.scorecard import further_labels
 from judgecheck_core.present.formats import count, literal
 from judgecheck_core.present.topics.agreement import disputes_sentence
 from judgecheck_core.review.review import Review
@@ -68,6 +69,20 @@ def status(review: Review) -> None:
             st.warning(f"{count(n, noun)} {said}")
 
 
+def offer_more(review: Review) -> None:
+    """Once the queue is done, and the decision still needs labels."""
+    planned = review.sample.plan.budget
+    if planned and review.finished:
+        more = min(further_labels(state.whole_analysis()), len(review.sample.open) - planned)
+        if more > 0:
+            st.button(
+                f"Add the {count(more, 'item')} that the decision still needs",
+                type="primary",
+                on_click=widgets.guarded(planning.enlarge_to),
+                args=[planned + more],
+            )
+
+
 def who_labels(review: Review) -> str | None:
     """The owner, unless someone else sits at this screen. None for a name outside the team."""
     names, asked = review.project.team(), address.get("name") or OWNER
@@ -106,6 +121,8 @@ def for_the_owner_or_a_viewer() -> None:
         meeting.item_table(view, panel)
         return
     status(review)
+    if visitor.owns:
+        offer_more(review)
     parts = (
         ["Label", "Meeting mode", "Results", "Team", "Plan"]
         if visitor.owns

@@ -1,5 +1,6 @@
 """How the labelled items were picked, and so what their labels can support."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -8,11 +9,13 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from judgecheck_core.analysis.changes.within import runs_within
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import FEWEST_LABELS, NEEDS_TRUTH, View
 from judgecheck_core.model.arrays import MISSING, Bools, Floats, Ints, label_counts, ratio
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Unavailable
+from judgecheck_core.readers.run_names import runs_among
 from judgecheck_core.stats.consensus import CLASSES, classify, plurality
 from judgecheck_core.stats.sampling import SIZEABLE
 from judgecheck_core.stats.strata import Feature, best_split, recover_strata
@@ -24,6 +27,8 @@ NEEDS_FAIR_TRUTH = Unavailable("truth on a fair sample of the items")
 # Scores with more values than this are split at these quantiles.
 _MOST_POINTS, _CUTS = 11, (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98)
 _MOST_JUDGES = 100
+# Random labels miss so many runs less often than this.
+_TOO_UNLIKELY = 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +119,8 @@ def truth_sample(analysis: Analysis) -> TruthSample:
     sample = replace(sample, weights=weights if weighted else None)
     if truth.planned and view.votes and len(left := _unreached(view.consensus[0], labelled)):
         return replace(sample, unreached=left)
+    if len(left := _unlabelled_runs(analysis, labelled)):
+        return replace(sample, unreached=left)
     if (split := best_split(features, weights, clusters, mattering=True)) and split.clear:
         if len(left := _unlabelled_systems(view, features, weights)):
             return replace(sample, unreached=left, fair_in_its_systems=True)
@@ -131,6 +138,19 @@ def _unlabelled_systems(view: View, features: Sequence[Feature], weights: Floats
     own = [replace(each, codes=each.codes[rows]) for each in features]
     split = best_split(own, weights[rows], view.resampler.on(rows).clusters, mattering=True)
     return np.flatnonzero(~reached & (split is None or not split.clear))
+
+
+def _unlabelled_runs(analysis: Analysis, labelled: Bools) -> Ints:
+    """The rows of the runs that were not sampled, if the runs differ. Labels from before a change
+    do not show how the judges do after it."""
+    runs = runs_among(analysis.panel.fields).values()
+    left = [rows for rows in runs if not labelled[rows].any()]
+    reached = 1 - sum(map(len, left)) / len(labelled)
+    if math.comb(len(runs), len(left)) * reached ** int(labelled.sum()) > _TOO_UNLIKELY:
+        return np.empty(0, dtype=int)
+    compared = runs_within(analysis)
+    differ = compared and any(run.changes for run in compared.runs)
+    return np.concatenate(left) if differ else np.empty(0, dtype=int)
 
 
 def _unreached(strata: Ints, labelled: Bools) -> Ints:

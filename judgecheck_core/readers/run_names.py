@@ -37,6 +37,7 @@ def runs_among(fields: pd.DataFrame) -> dict[str, Ints]:
     named = {plain(str(name)): str(name) for name in fields}
     keys = [named[name] for name in NAMES["run"] if name in named]
     # A file that was added later may name its run in another column.
+    keys.sort(key=lambda name: fields[name].hasnans)
     if not keys or (cells := fields[keys].bfill(axis=1)[key := keys[0]]).hasnans:
         return {}
     try:

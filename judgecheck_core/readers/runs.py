@@ -37,6 +37,19 @@ def run_columns(parts: Sequence[Part]) -> list[str]:
     return [found[name] for name in NAMES["run"] if name in found]
 
 
+def spans_days(parts: Sequence[Part]) -> bool:
+    """Whether the items have several dates, and no column names a run outright."""
+    keys = run_columns(parts)
+    if not keys or _names_runs(keys[0]):
+        return False
+    cells = pd.concat([p.table.frame[keys[0]] for p in _in_use(parts) if keys[0] in p.table.frame])
+    return len(runs_named(cells[cells != ""], keys[0])[1]) > 1
+
+
+def _names_runs(column: str) -> bool:
+    return plain(column) in NAMES["run"][:5]
+
+
 def _in_use(parts: Sequence[Part]) -> list[Part]:
     return [part for part in parts if not part.table.aside]
 
@@ -53,9 +66,7 @@ def split_runs(parts: Sequence[Part], settings: Settings) -> dict[str, Panel]:
     }
     if run_key and not columns:
         raise InputError(f"No column is named {key!r}. Name one with {flag('run_key')}.")
-    if not run_key and (
-        settings.files_are == "run" or not key or plain(key) not in NAMES["run"][:5]
-    ):
+    if not run_key and (settings.files_are == "run" or not _names_runs(key)):
         drafts = plan_parts(parts, settings) if key else planned(parts, settings)
         if panels := _by_names(drafts, settings, bool(key)):
             return panels

@@ -58,6 +58,12 @@ class Review:
     def waiting(self, annotator: str, answer: str) -> list[Question]:
         return [each for each in self.asked([answer]) if not self.given(annotator, each)]
 
+    @property
+    def finished(self) -> bool:
+        """Whether somebody has dealt with every question in the queue."""
+        seen = {name: each.seen for name, each in self.by_criterion.items()}
+        return all(each.item in seen[each.criterion] for each in self.asked(self.sample.queue))
+
     def latest(self, annotator: str) -> tuple[str, Answer] | None:
         """Their last answer that stands, with its criterion."""
         asked = {name: self.by_criterion[name].latest for name in self.sample.parts}

@@ -18,7 +18,7 @@ from judgecheck_core.model.settings import DECLARED, Settings
 from judgecheck_core.readers.formats.sources import Source
 from judgecheck_core.readers.load import read_parts
 from judgecheck_core.readers.run_names import in_order
-from judgecheck_core.readers.runs import NoRuns, run_columns, split_runs
+from judgecheck_core.readers.runs import NoRuns, run_columns, spans_days, split_runs
 from judgecheck_core.runs import analyses_of, with_scores
 from judgecheck_core.ui import catalogue, state, widgets
 from judgecheck_core.ui.load import files
@@ -127,11 +127,20 @@ def _free(name: str, taken: list[str]) -> str:
     return next(each for each in names if each not in taken)
 
 
+def _files_span_days(added: dict[str, list[Source]]) -> bool:
+    """As weekly sheets with a date for each item do. Then a file is a run, as for the command."""
+    now, days = state.opened(), list(_read()[0].values())
+    if now.settings.run_key or days[0].items.isin(days[1].items).any():
+        return False
+    every = (now.sources, *added.values())
+    return all(spans_days(read_parts(each, state.own_choices(now))[1]) for each in every)
+
+
 def add_runs(runs: dict[str, list[Source]], occasion: str) -> None:
     """To the open series. A panel that is none stays as it is, and a new project takes the runs."""
     state.refresh()
     now = state.opened()
-    if _has_runs() or now.settings.run_folders:
+    if now.settings.run_folders or (_has_runs() and not _files_span_days(runs)):
         sources, settings = filing.unpacked(now.sources), now.settings
         taken = [*settings.run_folders, *(_read()[0] if _has_runs() else ())]
     else:

@@ -397,7 +397,7 @@ def test_a_fall_in_one_topic_is_named_while_the_total_rises(shared):
     (fall,) = (each for each in compared.runs[1].changes if each.value == "composite")
     assert (fall.field, fall.before, fall.after) == ("topic", *map(approx, rates))
     assert compared.runs[1].segments["composite"].point == approx(rates.iloc[1])
-    assert "It is worse where topic is composite." in change_headline(compared)
+    assert "Results are worse where topic is composite." in change_headline(compared)
 
 
 def topics(number, easy, hard_rate=0.3):
@@ -520,3 +520,26 @@ def test_an_unfinished_run_gets_no_verdict_and_fails_the_gate_until_it_is_accept
     assert doubt.code == "unfinished-run"
     accepted = cli("compare", *files, "--fail-on-change", "--accept", doubt.id)
     assert (accepted.code, "No change shows in b" in accepted.out) == (0, True)
+
+
+def two_weeks(later):
+    """The first week is labelled, and the second is not."""
+    second = later.assign(item="new-" + later["item"], run="week 2")
+    return pd.concat([RUN.assign(run="week 1", gold=GOLD), second], ignore_index=True)
+
+
+def test_labels_from_before_a_change_correct_nothing_after_it():
+    # One topic falls and another rises, so the votes as a whole look as they did.
+    topics = np.where(TRUTH, "billing", "refunds")
+    rows = two_weeks(RUN).assign(topic=[*np.resize(["billing", "refunds"], 300), *topics])
+    moved, quiet = (build_report(load_panel(each)) for each in (rows, two_weeks(RUN)))
+    assert (moved.truth_sample.fair, moved.decision.action) == (False, "label-more")
+    assert (quiet.truth_sample.fair, quiet.decision.action) == (True, "use")
+
+
+def test_a_rubric_opens_with_a_change_on_any_criterion():
+    steady, fallen = (two_weeks(each).drop(columns="gold") for each in (RUN, failing(RUN, JUDGES)))
+    rows = pd.concat([steady.assign(criterion="tone"), fallen.assign(criterion="facts")])
+    verdict = str(build_report(load_panel(rows))).split("Verdict\n-------\n")[1]
+    assert verdict.startswith("In week 2, the outputs changed.")
+    assert "facts: " in verdict.split("Criterion")[0]

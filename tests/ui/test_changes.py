@@ -96,3 +96,14 @@ def test_a_second_file_of_the_same_name_is_a_second_run():
     app = add(add(visit(start(), "Changes"), results=RUN), results=failing(RUN, JUDGES))
     assert not app.error, app.error[0].value
     assert "In results (2), the outputs changed." in shown(app)
+
+
+def test_weekly_sheets_with_a_date_for_each_item_are_a_run_each(monkeypatch, write):
+    def week(frame, monday):
+        days = [f"2026-11-{monday + n % 5:02}" for n in range(len(frame))]
+        return frame.assign(item=f"{monday}-" + frame["item"], date=days)
+
+    monkeypatch.setenv(options.PANELS, str(write("first.csv", week(RUN, 2).to_csv(index=False))))
+    app = add(visit(start(panel="path:0"), "Changes"), second=week(failing(RUN, JUDGES), 9))
+    assert names(app) == ["first", "second"]
+    assert "In second, the outputs changed." in shown(visit(app, "Overview"))

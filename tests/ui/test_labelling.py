@@ -5,12 +5,13 @@ import time
 
 from judgecheck_core import majority_vote
 from judgecheck_core.model.settings import Settings
-from judgecheck_core.readers.formats.sources import Source
+from judgecheck_core.readers.formats.sources import Source, read_paths
 from judgecheck_core.readers.load import read_panel
 from judgecheck_core.ui import options
 from judgecheck_core.workspace.records import Answer
-from judgecheck_core.workspace.store import ANNOTATOR, VIEWER
+from judgecheck_core.workspace.store import ANNOTATOR, OWNER, VIEWER
 from tests.helpers.app import OWNER_TOKEN, answer, button, healthy, shown, start, visit
+from tests.helpers.paths import SAMPLES
 from tests.helpers.reviews import planned, progress
 
 
@@ -136,3 +137,14 @@ def test_annotators_may_differ_on_whether_a_criterion_applies():
         project.record("", Answer("q1", who, "label", label), Answer("q2", who, "label", "fail"))
     app = visit(start(panel=f"project:{project.id}", part="Results"), "Review")
     assert not app.error and "0 of 1 conflict settled" in shown(app)
+
+
+def test_a_finished_queue_offers_the_labels_that_the_decision_needs():
+    project, panel = planned(options.workspace(), read_paths([SAMPLES / "no-truth"], {}), 20)
+    votes, queue = majority_vote(panel.raters), progress(project, panel).sample.queue
+    project.record("", *(Answer(item, OWNER, "label", votes[item] or "fail") for item in queue))
+    app = visit(start(panel=f"project:{project.id}"), "Review")
+    (offer,) = (each for each in app.button if "the decision still needs" in each.label)
+    healthy(offer.click().run())
+    assert project.plan("").budget == 20 + int(re.search(r"\d+", offer.label)[0]) >= 30
+    assert not any("the decision still needs" in each.label for each in app.button)

@@ -14,7 +14,7 @@ def uploaded(header):
 
 def test_a_role_can_be_changed_and_changed_back():
     app = uploaded("id,alder,birch,lead")
-    assert "3 raters" in shown(app) and "No truth was read" in shown(app)
+    assert "3 raters" in shown(app) and "The files hold no truth" in shown(app)
     healthy(control(app, "role:p.csv:lead").set_value("truth").run())
     assert "2 raters" in shown(app) and "Truth was read for 12 items" in shown(app)
     healthy(control(app, "role:p.csv:lead").set_value("ratings").run())

@@ -11,7 +11,7 @@ from judgecheck_core.analysis.overall import merit_of
 from judgecheck_core.analysis.policies import scorable
 from judgecheck_core.analysis.quantities import Quantity
 from judgecheck_core.analysis.sections.agreement import headline_alpha, mean_kappas
-from judgecheck_core.analysis.sections.decision import decision
+from judgecheck_core.analysis.sections.decision import decision, plain_rival
 from judgecheck_core.analysis.sections.pass_rate import true_pass_rate
 from judgecheck_core.analysis.sections.systems import score_intervals
 from judgecheck_core.analysis.state import Analysis, once
@@ -51,6 +51,12 @@ def standing(part: Analysis) -> str:
     """The decision's action, or with-care for a policy that is only just worth using."""
     action, measured = decision(part).action, _skill(part)
     return "with-care" if action == "use" and (measured or 1) < _TRUSTED_FROM else action
+
+
+def majority_misleads(part: Analysis) -> bool:
+    """Whether the judges are to be used, though their plain vote is not good enough."""
+    plain = plain_rival(part) if decision(part).action == "use" else None
+    return bool(plain and (skill(part, plain.verdicts) or 0) < _TRUSTED_FROM <= (_skill(part) or 0))
 
 
 @once

@@ -81,7 +81,7 @@ def change_headline(compared: Comparison) -> str:
         if (own := [each for each in last.changes if each.since == since])
     ][:2]
     if fall := _hidden_fall(compared):
-        said.insert(1, f"It is worse where {fall.field} is {fall.value}.")
+        said.insert(1, f"Results are worse where {fall.field} is {fall.value}.")
     return " ".join(said) + " That was accepted as the new normal." * bool(last.accepted)
 
 

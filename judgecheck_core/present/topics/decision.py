@@ -238,6 +238,16 @@ _HEADLINES: dict[Basis, Callable[[Analysis, Decision], str]] = {
 }
 
 
+def few_to_catch(analysis: Analysis) -> Iterator[str]:
+    watched = watched_labels(analysis)
+    caught = (decision(analysis).recall or {}).get(watched[0]) if watched else None
+    if watched and caught and caught.n < FEWEST_TO_DECIDE:
+        yield (
+            f"Only {caught.n} labelled items are “{watched[0]}”, so it may catch "
+            f"{span(caught, share=True)} of those."
+        )
+
+
 def _of_the_policy(analysis: Analysis, decided: Decision) -> Iterator[str]:
     assert decided.policy is not None
     name, raters = policy_name(decided.policy), decided.policy.raters
@@ -249,13 +259,7 @@ def _of_the_policy(analysis: Analysis, decided: Decision) -> Iterator[str]:
             else "It and the people differ on"
         )
         yield f"{who} {percent(most)} of the items as to whether this applies."
-    watched = watched_labels(analysis)
-    caught = (decided.recall or {}).get(watched[0]) if watched else None
-    if watched and caught and caught.n < FEWEST_TO_DECIDE:
-        yield (
-            f"Only {caught.n} labelled items are “{watched[0]}”, so it may catch "
-            f"{span(caught, share=True)} of those."
-        )
+    yield from few_to_catch(analysis)
     if decided.action in ("use", "do-not-rely"):
         yield from precision_sentences(analysis, decided)
     else:

@@ -116,7 +116,7 @@ def managers_step(whole: Analysis) -> str:
         return "Have the team finish the run, before anyone acts on it."
     if decided.basis == "reading":
         return "Have the owner of this data answer the doubts above, before anyone acts on it."
-    if (compared := runs_within(analysis)) and compared.changed:
+    if (compared := runs_within(whole)) and compared.changed:
         return "Have the team confirm what changed, before this run is compared with earlier ones."
     winners = {contenders(own)[0].name for each in criteria if (own := available(systems(each)))}
     if len(winners) > 1 and not (summed and ranked and leads_clearly(ranked)):

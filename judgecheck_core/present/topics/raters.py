@@ -126,6 +126,11 @@ def _brief(triaged: Triage, flag: Finding) -> str:
     return flag_name(flag.code) + f" with {triaged.keeper}" * (flag.code == "redundant")
 
 
+def validity_title(analysis: Analysis) -> str:
+    positive = analysis.view.votes and analysis.view.voters.positive
+    return "Against the truth" + f", with recall and precision of “{positive}”" * bool(positive)
+
+
 def validity_table(analysis: Analysis, intervals: bool = True) -> pd.DataFrame:
     measured = needed(validity(analysis))
     differs = any(each.called_on_decided != each.called for each in measured.values())
@@ -188,7 +193,7 @@ def label_chart(analysis: Analysis) -> Chart:
 
 def _blocks(analysis: Analysis, intervals: bool) -> Iterator[Block]:
     against_truth = partial(validity_table, intervals=intervals)
-    frames = tables_of(analysis, {"": triage_table, "Against the truth": against_truth})
+    frames = tables_of(analysis, {"": triage_table, validity_title(analysis): against_truth})
     yield Block("Raters", raters_sentence(analysis), (), frames, partial(accuracy_chart, analysis))
 
 

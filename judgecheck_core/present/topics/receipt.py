@@ -42,7 +42,9 @@ def plan_table(receipt: Receipt) -> pd.DataFrame:
 def truth_sentence(panel: Panel) -> str:
     parts = panel.criteria.values() or [panel]
     known = {item for p in parts if p.truth for item in p.items[p.truth.codes >= 0]}
-    return f"Truth was read for {count(len(known), 'item')}." if known else "No truth was read."
+    return (
+        f"Truth was read for {count(len(known), 'item')}." if known else "The files hold no truth."
+    )
 
 
 def cast_sentence(analysis: Analysis) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 
 import pandas as pd
 
+from judgecheck_core.analysis.changes.within import runs_within
 from judgecheck_core.analysis.contest import MEAN_SCORE, contest
 from judgecheck_core.analysis.loss import both_mistakes
 from judgecheck_core.analysis.overall import derived, every_part, overall
@@ -16,6 +17,7 @@ from judgecheck_core.analysis.sections.scorecard import (
     further_labels,
     halo,
     judge_strengths,
+    majority_misleads,
     standing,
     true_level,
     weakest_first,
@@ -31,11 +33,12 @@ from judgecheck_core.present.charts.grids import by_criterion
 from judgecheck_core.present.formats import listed, number, percent, span, table
 from judgecheck_core.present.topics.decision import (
     TITLE,
+    few_to_catch,
     judges_lead,
     opening_answer,
     step_to_truth,
 )
-from judgecheck_core.present.topics.policy import short_policy_name
+from judgecheck_core.present.topics.policy import policy_name, short_policy_name
 from judgecheck_core.present.topics.scores import scores_headline
 from judgecheck_core.present.topics.systems import ranking_table
 
@@ -102,16 +105,21 @@ def _lead(whole: Analysis) -> tuple[str, Tone]:
         return judges_lead(parts[waiting[0]]), "unknown"
     by_action = {a: [n for n in names if standing(parts[n]) == a] for a in _VERDICTS}
     trusted, poor, unproven = (by_action[each] for each in ("use", "do-not-rely", "label-more"))
+    not_by_majority = _not_by_majority({n: parts[n] for n in trusted})
     if len(trusted) == len(names):
         sure = all(map(dependable, parts.values()))
-        return f"Trust the judges on {_all_of(len(names))}.", "good" if sure else "mixed"
+        said = [f"Trust the judges on {_all_of(len(names))}.", *not_by_majority]
+        return " ".join(said), "good" if sure else "mixed"
     if len(poor) == len(names):
         return f"Do not rely on the judges for any of the {len(names)} criteria.", "bad"
     said = [f"Trust the judges on {len(trusted)} of {len(names)} criteria."] * bool(trusted)
+    said += not_by_majority
     if careful := by_action["with-care"]:
         on = listed(careful, 3) if len(careful) < len(names) else _all_of(len(names))
         said.append(f"Use {'them' if trusted else 'the judges'} with care on {on}.")
-    said += [f"Keep people on {listed(poor, 3)}."] * bool(poor)
+    unmeasured = all(decision(parts[n]).basis == "agreement" for n in poor)
+    until = ", until labels show which judges are right" * unmeasured
+    said += [f"Keep people on {listed(poor, 3)}{until}."] * bool(poor)
     if unproven:
         on = listed(unproven, 3) if len(unproven) < len(names) else _all_of(len(names))
         more = further_labels(whole)
@@ -123,6 +131,14 @@ def _lead(whole: Analysis) -> tuple[str, Tone]:
     return " ".join(said), "mixed" if trusted or careful or (
         not poor and unproven
     ) else "bad" if poor else "unknown"
+
+
+def _not_by_majority(trusted: dict[str, Analysis]) -> list[str]:
+    names = [name for name, part in trusted.items() if majority_misleads(part)]
+    if len(names) == 1:
+        policy = policy_name(decision(trusted[names[0]]).policy)
+        return [f"On {names[0]}, use {policy}, and not their plain vote."]
+    return [f"On {listed(names, 3)}, use the best policy, and not their plain vote."] * bool(names)
 
 
 def _all_of(n: int) -> str:
@@ -161,8 +177,17 @@ def first_answer(whole: Analysis) -> Block:
     summed = overall(whole)
     if whole.criteria:
         lead, tone = _lead(whole)
-        points = (*overall_sentences(whole), *halo_sentences(whole))
-        points = () if tone == "unknown" and open_doubts(whole) else points
+        used = (n for n in weakest_first(whole) if decision(whole.criteria[n]).action == "use")
+        unsure = [f"{name}: {each}" for name in used for each in few_to_catch(whole.criteria[name])]
+        points = (*overall_sentences(whole), *unsure[:1], *halo_sentences(whole))
+        if tone == "unknown" and open_doubts(whole):
+            points = ()
+        elif (compared := runs_within(whole)) and compared.changed and not compared.doubts:
+            from judgecheck_core.present.topics.changes import change_block
+
+            changes = change_block(compared)
+            points = (f"On the judges: {lead}", *changes.points[:3])
+            lead, tone = changes.lead, "bad"
         return Block(TITLE, lead, points, {"": scorecard_table(whole)}, tone=tone)
     of_lines = opening_answer(whole)
     if summed is None or decision(whole).basis == "reading":

@@ -21,6 +21,7 @@ from judgecheck_core.present.topics.raters import (
     standing_chart,
     triage_table,
     validity_table,
+    validity_title,
     worst_first,
 )
 from judgecheck_core.present.topics.scores import scores_chart, scores_sentences, scores_table
@@ -72,7 +73,7 @@ def triage_part(analysis: Analysis) -> None:
         "judge or vote is good enough, none gets KEEP."
     )
     if valid:
-        st.subheader("Against the truth", anchor=False)
+        st.subheader(widgets.said(validity_title(analysis)), anchor=False)
         widgets.show(validity_table(analysis), "validity")
         if worth := worth_sentence(analysis):
             st.caption(f"{worth} {HOW_ASSISTED}")

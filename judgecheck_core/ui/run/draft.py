@@ -78,13 +78,16 @@ _drafts: dict[Path, Draft] = {}
 _CHANGING = threading.Lock()
 
 
+def _example_rubric() -> str:
+    return (shared.SHIPPED / "rubric.md").read_text(encoding="utf-8")
+
+
 def current(roster: Roster) -> Draft:
     """Without any judge that has left the judges file."""
     folder, names = options.workspace().folder, [judge.name for judge in roster.judges]
     with _CHANGING:
         if folder not in _drafts:
-            rubric = (shared.SHIPPED / "rubric.md").read_text(encoding="utf-8")
-            _drafts[folder] = Draft(shared.runs().free_name("My run"), rubric, names)
+            _drafts[folder] = Draft(shared.runs().free_name("My run"), _example_rubric(), names)
         draft = _drafts[folder]
     return replace(draft, judges=[name for name in draft.judges if name in names])
 
@@ -140,6 +143,8 @@ def for_lesson(lesson: Lesson, examples: Sequence[Example], project: Project) ->
     follows = json.dumps([project.id, lesson.analysis.panel.criterion, lesson.judge])
     own = (run for run in map(runs.get, runs.names()) if run and run.project_id() == project.id)
     rubric = next((run.order().rubric for run in own), current(roster).rubric)
+    if (criterion := lesson.analysis.panel.criterion) and rubric == _example_rubric():
+        rubric = f"# Task\n\nJudge the item on this criterion alone: {criterion}\n"
     names = [each.name for each in roster.judges]
     (items, show), (labels, scores) = lesson.labelled_items(), lesson.answers()
     draft = Draft(

@@ -128,8 +128,12 @@ def _afterwards(run: SavedRun, order: Order, status: Status, caps: Caps) -> None
     with st.container(horizontal=True):
         if project:
             label = "See the verdict" if status is Status.DONE else "See the verdict so far"
+            # The run of a new version has no labels of its own: its verdict is the test above.
+            improved = draft.improved_by(order)
+            origin = options.workspace().project(improved[0]) if improved else None
+            label = "Back to the project" if origin else label
             if st.button(label, type="primary" if status is Status.DONE else "secondary"):
-                state.switch_to(catalogue.from_project(project))
+                state.switch_to(catalogue.from_project(origin or project))
                 st.switch_page(st.session_state["pages"]["Overview"])
             widgets.download(
                 "The run's folder",
