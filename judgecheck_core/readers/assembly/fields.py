@@ -42,12 +42,12 @@ def item_fields(gathered: Gathered) -> pd.DataFrame:
     keys = {plain(gathered.settings.system or SYSTEM), plain(QUESTION)}
     stated = _columns([_for_each_system(each, gathered) for each in gathered.item_fields], keys)
     spare = _columns([_for_each_system(each, gathered) for each in gathered.spare_fields], keys)
-    # Truth on a few items repeats their systems, and must not erase those of the rest.
+    # Truth on a few items repeats their systems, runs or topics, and must not erase the others'.
     for name in stated.keys() & spare.keys():
-        if plain(name) in keys:
-            (files, own), rest = stated[name], spare[name][1]
-            rest = rest[~rest.index.isin(own.index) & ~rest.index.duplicated(keep=False)]
-            stated[name] = files, pd.concat([own, rest])
+        (files, own), rest = stated[name], spare[name][1]
+        rest = rest[~rest.index.duplicated(keep=False)]
+        if plain(name) in keys or (rest.reindex(own.index) == own).all():
+            stated[name] = files, pd.concat([own, rest[~rest.index.isin(own.index)]])
     fields = {}
     for name, (files, values) in (spare | stated).items():
         if not values.index.is_unique:

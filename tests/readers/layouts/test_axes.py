@@ -534,3 +534,10 @@ def test_listed_tags_are_no_ratings(tmp_path):
 def test_success_is_not_assumed_to_be_good():
     attacks = sheet("gpt_jailbreak", "o3_jailbreak").replace({"pass": "success", "fail": "failure"})
     assert analysis_of(build_report(load_panel(attacks))).view.meaning.good != "success"
+
+
+def test_a_field_that_the_truth_repeats_stays_known_for_the_other_items():
+    rows = sheet("gpt4", "o3").assign(topic=["billing", "returns"] * (N // 2))
+    truth = rows[["id", "topic"]].assign(label=votes())[:10]
+    fields = load_panel(rows, truth=truth).fields
+    assert fields["topic"].to_dict() == dict(zip(IDS, rows["topic"], strict=True))
