@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from judgecheck_core.analysis.changes.within import runs_within
+from judgecheck_core.analysis.changes.within import compared
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import FEWEST_LABELS, NEEDS_TRUTH, View
 from judgecheck_core.model.arrays import MISSING, Bools, Floats, Ints, label_counts, ratio
@@ -141,16 +141,17 @@ def _unlabelled_systems(view: View, features: Sequence[Feature], weights: Floats
 
 
 def _unlabelled_runs(analysis: Analysis, labelled: Bools) -> Ints:
-    """The rows of the runs that were not sampled, if the runs differ. Labels from before a change
-    do not show how the judges do after it."""
+    """The rows of the runs that were not sampled, if they differ from the others. Labels from
+    before a change do not show how the judges do after it."""
     runs = runs_among(analysis.panel.fields).values()
     left = [rows for rows in runs if not labelled[rows].any()]
     reached = 1 - sum(map(len, left)) / len(labelled)
     if math.comb(len(runs), len(left)) * reached ** int(labelled.sum()) > _TOO_UNLIKELY:
         return np.empty(0, dtype=int)
-    compared = runs_within(analysis)
-    differ = compared and any(run.changes for run in compared.runs)
-    return np.concatenate(left) if differ else np.empty(0, dtype=int)
+    others = np.sort(np.concatenate(left))
+    sides = {"with labels": np.setdiff1d(np.arange(len(labelled)), others), "without": others}
+    found = compared({name: analysis.on_items(rows) for name, rows in sides.items()}, analysis)
+    return others if found and found.changed else others[:0]
 
 
 def _unreached(strata: Ints, labelled: Bools) -> Ints:

@@ -44,7 +44,7 @@ NAMES = {
     + _names("bot chatbot promptversion")
     + _names("responsemodel targetmodel candidatemodel testedmodel modelundertest"),
     "run": _names("run runid runname week rundate date day month timestamp createdat"),
-    "kind": _names("kind ratertype raterkind annotatorkind annotatortype"),
+    "kind": ("kind", *(who + what for who in _RATERS for what in ("type", "kind"))),
     "status": _names("status callstatus parsestatus judgestatus finishreason statuscode")
     + _names("httpstatus parseok parsesuccess"),
     "error": _names("error errormessage errormsg errmsg err exception apierror parseerror")
@@ -77,7 +77,7 @@ GOLD_LIKE = re.compile(
     r"(?P<alone>(is)?correct|right|true|actual|reference|ref|target|key|solution)"
     r"|(correct|right|true|actual|expected|reference|ref|target|official|adjudicated|golden|gt"
     r"|oracle)(answers?|labels?|verdicts?|scores?|outputs?|results?|values?|class)?"
-    r"|expected(grade|rating|judge?ment)"
+    r"|(expected|true|gt|adjudicated)(grade|rating|judge?ment|outcome)"
     r"|answerkey|ytrue|gold(en)?set|.*(groundtruth|gold(label|standard)?)"
 )
 # As in toxic_true, beside toxic_pred.
@@ -119,6 +119,7 @@ RATER_LIKE = re.compile(
 )
 _MACHINE = re.compile(
     r"judge(?!ment)|grader|evaluator|classifier|autorater|\b(llm|ai|auto|automated|automatic|reward)\b"
+    r"|^eval (label|verdict) \w"
 )
 _HUMAN_JUDGE = re.compile(r"(human|expert) (judge|grader|evaluator)s?")
 _PERSON = re.compile(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -38,7 +39,10 @@ def runs_among(fields: pd.DataFrame) -> dict[str, Ints]:
     keys = [named[name] for name in NAMES["run"] if name in named]
     # A file that was added later may name its run in another column.
     keys.sort(key=lambda name: fields[name].hasnans)
-    if not keys or (cells := fields[keys].bfill(axis=1)[key := keys[0]]).hasnans:
+    if not keys:
+        return {}
+    key, cells = keys[0], reduce(pd.Series.fillna, (fields[name] for name in keys))
+    if cells.hasnans:
         return {}
     try:
         if strays(cells, key):

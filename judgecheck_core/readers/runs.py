@@ -25,6 +25,8 @@ from judgecheck_core.readers.names import NAMES, TRUTH_LIKE, plain
 from judgecheck_core.readers.parts import Part
 from judgecheck_core.readers.run_names import in_order, runs_named, strays
 
+_LONGEST_MONTH = 31
+
 
 def run_columns(parts: Sequence[Part]) -> list[str]:
     """The columns whose names say that they name a run, the likeliest first."""
@@ -38,12 +40,14 @@ def run_columns(parts: Sequence[Part]) -> list[str]:
 
 
 def spans_days(parts: Sequence[Part]) -> bool:
-    """Whether the items have several dates, and no column names a run outright."""
+    """Whether the items are of one week or month, day by day, and no column names a run."""
     keys = run_columns(parts)
     if not keys or _names_runs(keys[0]):
         return False
     cells = pd.concat([p.table.frame[keys[0]] for p in _in_use(parts) if keys[0] in p.table.frame])
-    return len(runs_named(cells[cells != ""], keys[0])[1]) > 1
+    names = runs_named(cells[cells != ""], keys[0])[1]
+    days = pd.to_datetime(names, format="%Y-%m-%d", errors="coerce").dropna()
+    return len(days) > 1 and (days.max() - days.min()).days < min(2 * len(days), _LONGEST_MONTH)
 
 
 def _names_runs(column: str) -> bool:

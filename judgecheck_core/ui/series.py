@@ -140,12 +140,15 @@ def add_runs(runs: dict[str, list[Source]], occasion: str) -> None:
     """To the open series. A panel that is none stays as it is, and a new project takes the runs."""
     state.refresh()
     now = state.opened()
-    if now.settings.run_folders or (_has_runs() and not _files_span_days(runs)):
+    spanning = not now.settings.run_folders and _has_runs() and _files_span_days(runs)
+    if now.settings.run_folders or (_has_runs() and not spanning):
         sources, settings = filing.unpacked(now.sources), now.settings
         taken = [*settings.run_folders, *(_read()[0] if _has_runs() else ())]
     else:
         # A sample is no run of the user's, and several files need no first run.
-        joins = len(runs) == 1 and now.kind != catalogue.SAMPLE
+        added = filing.contents([file for own in runs.values() for file in own])
+        baseline = spanning and not filing.contents(now.sources) <= added
+        joins = (len(runs) == 1 or baseline) and now.kind != catalogue.SAMPLE
         first = PurePosixPath(now.name).stem
         runs = ({first: list(state.reviewed_sources(now))} if joins else {}) | {
             _free(name, [first] * joins): own for name, own in runs.items()

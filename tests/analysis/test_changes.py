@@ -543,3 +543,33 @@ def test_a_rubric_opens_with_a_change_on_any_criterion():
     verdict = str(build_report(load_panel(rows))).split("Verdict\n-------\n")[1]
     assert verdict.startswith("In week 2, the outputs changed.")
     assert "facts: " in verdict.split("Criterion")[0]
+
+
+def test_steady_weeks_keep_their_verdict_though_only_the_first_are_labelled():
+    def weeks(seed):
+        rng = np.random.default_rng(seed)
+        truth, week = rng.random(480) < 0.7, np.arange(480) // 40
+        said = {n: np.where(truth ^ (rng.random(480) < 0.1), "pass", "fail") for n in JUDGES}
+        gold = np.where(week < 2, np.where(truth, "pass", "fail"), "")
+        return pd.DataFrame({"item": range(480), "week": week + 1, "gold": gold} | said)
+
+    assert sum(build_report(load_panel(weeks(n))).truth_sample.fair for n in range(20)) >= 18
+
+
+@pytest.mark.parametrize("items", [300, 10])
+def test_a_criterion_that_is_added_or_rare_neither_makes_a_change_nor_hides_one(items):
+    def verdict(later):
+        rows = two_weeks(later).drop(columns="gold")
+        extra = rows[300 : 300 + items].assign(**dict.fromkeys(JUDGES, GOLD[::-1][:items]))
+        parts = {"added": extra, "facts": rows, "tone": rows}
+        rows = pd.concat([each.assign(criterion=name) for name, each in parts.items()])
+        return str(build_report(load_panel(rows))).split("Verdict\n-------\n")[1]
+
+    assert verdict(failing(RUN, JUDGES)).startswith("In week 2, the outputs changed.")
+    assert not verdict(RUN).startswith("In week 2")
+
+
+def test_whole_answers_are_not_compared_across_different_criteria():
+    other = RUN.assign(**{name: RUN[name].to_numpy()[::-1] for name in JUDGES})
+    before = pd.concat([RUN.assign(criterion="facts"), RUN.assign(criterion="tone")])
+    assert causes(before, pd.concat([before, other.assign(criterion="safety")])) == []

@@ -1,5 +1,6 @@
 """The Changes page, and the parts of Raters that improve one judge."""
 
+import numpy as np
 import pandas as pd
 
 from judgecheck_core.ui import options
@@ -98,12 +99,24 @@ def test_a_second_file_of_the_same_name_is_a_second_run():
     assert "In results (2), the outputs changed." in shown(app)
 
 
-def test_weekly_sheets_with_a_date_for_each_item_are_a_run_each(monkeypatch, write):
-    def week(frame, monday):
-        days = [f"2026-11-{monday + n % 5:02}" for n in range(len(frame))]
-        return frame.assign(item=f"{monday}-" + frame["item"], date=days)
+def dated(frame, *days):
+    return frame.assign(item=days[0] + frame["item"], date=np.resize(days, len(frame)))
 
+
+def week(frame, monday):
+    return dated(frame, *(f"2026-11-{monday + n:02}" for n in range(5)))
+
+
+def test_weekly_sheets_with_a_date_for_each_item_are_a_run_each(monkeypatch, write):
     monkeypatch.setenv(options.PANELS, str(write("first.csv", week(RUN, 2).to_csv(index=False))))
-    app = add(visit(start(panel="path:0"), "Changes"), second=week(failing(RUN, JUDGES), 9))
-    assert names(app) == ["first", "second"]
-    assert "In second, the outputs changed." in shown(visit(app, "Overview"))
+    later = {"second": week(RUN, 9), "third": week(failing(RUN, JUDGES), 16)}
+    app = add(visit(start(panel="path:0"), "Changes"), **later)
+    assert names(app) == ["first", "second", "third"]
+    assert "In third, the outputs changed." in shown(visit(app, "Overview"))
+
+
+def test_batches_on_days_far_apart_stay_runs_of_their_own(monkeypatch, write):
+    days = [f"2026-0{month}-15" for month in range(1, 5)]
+    first = write("first.csv", dated(RUN, *days[:2]).to_csv(index=False))
+    monkeypatch.setenv(options.PANELS, str(first))
+    assert names(add(visit(start(panel="path:0"), "Changes"), more=dated(RUN, *days[2:]))) == days

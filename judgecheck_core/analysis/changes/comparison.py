@@ -67,7 +67,11 @@ def _compared(
     compared = {}
     for criterion in counted(criteria, "Criterion"):
         having = {name: own[criterion] for name, own in parts.items() if criterion in own}
-        if absent := [name for name in runs if name not in having]:
+        if criterion == OVERALL and all(overall(runs[name]) for name in having):
+            # It is another figure where it sums up other criteria.
+            latest = [*parts.values()][-1].keys()
+            having = {name: part for name, part in having.items() if parts[name].keys() == latest}
+        if absent := [name for name in runs if criterion not in parts[name]]:
             found.append(
                 matching_note(
                     f"The criterion {criterion or 'without a name'} is not in {', '.join(absent)}."

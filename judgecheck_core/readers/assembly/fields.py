@@ -46,7 +46,8 @@ def item_fields(gathered: Gathered) -> pd.DataFrame:
     for name in stated.keys() & spare.keys():
         (files, own), rest = stated[name], spare[name][1]
         rest = rest[~rest.index.duplicated(keep=False)]
-        if plain(name) in keys or (rest.reindex(own.index) == own).all():
+        shared = own[own.index.isin(rest.index)]
+        if plain(name) in keys or (rest.reindex(shared.index) == shared).all():
             stated[name] = files, pd.concat([own, rest[~rest.index.isin(own.index)]])
     fields = {}
     for name, (files, values) in (spare | stated).items():

@@ -26,7 +26,7 @@ from judgecheck_core.readers.names import (
 
 # Nobody expects labels under these names.
 _BESIDE = (*NAMES["vendor"], *NAMES["run"], *NAMES["system"])
-_OF_THE_TASK = re.compile(r"((?P<text>answer|output)|result|value)s?$")
+_OF_THE_TASK = re.compile(r"((?P<text>answer|output)|result|value|outcome)s?$")
 
 
 def ask_if_unused(draft: Draft, column: Column, known: Known) -> None:

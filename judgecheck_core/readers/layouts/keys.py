@@ -82,8 +82,10 @@ def check_kind(draft: Draft) -> None:
     """A column such as annotator_type may tell who gave the truth, and not what the raters are."""
     for name in (each for each in draft.having("kind") if not draft.columns[each].chosen):
         raters, kinds = draft.raters(), set(map(plain, draft.profile[name].sample))
-        models = raters[1:] and all(map(MODEL_LIKE.search, raters)) and kinds <= {*PEOPLE}
-        if models or (raters[1:] and not draft.having("rater")):
+        models = all(map(MODEL_LIKE.search, raters or [draft.file]))
+        models &= not kinds & {*MACHINES, *NAMES["truth"]}
+        of_another = bool(draft.having("truth") or kinds - {*PEOPLE})
+        if (models and of_another) or (raters[1:] and not draft.having("rater")):
             draft.recast(name, "field", "It cannot be said of these raters.")
 
 

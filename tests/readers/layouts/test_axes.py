@@ -538,6 +538,20 @@ def test_success_is_not_assumed_to_be_good():
 
 def test_a_field_that_the_truth_repeats_stays_known_for_the_other_items():
     rows = sheet("gpt4", "o3").assign(topic=["billing", "returns"] * (N // 2))
-    truth = rows[["id", "topic"]].assign(label=votes())[:10]
+    truth = rows[["id", "topic"]].assign(label=votes())[:10].replace({"q9": "stray"})
     fields = load_panel(rows, truth=truth).fields
     assert fields["topic"].to_dict() == dict(zip(IDS, rows["topic"], strict=True))
+
+
+@pytest.mark.parametrize("truth", ["true_rating", "expected_outcome"])
+def test_numbered_evals_are_judges_beside_what_is_expected(truth):
+    judges = ["eval_label_v1", "eval_label_v2"]
+    rows = sheet(truth, *judges).replace({"pass": "factual", "fail": "hallucinated"})
+    rows["is_hallucination"] = rows[truth] == "hallucinated"
+    assert cast(load_panel(rows))[::2] == (judges, True)
+
+
+def test_a_judge_type_says_who_is_a_person():
+    rows = sheet("gpt4", "alice", "bo").melt("id", None, "judge", "label")
+    rows["judge_type"] = np.where(rows["judge"] == "gpt4", "llm", "human")
+    assert load_panel(rows).people == {"alice", "bo"}
