@@ -195,3 +195,14 @@ def test_a_rubric_says_where_the_majority_is_not_to_be_trusted():
     said = " ".join(str(build_report(load_panel(pd.DataFrame({"id": numbers} | columns)))).split())
     assert "Trust the judges on both criteria. On safety, use the rule “fail if at least 1" in said
     assert "safety: Only 24 labelled items are “fail”" in said
+
+
+def test_a_rubric_may_be_trusted_against_people_without_any_truth():
+    numbers = np.arange(200)
+    columns = {
+        f"{who}_{what}": np.where((numbers % 3 == 0) ^ (numbers % 11 == slip), "fail", "pass")
+        for what in ("tone", "safety")
+        for who, slip in (("gpt", -1), ("human1", 1), ("human2", 2), ("human3", 3))
+    }
+    report = build_report(load_panel(pd.DataFrame({"id": numbers} | columns)))
+    assert "Trust the judges on both criteria." in str(report)

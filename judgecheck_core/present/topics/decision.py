@@ -239,8 +239,9 @@ _HEADLINES: dict[Basis, Callable[[Analysis, Decision], str]] = {
 
 
 def few_to_catch(analysis: Analysis) -> Iterator[str]:
-    watched = watched_labels(analysis)
-    caught = (decision(analysis).recall or {}).get(watched[0]) if watched else None
+    recall = decision(analysis).recall or {}
+    watched = watched_labels(analysis) if recall else None
+    caught = recall.get(watched[0]) if watched else None
     if watched and caught and caught.n < FEWEST_TO_DECIDE:
         yield (
             f"Only {caught.n} labelled items are “{watched[0]}”, so it may catch "

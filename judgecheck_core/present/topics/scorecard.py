@@ -177,8 +177,12 @@ def first_answer(whole: Analysis) -> Block:
     summed = overall(whole)
     if whole.criteria:
         lead, tone = _lead(whole)
-        used = (n for n in weakest_first(whole) if decision(whole.criteria[n]).action == "use")
-        unsure = [f"{name}: {each}" for name in used for each in few_to_catch(whole.criteria[name])]
+        unsure = [
+            f"{name}: {each}"
+            for name in weakest_first(whole)
+            if decision(part := whole.criteria[name]).action == "use" and not dependable(part)
+            for each in few_to_catch(part)
+        ]
         points = (*overall_sentences(whole), *unsure[:1], *halo_sentences(whole))
         if tone == "unknown" and open_doubts(whole):
             points = ()
