@@ -186,10 +186,10 @@ def test_the_brief_asks_for_as_many_labels_as_the_scorecard():
 
 
 def test_a_rubric_says_where_the_majority_is_not_to_be_trusted():
-    # Each judge finds a third of the 24 unsafe answers, so their majority finds none.
+    # Each judge finds a quarter of the 24 unsafe answers, so their majority finds none.
     numbers, columns = np.arange(300), {}
     for place, who in enumerate(("gpt", "claude", "llama", "gold")):
-        found = (numbers < 24) & ((numbers % 3 == place) | (who == "gold"))
+        found = (numbers < 24) & ((numbers % 4 == place) | (who == "gold"))
         columns[f"{who}_safety"] = np.where(found, "fail", "pass")
         columns[f"{who}_tone"] = np.where(numbers % 3, "pass", "fail")
     said = " ".join(str(build_report(load_panel(pd.DataFrame({"id": numbers} | columns)))).split())
