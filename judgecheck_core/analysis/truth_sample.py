@@ -9,13 +9,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from judgecheck_core.analysis.changes.within import compared
+from judgecheck_core.analysis.changes.within import compared, rows_by_run
 from judgecheck_core.analysis.state import Analysis, once
 from judgecheck_core.analysis.view import FEWEST_LABELS, NEEDS_TRUTH, View
 from judgecheck_core.model.arrays import MISSING, Bools, Floats, Ints, label_counts, ratio
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.model.results import Unavailable
-from judgecheck_core.readers.run_names import runs_among
 from judgecheck_core.stats.consensus import CLASSES, classify, plurality
 from judgecheck_core.stats.sampling import SIZEABLE
 from judgecheck_core.stats.strata import Feature, best_split, recover_strata
@@ -143,7 +142,7 @@ def _unlabelled_systems(view: View, features: Sequence[Feature], weights: Floats
 def _unlabelled_runs(analysis: Analysis, labelled: Bools) -> Ints:
     """The rows of the runs that were not sampled, if they differ from the others. Labels from
     before a change do not show how the judges do after it."""
-    runs = runs_among(analysis.panel.fields).values()
+    runs = rows_by_run(analysis).values()
     left = [rows for rows in runs if not labelled[rows].any()]
     reached = 1 - sum(map(len, left)) / len(labelled)
     if math.comb(len(runs), len(left)) * reached ** int(labelled.sum()) > _TOO_UNLIKELY:

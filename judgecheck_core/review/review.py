@@ -62,7 +62,9 @@ class Review:
     def finished(self) -> bool:
         """Whether somebody has dealt with every question in the queue."""
         seen = {name: each.seen for name, each in self.by_criterion.items()}
-        return all(each.item in seen[each.criterion] for each in self.asked(self.sample.queue))
+        # From the end, which is answered last, since this is asked after every label.
+        questions = (q for answer in reversed(self.sample.queue) for q in self.asked([answer]))
+        return all(each.item in seen[each.criterion] for each in questions)
 
     def latest(self, annotator: str) -> tuple[str, Answer] | None:
         """Their last answer that stands, with its criterion."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from judgecheck_core.analysis.state import Analysis, once
+from judgecheck_core.model.arrays import Ints
 from judgecheck_core.model.errors import InputError
 from judgecheck_core.model.panel import Panel
 from judgecheck_core.readers.run_names import runs_among
@@ -17,10 +18,15 @@ _MOST_RUNS, _MOST_RUNS_OF_ALL_CRITERIA, _FEWEST_ITEMS = 30, 60, 20
 
 
 @once
+def rows_by_run(analysis: Analysis) -> dict[str, Ints]:
+    return runs_among(analysis.panel.fields)
+
+
+@once
 def runs_within(analysis: Analysis) -> "Comparison | None":
     """A rubric is followed on the criteria that have enough items in every run."""
     parts = analysis.criteria or {"": analysis}
-    rows = {name: runs_among(part.panel.fields) for name, part in parts.items()}
+    rows = {name: rows_by_run(part) for name, part in parts.items()}
     runs = max(rows.values(), key=len)
     rows = {
         name: own

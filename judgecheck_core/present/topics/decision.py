@@ -86,14 +86,21 @@ def opening_answer(analysis: Analysis, most_points: int | None = None, beside: s
         if subject == "systems"
         else on_the_judges(analysis, most_points)
     )
-    if (compared := runs_within(analysis)) and not compared.doubts:
-        from judgecheck_core.present.topics.changes import change_block
-
-        changes = change_block(compared)
+    if changes := changes_within(analysis, beside):
         if subject == "changes":
-            return replace(changes, title=TITLE, points=(beside, *changes.points[:3]))
+            return changes
         block = replace(block, points=(*block.points, changes.lead))
     return block
+
+
+def changes_within(analysis: Analysis, beside: str) -> Block | None:
+    """The comparison of the panel's own runs, as an opening. `beside` is the line on the judges."""
+    if (compared := runs_within(analysis)) is None or compared.doubts:
+        return None
+    from judgecheck_core.present.topics.changes import change_block
+
+    changes = change_block(compared)
+    return replace(changes, title=TITLE, points=(beside, *changes.points[:3]))
 
 
 def _of_the_systems(analysis: Analysis, ranked: Systems, beside: str) -> Block:

@@ -6,7 +6,6 @@ from functools import partial
 
 import pandas as pd
 
-from judgecheck_core.analysis.changes.within import runs_within
 from judgecheck_core.analysis.contest import MEAN_SCORE, contest
 from judgecheck_core.analysis.loss import both_mistakes
 from judgecheck_core.analysis.overall import derived, every_part, overall
@@ -33,6 +32,7 @@ from judgecheck_core.present.charts.grids import by_criterion
 from judgecheck_core.present.formats import listed, number, percent, span, table
 from judgecheck_core.present.topics.decision import (
     TITLE,
+    changes_within,
     few_to_catch,
     judges_lead,
     opening_answer,
@@ -186,12 +186,8 @@ def first_answer(whole: Analysis) -> Block:
         points = (*overall_sentences(whole), *unsure[:1], *halo_sentences(whole))
         if tone == "unknown" and open_doubts(whole):
             points = ()
-        elif (compared := runs_within(whole)) and compared.changed and not compared.doubts:
-            from judgecheck_core.present.topics.changes import change_block
-
-            changes = change_block(compared)
-            points = (f"On the judges: {lead}", *changes.points[:3])
-            lead, tone = changes.lead, "bad"
+        elif (changes := changes_within(whole, f"On the judges: {lead}")) and changes.tone == "bad":
+            lead, points, tone = changes.lead, changes.points, changes.tone
         return Block(TITLE, lead, points, {"": scorecard_table(whole)}, tone=tone)
     of_lines = opening_answer(whole)
     if summed is None or decision(whole).basis == "reading":

@@ -131,8 +131,10 @@ def _on_all_items(draft: Draft, names: list[str]) -> list[str]:
     """Beside a judge's column, one such as analyst_correct that covers only a sample is somebody's
     check of it. Its name then says nothing of what the columns are."""
     judges = set(filter(names_a_judge, names))
+    checks = [name for name in names if name not in judges and OCCUPATION.search(spaced(name))]
+    if not checks:
+        return names
     least = SAMPLE_BELOW * max((draft.profile[name].filled for name in judges), default=0)
-    checks = (name for name in names if name not in judges and OCCUPATION.search(spaced(name)))
     sampled = {name for name in checks if draft.profile[name].filled < least}
     return [name for name in names if name not in sampled]
 
