@@ -573,3 +573,15 @@ def test_whole_answers_are_not_compared_across_different_criteria():
     other = RUN.assign(**{name: RUN[name].to_numpy()[::-1] for name in JUDGES})
     before = pd.concat([RUN.assign(criterion="facts"), RUN.assign(criterion="tone")])
     assert causes(before, pd.concat([before, other.assign(criterion="safety")])) == []
+
+
+def test_a_long_rubric_opens_with_a_change_after_many_weeks():
+    weeks = [
+        (failing(RUN, JUDGES) if (week, criterion) == (8, 0) else RUN)[:100].assign(
+            item=f"{week}-" + RUN["item"], week=f"week {week}", criterion=f"criterion {criterion}"
+        )
+        for week in range(1, 9)
+        for criterion in range(8)
+    ]
+    said = str(build_report(load_panel(pd.concat(weeks, ignore_index=True))))
+    assert said.split("Verdict\n-------\n")[1].startswith("In week 8, the outputs changed.")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from judgecheck_core.analysis.changes.results import Comparison
 
 # Nobody has asked for this comparison, so it must be quick, and of runs that can show something.
-_MOST_RUNS, _MOST_RUNS_OF_ALL_CRITERIA, _FEWEST_ITEMS = 30, 60, 20
+_MOST_RUNS, _FEWEST_ITEMS = 30, 20
 
 
 @once
@@ -33,9 +33,7 @@ def runs_within(analysis: Analysis) -> "Comparison | None":
         for name, own in rows.items()
         if all(len(own.get(run, ())) >= _FEWEST_ITEMS for run in runs)
     }
-    if not (
-        2 <= len(runs) <= _MOST_RUNS and 0 < len(rows) * len(runs) <= _MOST_RUNS_OF_ALL_CRITERIA
-    ):
+    if not (rows and 2 <= len(runs) <= _MOST_RUNS):
         return None
     if not analysis.criteria:
         return compared({run: analysis.on_items(runs[run]) for run in runs}, analysis)
